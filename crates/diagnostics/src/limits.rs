@@ -1,0 +1,28 @@
+//! Every limit on input. Each is listed in `docs/limits.md` and named by the message that enforces it.
+
+const MB: usize = 1_000_000;
+
+/// How deeply XML elements and JSON values may nest.
+pub const NESTING: usize = 10_000;
+/// Bytes that entity references may always expand to in one document.
+pub const ENTITY_EXPANSION_BYTES: usize = 10 * MB;
+/// Past [`ENTITY_EXPANSION_BYTES`], expansion may still reach this multiple of the bytes read.
+pub const ENTITY_EXPANSION_FACTOR: usize = 10;
+/// Bytes in one value, one tag or one row.
+pub const VALUE_BYTES: usize = 256 * MB;
+/// Files in a schema set or an unpacked zip.
+pub const FILE_SET_COUNT: usize = 5_000;
+/// Bytes in a schema set or an unpacked zip.
+pub const FILE_SET_BYTES: usize = 256 * MB;
+/// How deeply a schema document may nest, and how long a chain of definitions may be.
+pub const SCHEMA_NESTING: usize = 256;
+/// Particles in one content model, once its group references are expanded.
+pub const CONTENT_MODEL_PARTICLES: usize = 100_000;
+/// Diagnostics kept per document by default. The rest are only counted.
+pub const DIAGNOSTICS_KEPT: usize = 1_000;
+/// Bytes of the largest file that the page opens in an editor.
+pub const EDITOR_BYTES: usize = 5 * MB;
+/// Bytes in a share link once it is unpacked.
+pub const SHARE_LINK_BYTES: usize = 16 * MB;
+/// Seconds that one SQL rule may run.
+pub const SQL_RULE_SECONDS: u64 = 60;

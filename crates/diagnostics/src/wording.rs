@@ -1,0 +1,57 @@
+//! Phrases that messages share, so that they read alike and stay short.
+
+const LONGEST_QUOTE: usize = 80;
+const LONGEST_LIST: usize = 8;
+
+/// The user's text in backticks: on one line, with control characters escaped, and cut short when long.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from("`");
+    let mut characters = text.chars();
+    for character in characters.by_ref().take(LONGEST_QUOTE) {
+        if character.is_control() {
+            quoted.extend(character.escape_default());
+        } else {
+            quoted.push(character);
+        }
+    }
+    quoted + if characters.next().is_some() { "…`" } else { "`" }
+}
+
+/// "a, b or c". A long list ends with a count of the rest.
+pub fn one_of(items: impl IntoIterator<Item = String>) -> String {
+    list(items, "or")
+}
+
+/// "a, b and c". A long list ends with a count of the rest.
+pub fn all_of(items: impl IntoIterator<Item = String>) -> String {
+    list(items, "and")
+}
+
+fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(LONGEST_LIST).collect();
+    let rest = items.count();
+    let last = if rest > 0 { format!("{rest} more") } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last } else { format!("{} {conjunction} {last}", shown.join(", ")) }
+}
+
+/// "1 item" or "3 items".
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The candidate that `typed` is most likely a misspelling of, if any is close.
+pub fn near_miss<T>(typed: &str, candidates: impl IntoIterator<Item = T>, spelling: impl Fn(&T) -> &str) -> Option<T> {
+    if typed.len() > 4 * LONGEST_QUOTE {
+        return None;
+    }
+    let typed = typed.to_lowercase();
+    let allowed = (typed.chars().count() + 1) / 3;
+    candidates
+        .into_iter()
+        .filter(|candidate| spelling(candidate).len().abs_diff(typed.len()) <= 2 * allowed)
+        .map(|candidate| (strsim::osa_distance(&typed, &spelling(&candidate).to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed.min(4))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
