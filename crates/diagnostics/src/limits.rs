@@ -26,3 +26,11 @@ pub const EDITOR_BYTES: usize = 5 * MB;
 pub const SHARE_LINK_BYTES: usize = 16 * MB;
 /// Seconds that one SQL rule may run.
 pub const SQL_RULE_SECONDS: u64 = 60;
+/// How deeply an XPath expression may nest.
+pub const XPATH_NESTING: usize = 64;
+/// Steps that one evaluation of an XPath expression may always take.
+pub const XPATH_STEPS: u64 = 100_000_000;
+/// Further steps that it may take for each node or byte that it can see.
+pub const XPATH_STEPS_PER_NODE: u64 = 1_000;
+/// Items in one XPath sequence, beyond the size of its input.
+pub const XPATH_ITEMS: usize = 1_000_000;
