@@ -1,0 +1,1 @@
+//! Diagnostics as terminals and CI systems read them.

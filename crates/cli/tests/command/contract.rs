@@ -1,0 +1,1 @@
+//! `import`, `export`, `lint` and `test`.

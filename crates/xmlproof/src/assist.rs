@@ -1,0 +1,1 @@
+//! Help for editors: completion, hover, go to definition and outline.

@@ -1,0 +1,1 @@
+//! Data contracts: import from and export to XSD, lint and test.

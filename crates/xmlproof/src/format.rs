@@ -1,0 +1,1 @@
+//! Indents or minifies XML without changing its meaning.

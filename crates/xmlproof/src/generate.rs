@@ -1,0 +1,1 @@
+//! Sample documents from a schema, and a schema from documents.

@@ -1,0 +1,14 @@
+//! Validate XML against XML Schemas, convert it to and from JSON, and test it against data contracts.
+//!
+//! This crate is the whole engine behind one API. The command, the JavaScript package and the page only present it.
+//! It does no I/O: callers hand it text or bytes, and every problem comes back as a [`Diagnostic`].
+
+pub mod assist;
+pub mod contract;
+pub mod format;
+pub mod generate;
+pub mod validate;
+
+pub use xmlproof_diagnostics as diagnostics;
+pub use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity};
+pub use xmlproof_xml as xml;

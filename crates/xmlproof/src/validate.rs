@@ -1,0 +1,1 @@
+//! Checks documents against a schema, or for syntax alone.
