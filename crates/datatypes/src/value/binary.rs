@@ -1,0 +1,73 @@
+//! The two spellings of octets, checked in place (XSD 1.1 Datatypes, 3.3.15 and 3.3.16).
+
+const BASE64_ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// In [`SEXTETS`], the marks of bytes outside the alphabet.
+const SPACE: u8 = 0x40;
+const FOREIGN: u8 = 0x80;
+
+static SEXTETS: [u8; 256] = {
+    let mut table = [FOREIGN; 256];
+    let mut index = 0;
+    while index < BASE64_ALPHABET.len() {
+        table[BASE64_ALPHABET[index] as usize] = index as u8;
+        index += 1;
+    }
+    (table[0x20], table[0x09], table[0x0A], table[0x0D]) = (SPACE, SPACE, SPACE, SPACE);
+    table
+};
+
+/// How many octets an `xs:hexBinary` holds, if it is one.
+pub(crate) fn hex_length(text: &[u8]) -> Option<usize> {
+    (text.len().is_multiple_of(2) && text.iter().all(u8::is_ascii_hexdigit)).then_some(text.len() / 2)
+}
+
+/// The octets of a valid `xs:hexBinary`.
+pub(crate) fn hex_octets(text: &[u8]) -> impl Iterator<Item = u8> {
+    let nibble = |digit: u8| (digit & 0xF) + 9 * (digit >> 6);
+    text.chunks_exact(2).map(move |pair| nibble(pair[0]) << 4 | nibble(pair[1]))
+}
+
+/// How many octets an `xs:base64Binary` holds, if it is one. Whitespace may come anywhere.
+pub(crate) fn base64_length(text: &[u8]) -> Option<usize> {
+    let end = text.iter().rposition(|&byte| byte != b'=' && SEXTETS[usize::from(byte)] != SPACE).map_or(0, |at| at + 1);
+    let (body, tail) = text.split_at(end);
+    let (mut marks, mut sextets) = (0, 0);
+    for &byte in body {
+        marks |= SEXTETS[usize::from(byte)];
+        sextets += usize::from(byte > b' ');
+    }
+    let padding = tail.iter().filter(|&&byte| byte == b'=').count();
+    let spare_bits = *[0b0, 0b11, 0b1111].get(padding)?;
+    let last = body.last().map_or(0, |&byte| SEXTETS[usize::from(byte)]);
+    (marks & FOREIGN == 0 && (sextets + padding).is_multiple_of(4) && last & spare_bits == 0)
+        .then(|| (sextets + padding) / 4 * 3 - padding)
+}
+
+/// The octets of a valid `xs:base64Binary`.
+pub(crate) fn base64_octets(text: &[u8]) -> impl Iterator<Item = u8> {
+    let (mut buffer, mut bits) = (0_u16, 0);
+    text.iter().map(|&byte| SEXTETS[usize::from(byte)]).filter(|&sextet| sextet < SPACE).filter_map(move |sextet| {
+        (buffer, bits) = (buffer << 6 | u16::from(sextet), bits + 6);
+        (bits >= 8).then(|| {
+            bits -= 8;
+            (buffer >> bits) as u8
+        })
+    })
+}
+
+pub(crate) fn hex_text(octets: &[u8]) -> String {
+    octets.iter().map(|octet| format!("{octet:02X}")).collect()
+}
+
+pub(crate) fn base64_text(octets: &[u8]) -> String {
+    let mut text = String::new();
+    for group in octets.chunks(3) {
+        let bits = group.iter().zip([16, 8, 0]).fold(0, |bits, (&octet, shift)| bits | usize::from(octet) << shift);
+        text.extend((0..4).map(|index| match index <= group.len() {
+            true => char::from(BASE64_ALPHABET[bits >> (18 - 6 * index) & 0x3F]),
+            false => '=',
+        }));
+    }
+    text
+}
