@@ -34,3 +34,9 @@ pub const XPATH_STEPS: u64 = 100_000_000;
 pub const XPATH_STEPS_PER_NODE: u64 = 1_000;
 /// Items in one XPath sequence, beyond the size of its input.
 pub const XPATH_ITEMS: usize = 1_000_000;
+/// How deeply the lists and mappings of a contract may nest.
+pub const CONTRACT_NESTING: usize = 240;
+/// Bytes of memory that the YAML aliases of a contract may expand to.
+pub const CONTRACT_ALIAS_BYTES: usize = 64 * MB;
+/// Properties per schema that import expands by default.
+pub const IMPORT_PROPERTIES: usize = 5_000;
