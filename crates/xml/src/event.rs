@@ -15,6 +15,15 @@ pub struct Name<'a> {
     pub namespace_id: u32,
     /// Where the name is written.
     pub span: Span,
+    /// The binding that gives it its namespace.
+    pub(crate) binding: u32,
+}
+
+impl<'a> Name<'a> {
+    /// The part before the colon; empty when there is none.
+    pub fn prefix(&self) -> &'a str {
+        &self.qualified[..(self.qualified.len() - self.local.len()).saturating_sub(1)]
+    }
 }
 
 /// An attribute. Namespace declarations are not attributes.
@@ -63,4 +72,33 @@ pub struct Text<'a> {
     pub is_blank: bool,
     /// If set, the next event is an [`EndTag`], so a handler can use a whole value without copying it.
     pub is_last: bool,
+}
+
+/// What a document holds besides elements and text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup<'a> {
+    /// The XML declaration.
+    Declaration {
+        /// The version, such as `1.0`.
+        version: &'a str,
+        /// The encoding's name as written.
+        encoding: Option<&'a str>,
+        /// What `standalone` says.
+        standalone: Option<bool>,
+    },
+    /// The document type declaration, with its internal subset.
+    Doctype,
+    /// A comment's text, with line ends as saved.
+    Comment(&'a str),
+    /// A processing instruction.
+    Instruction {
+        /// Its name.
+        target: &'a str,
+        /// The rest, with line ends as saved.
+        data: &'a str,
+    },
+    /// A CDATA section. Its characters follow as a [`Text`], unless there are none.
+    CData,
+    /// A reference, in content, to the entity of this name. The events of its replacement text follow.
+    Reference(&'a str),
 }

@@ -1,0 +1,57 @@
+//! Which characters XML allows, and which make names (XML 1.0 fifth edition, 2.2 and 2.3).
+
+/// Whether an XML 1.0 document can hold `character`.
+pub const fn is_char(character: char) -> bool {
+    matches!(character, '\t' | '\n' | '\r' | ' '..='\u{FFFD}' | '\u{10000}'..)
+}
+
+/// Whether `character` is a space, a tab or a line end.
+pub const fn is_space(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\n' | '\r')
+}
+
+/// Whether `text` holds only spaces, tabs and line ends.
+#[inline]
+pub fn is_blank(text: &str) -> bool {
+    text.bytes().all(|byte| is_space(byte as char))
+}
+
+/// Whether a name may start with `character`. The colon counts.
+#[inline]
+pub const fn is_name_start_char(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphabetic() || character == '_' || character == ':';
+    }
+    matches!(character,
+        '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}' | '\u{F8}'..='\u{2FF}' | '\u{370}'..='\u{37D}'
+        | '\u{37F}'..='\u{1FFF}' | '\u{200C}'..='\u{200D}' | '\u{2070}'..='\u{218F}' | '\u{2C00}'..='\u{2FEF}'
+        | '\u{3001}'..='\u{D7FF}' | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}' | '\u{10000}'..='\u{EFFFF}')
+}
+
+/// Whether a name may hold `character` after its first. The colon counts.
+#[inline]
+pub const fn is_name_char(character: char) -> bool {
+    is_name_start_char(character)
+        || matches!(character, '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}')
+}
+
+/// Whether `text` is a name, in which colons may stand anywhere.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(is_name_start_char) && text.chars().all(is_name_char)
+}
+
+/// Whether `text` is a name without a colon.
+#[inline]
+pub fn is_ncname(text: &str) -> bool {
+    crate::scan::ncname_end(text, 0) == Some(text.len())
+}
+
+/// Whether `text` is a name with at most one prefix.
+pub fn is_qname(text: &str) -> bool {
+    crate::scan::qname(text, 0).is_some_and(|name| name.end == text.len())
+}
+
+/// Whether `text` is one or more name characters.
+pub fn is_nmtoken(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_name_char)
+}

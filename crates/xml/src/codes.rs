@@ -1,0 +1,25 @@
+//! The kinds of mistake that make a document malformed.
+
+xmlproof_diagnostics::codes! {
+    INVALID_ENCODING = "invalid-encoding": "The bytes are not in the encoding that the document declares or implies.",
+    UNSUPPORTED_ENCODING = "unsupported-encoding": "The document is in an encoding that cannot be read.",
+    FORBIDDEN_CHARACTER = "forbidden-character": "XML cannot hold this character, not even as a reference.",
+    UNESCAPED_CHARACTER = "unescaped-character": "A `&`, `<` or `]]>` that is meant as text is not escaped.",
+    MALFORMED_DECLARATION = "malformed-declaration": "The XML declaration is misspelt or is not at the very start.",
+    MALFORMED_NAME = "malformed-name": "A name holds a character that names cannot, or a misplaced colon.",
+    MALFORMED_TAG = "malformed-tag": "A tag is not closed, or holds something that is not an attribute.",
+    MALFORMED_ATTRIBUTE = "malformed-attribute": "An attribute lacks its value, its quotes or the space before it.",
+    MALFORMED_MARKUP = "malformed-markup": "A comment, CDATA section or processing instruction is malformed.",
+    MALFORMED_REFERENCE = "malformed-reference": "A character reference is not a number between `&#` and `;`.",
+    MALFORMED_DOCTYPE = "malformed-doctype": "The document type declaration is malformed or misplaced.",
+    DUPLICATE_ATTRIBUTE = "duplicate-attribute": "A tag has the same attribute twice.",
+    MISMATCHED_END_TAG = "mismatched-end-tag": "An end tag does not match the open element.",
+    UNCLOSED_ELEMENT = "unclosed-element": "An element has no end tag.",
+    MISSING_ROOT = "missing-root": "The document has no element.",
+    OUTSIDE_ROOT = "outside-root": "Text or a second element stands outside the root element.",
+    UNDECLARED_PREFIX = "undeclared-prefix": "A prefix is used without an `xmlns:` declaration.",
+    INVALID_NAMESPACE_DECLARATION = "invalid-namespace-declaration": "A prefix is bound to nothing, or a reserved prefix or namespace is rebound.",
+    UNDECLARED_ENTITY = "undeclared-entity": "A reference names an entity that is not declared.",
+    INVALID_ENTITY = "invalid-entity": "An entity refers to itself, or cannot be used in this place.",
+    EXTERNAL_ENTITY = "external-entity": "Part of the document is in an external entity or DTD. These are never opened, so it could not be checked.",
+}

@@ -1,0 +1,83 @@
+//! Who is told what the reader finds.
+
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Span};
+
+use crate::{Context, EndTag, Markup, StartTag, Text};
+
+/// Receives a document's events in order. Starts and ends always balance, whatever the document holds.
+pub trait Handler {
+    /// The number that names in the namespace `uri` will carry. No namespace is the empty `uri`.
+    ///
+    /// Asked once per declaration, and at the start of a document for no namespace and for that of `xml:`.
+    fn namespace_id(&mut self, _uri: &str) -> u32 {
+        0
+    }
+
+    /// An element starts. It is already the current one in `context`.
+    fn start(&mut self, tag: &StartTag, context: &Context);
+
+    /// An element ends. It is still the current one in `context`, and its namespace declarations still hold.
+    fn end(&mut self, tag: &EndTag, context: &Context);
+
+    /// Character data inside the root element. It is never empty.
+    fn text(&mut self, text: &Text, context: &Context);
+
+    /// Anything else, such as a comment.
+    fn markup(&mut self, _markup: Markup, _span: Span, _context: &Context) {}
+
+    /// A syntax error or a warning. It comes before the event of the tag or text that holds it.
+    fn error(&mut self, diagnostic: Diagnostic);
+
+    /// Whether further errors are kept. If not, they come without words or place, only to be counted.
+    fn has_room(&self) -> bool {
+        true
+    }
+
+    /// The reader is about to drop a window of text, or the document has ended.
+    ///
+    /// This is the last chance to turn the spans of past events into ranges.
+    fn release(&mut self, _context: &Context) {}
+}
+
+impl<H: Handler + ?Sized> Handler for &mut H {
+    fn namespace_id(&mut self, uri: &str) -> u32 {
+        H::namespace_id(self, uri)
+    }
+    fn start(&mut self, tag: &StartTag, context: &Context) {
+        H::start(self, tag, context);
+    }
+    fn end(&mut self, tag: &EndTag, context: &Context) {
+        H::end(self, tag, context);
+    }
+    fn text(&mut self, text: &Text, context: &Context) {
+        H::text(self, text, context);
+    }
+    fn markup(&mut self, markup: Markup, span: Span, context: &Context) {
+        H::markup(self, markup, span, context);
+    }
+    fn error(&mut self, diagnostic: Diagnostic) {
+        H::error(self, diagnostic);
+    }
+    fn has_room(&self) -> bool {
+        H::has_room(self)
+    }
+    fn release(&mut self, context: &Context) {
+        H::release(self, context);
+    }
+}
+
+/// The handler that only collects syntax errors.
+#[derive(Clone, Debug, Default)]
+pub struct WellFormed(pub Diagnostics);
+
+impl Handler for WellFormed {
+    fn start(&mut self, _: &StartTag, _: &Context) {}
+    fn end(&mut self, _: &EndTag, _: &Context) {}
+    fn text(&mut self, _: &Text, _: &Context) {}
+    fn error(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
+    }
+    fn has_room(&self) -> bool {
+        self.0.has_room()
+    }
+}

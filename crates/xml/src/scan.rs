@@ -1,0 +1,149 @@
+//! Finds the end of a run of bytes, sixteen at a time.
+//!
+//! Past the end of the text every byte reads as zero, which ends every run.
+
+use std::ops::Range;
+
+use wide::u8x16;
+
+use crate::chars::{is_name_char, is_name_start_char};
+
+const LANES: usize = 16;
+
+#[inline(always)]
+fn load(bytes: &[u8], at: usize) -> u8x16 {
+    match bytes.get(at..at + LANES).and_then(|block| block.try_into().ok()) {
+        Some(block) => u8x16::from_array(block),
+        None => u8x16::from_array(padded(bytes, at)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn padded(bytes: &[u8], at: usize) -> [u8; LANES] {
+    let (mut block, rest) = ([0; LANES], bytes.get(at..).unwrap_or_default());
+    block[..rest.len()].copy_from_slice(rest);
+    block
+}
+
+#[inline(always)]
+fn is(block: u8x16, byte: u8) -> u8x16 {
+    block.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn at_most(block: u8x16, byte: u8) -> u8x16 {
+    block.min(u8x16::splat(byte)).simd_eq(block)
+}
+
+#[inline(always)]
+fn between(block: u8x16, low: u8, high: u8) -> u8x16 {
+    at_most(block - u8x16::splat(low), high - low)
+}
+
+/// The first index from `at` whose lane `stops` sets. It must set the lanes that hold zero.
+#[inline(always)]
+fn find(bytes: &[u8], mut at: usize, stops: impl Fn(u8x16) -> u8x16) -> usize {
+    loop {
+        let found = stops(load(bytes, at)).to_bitmask();
+        if found != 0 {
+            return at + found.trailing_zeros() as usize;
+        }
+        at += LANES;
+    }
+}
+
+/// The byte at `at`, or zero past the end.
+#[inline(always)]
+pub fn byte(bytes: &[u8], at: usize) -> u8 {
+    bytes.get(at).copied().unwrap_or(0)
+}
+
+/// The end of the spaces, tabs and line feeds at `at`.
+#[inline(always)]
+pub fn indentation_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, |block| !(is(block, b' ') | between(block, b'\t', b'\n')))
+}
+
+/// The end of the character data at `at` that stands for itself.
+#[inline(always)]
+pub fn text_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, |block| is(block, b'<') | is(block, b'&') | is(block, b']') | is(block, b'\r') | is(block, 0))
+}
+
+/// The end of the part of an attribute value at `at` that stands for itself.
+#[inline(always)]
+pub fn value_end(bytes: &[u8], at: usize, quote: u8) -> usize {
+    find(bytes, at, |block| is(block, quote) | is(block, b'<') | is(block, b'&') | at_most(block, 0x1F))
+}
+
+/// The next byte from `at` that may need escaping when it is written.
+#[inline(always)]
+pub fn unescaped_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, |block| {
+        is(block, b'<') | is(block, b'>') | is(block, b'&') | is(block, b'"') | at_most(block, 0x1F)
+    })
+}
+
+/// The end of the name without a colon at `at`, if one starts there.
+#[inline(always)]
+pub fn ncname_end(text: &str, at: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let end = find(bytes, at, |block| {
+        let letter = between(block | u8x16::splat(0x20), b'a', b'z');
+        !(letter | (between(block, b'-', b'9') ^ is(block, b'/')) | is(block, b'_'))
+    });
+    if !byte(bytes, end).is_ascii() {
+        return unicode_ncname_end(text, at);
+    }
+    // Of the ASCII name characters, those that cannot start a name all come before the letters.
+    (end > at && byte(bytes, at) >= b'A').then_some(end)
+}
+
+#[inline(never)]
+fn unicode_ncname_end(text: &str, at: usize) -> Option<usize> {
+    let rest = text.get(at..).filter(|rest| rest.starts_with(|first| first != ':' && is_name_start_char(first)))?;
+    Some(at + rest.find(|character| character == ':' || !is_name_char(character)).unwrap_or(rest.len()))
+}
+
+/// The local part of the qualified name at `at`, if one starts there.
+#[inline(always)]
+pub fn qname(text: &str, at: usize) -> Option<Range<usize>> {
+    let end = ncname_end(text, at)?;
+    if byte(text.as_bytes(), end) == b':' { Some(end + 1..ncname_end(text, end + 1)?) } else { Some(at..end) }
+}
+
+/// Whether the `length` bytes at `first` come again at `second`. They must not hold zero.
+#[inline(always)]
+pub fn repeats(bytes: &[u8], first: usize, second: usize, length: usize) -> bool {
+    let mut done = 0;
+    loop {
+        let same = load(bytes, first + done).simd_eq(load(bytes, second + done)).to_bitmask().trailing_ones() as usize;
+        done += same;
+        if done >= length || same < LANES {
+            return done >= length;
+        }
+    }
+}
+
+/// The first character that XML 1.0 forbids, or U+FFFD, which may stand for bytes that could not be decoded.
+pub fn first_suspect(bytes: &[u8]) -> Option<usize> {
+    const STRIDE: usize = 4 * LANES;
+    let doubts = |block| (at_most(block, 0x1F) & !(between(block, b'\t', b'\n') | is(block, b'\r'))) | is(block, 0xEF);
+    let mut at = 0;
+    while at < bytes.len() {
+        while let Some(stride) = bytes.get(at..at + STRIDE) {
+            let lanes = |index: usize| doubts(load(stride, index * LANES));
+            if (lanes(0) | lanes(1) | lanes(2) | lanes(3)).to_bitmask() != 0 {
+                break;
+            }
+            at += STRIDE;
+        }
+        at = find(bytes, at, doubts);
+        match bytes[at..] {
+            [0xEF, 0xBF, 0xBD..=0xBF, ..] | [0..=0x1F, ..] => return Some(at),
+            _ => at += 1,
+        }
+    }
+    None
+}

@@ -1,0 +1,100 @@
+//! A whole document, as saved or already decoded.
+
+use std::borrow::Cow;
+
+use xmlproof_diagnostics::{Diagnostic, Locator, Span};
+
+use crate::encoding::{Charset, Decoder};
+use crate::syntax::cursor::Cursor;
+use crate::syntax::declaration;
+use crate::syntax::problem::Problem;
+
+/// The content of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source<'a> {
+    /// As saved. The byte order mark or the XML declaration says how to decode it.
+    Bytes(Cow<'a, [u8]>),
+    /// Already decoded, like pasted text. The encoding that it declares is ignored.
+    Text(Cow<'a, str>),
+}
+
+impl Source<'_> {
+    /// The same content, without a copy.
+    pub fn borrowed(&self) -> Source<'_> {
+        match self {
+            Self::Bytes(bytes) => bytes.as_ref().into(),
+            Self::Text(text) => text.as_ref().into(),
+        }
+    }
+
+    /// Its bytes, whatever their encoding.
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Text(text) => text.as_bytes(),
+        }
+    }
+
+    /// The text that the reader's offsets count in. `file` names it in the error.
+    #[expect(clippy::result_large_err, reason = "called once per file")]
+    pub fn decode(&self, file: &str) -> Result<Cow<'_, str>, Diagnostic> {
+        match self {
+            Self::Bytes(bytes) => decode(file, bytes),
+            Self::Text(text) => Ok(without_mark(text).into()),
+        }
+    }
+}
+
+impl<'a> From<&'a [u8]> for Source<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+impl From<Vec<u8>> for Source<'_> {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+impl<'a> From<&'a str> for Source<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Source<'_> {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl<'a> From<&'a Source<'_>> for Source<'a> {
+    fn from(source: &'a Source<'_>) -> Self {
+        source.borrowed()
+    }
+}
+
+pub(crate) fn without_mark(text: &str) -> &str {
+    text.strip_prefix('\u{FEFF}').unwrap_or(text)
+}
+
+/// The text of a whole XML file, without its byte order mark: what the reader's offsets count in.
+#[expect(clippy::result_large_err, reason = "called once per file")]
+pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+    let place = |problem: Problem, text: &str| problem.place(&file.into(), &Locator::new(text));
+    let (charset, mark) = Charset::of_document(bytes).map_err(|problem| place(*problem, ""))?;
+    let (mut decoder, mut malformed) = (Decoder::new(charset), None);
+    let text = decoder.borrow(&bytes[mark..]).map(Cow::Borrowed).unwrap_or_else(|| {
+        let mut text = String::new();
+        malformed = decoder.decode(&bytes[mark..], true, &mut text);
+        text.into()
+    });
+    let mut cursor = Cursor::new(&text);
+    let declared = declaration::is_next(&cursor).then(|| declaration::read(&mut cursor).encoding).flatten();
+    let problem = declared.and_then(|(label, span)| charset.contradiction(label, span));
+    match problem.or_else(|| malformed.map(|at| charset.malformed(Span::from(at..at + '\u{FFFD}'.len_utf8())))) {
+        Some(problem) => Err(place(problem, &text)),
+        None => Ok(text),
+    }
+}
