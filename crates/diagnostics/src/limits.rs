@@ -40,3 +40,9 @@ pub const CONTRACT_NESTING: usize = 240;
 pub const CONTRACT_ALIAS_BYTES: usize = 64 * MB;
 /// Properties per schema that import expands by default.
 pub const IMPORT_PROPERTIES: usize = 5_000;
+/// Characters and classes in one pattern, once its counted repeats are written out.
+pub const PATTERN_SIZE: u64 = 100_000;
+/// How deeply groups and subtractions may nest in a pattern.
+pub const PATTERN_NESTING: usize = 100;
+/// Attempts that one value may need against the members of a restricted union.
+pub const UNION_ATTEMPTS: u64 = 10_000;
