@@ -46,3 +46,5 @@ pub const PATTERN_SIZE: u64 = 100_000;
 pub const PATTERN_NESTING: usize = 100;
 /// Attempts that one value may need against the members of a restricted union.
 pub const UNION_ATTEMPTS: u64 = 10_000;
+/// Bytes of an element that are held back while a stream is formatted, in case it turns out to hold text.
+pub const FORMAT_LOOKAHEAD_BYTES: usize = 4 * MB;
