@@ -1,5 +1,18 @@
 //! Which characters XML allows, and which make names (XML 1.0 fifth edition, 2.2 and 2.3).
 
+/// The characters that a name may start with, as ordered ranges that include their ends.
+#[rustfmt::skip]
+pub const NAME_START_CHARS: &[(char, char)] = &[
+    (':', ':'), ('A', 'Z'), ('_', '_'), ('a', 'z'), ('\u{C0}', '\u{D6}'), ('\u{D8}', '\u{F6}'), ('\u{F8}', '\u{2FF}'),
+    ('\u{370}', '\u{37D}'), ('\u{37F}', '\u{1FFF}'), ('\u{200C}', '\u{200D}'), ('\u{2070}', '\u{218F}'),
+    ('\u{2C00}', '\u{2FEF}'), ('\u{3001}', '\u{D7FF}'), ('\u{F900}', '\u{FDCF}'), ('\u{FDF0}', '\u{FFFD}'),
+    ('\u{10000}', '\u{EFFFF}'),
+];
+
+/// The characters that a name may hold after its first, besides [`NAME_START_CHARS`].
+pub const FURTHER_NAME_CHARS: &[(char, char)] =
+    &[('-', '.'), ('0', '9'), ('\u{B7}', '\u{B7}'), ('\u{300}', '\u{36F}'), ('\u{203F}', '\u{2040}')];
+
 /// Whether an XML 1.0 document can hold `character`.
 pub const fn is_char(character: char) -> bool {
     matches!(character, '\t' | '\n' | '\r' | ' '..='\u{FFFD}' | '\u{10000}'..)
@@ -18,21 +31,22 @@ pub fn is_blank(text: &str) -> bool {
 
 /// Whether a name may start with `character`. The colon counts.
 #[inline]
-pub const fn is_name_start_char(character: char) -> bool {
-    if character.is_ascii() {
-        return character.is_ascii_alphabetic() || character == '_' || character == ':';
+pub fn is_name_start_char(character: char) -> bool {
+    match character {
+        'a'..='z' | 'A'..='Z' | '_' | ':' => true,
+        _ => !character.is_ascii() && is_among(NAME_START_CHARS, character),
     }
-    matches!(character,
-        '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}' | '\u{F8}'..='\u{2FF}' | '\u{370}'..='\u{37D}'
-        | '\u{37F}'..='\u{1FFF}' | '\u{200C}'..='\u{200D}' | '\u{2070}'..='\u{218F}' | '\u{2C00}'..='\u{2FEF}'
-        | '\u{3001}'..='\u{D7FF}' | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}' | '\u{10000}'..='\u{EFFFF}')
 }
 
 /// Whether a name may hold `character` after its first. The colon counts.
 #[inline]
-pub const fn is_name_char(character: char) -> bool {
-    is_name_start_char(character)
-        || matches!(character, '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}')
+pub fn is_name_char(character: char) -> bool {
+    is_name_start_char(character) || is_among(FURTHER_NAME_CHARS, character)
+}
+
+#[inline]
+fn is_among(ranges: &[(char, char)], character: char) -> bool {
+    ranges.iter().any(|&(first, last)| (first..=last).contains(&character))
 }
 
 /// Whether `text` is a name, in which colons may stand anywhere.

@@ -89,6 +89,11 @@ impl<'a> Context<'a> {
         self.window.source(span)
     }
 
+    /// The rest of the window, from `offset`. It may reach past the last event.
+    pub(crate) fn text_from(&self, offset: u64) -> &'a str {
+        self.source(Span::new(offset, self.window.base + self.window.text.len() as u64)).unwrap_or_default()
+    }
+
     /// How many elements are open. In the root's start and end events it is 1.
     #[inline]
     pub fn depth(&self) -> usize {

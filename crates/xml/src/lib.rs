@@ -33,6 +33,7 @@ mod dtd;
 mod encoding;
 mod escape;
 mod event;
+mod format;
 mod handler;
 mod namespaces;
 mod open;
@@ -44,13 +45,15 @@ mod syntax;
 mod writer;
 
 pub use chars::{
-    is_blank, is_char, is_name, is_name_char, is_name_start_char, is_ncname, is_nmtoken, is_qname, is_space,
+    FURTHER_NAME_CHARS, NAME_START_CHARS, is_blank, is_char, is_name, is_name_char, is_name_start_char, is_ncname,
+    is_nmtoken, is_qname, is_space,
 };
 pub use context::{Context, OpenElement};
 pub use escape::{Unwritable, check_writable, escape_attribute, escape_text};
 pub use event::{Attribute, EndTag, Markup, Name, StartTag, Text};
+pub use format::{Formatter, Layout, format};
 pub use handler::{Handler, WellFormed};
 pub use namespaces::{Binding, XML_NAMESPACE, XMLNS_NAMESPACE};
 pub use reader::{Reader, check, read};
-pub use source::{Source, decode};
+pub use source::{Source, Transcoder, decode};
 pub use writer::{DECLARATION, Writer};

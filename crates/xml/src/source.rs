@@ -98,3 +98,19 @@ pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnosti
         None => Ok(text),
     }
 }
+
+/// Decodes a file chunk by chunk as the reader does, so that an offset in a diagnostic can be found again.
+#[derive(Default)]
+pub struct Transcoder(Option<Decoder>);
+
+impl Transcoder {
+    /// Appends the text of the next chunk. The first chunk must hold the whole XML declaration, if there is one.
+    pub fn decode(&mut self, mut bytes: &[u8], output: &mut String) {
+        let decoder = self.0.get_or_insert_with(|| {
+            let (charset, mark) = Charset::of_document(bytes).unwrap_or((Charset::UTF_8, 0));
+            bytes = &bytes[mark..];
+            Decoder::new(charset)
+        });
+        decoder.decode(bytes, false, output);
+    }
+}

@@ -60,7 +60,7 @@ impl Careful<'_> {
     pub fn start_tag(&mut self, cursor: &mut Cursor) -> Whole {
         let start = cursor.at;
         self.parser.attribute_buffers.written.clear();
-        let (qualified, close) = tag::read_start(cursor, &mut self.parser.attribute_buffers.written);
+        let (qualified, close, is_doubtful) = tag::read_start(cursor, &mut self.parser.attribute_buffers.written);
         // A half-typed tag must not swallow its siblings, so it holds something only if its end tag is near.
         let is_alone = close == Close::Missing
             && self.depth() > 0
@@ -68,7 +68,7 @@ impl Careful<'_> {
             && !cursor.ahead(cursor.at, LOOKAHEAD_BYTES).contains(&format!("</{qualified}"));
         self.settle(cursor, start)?;
         let (span, name_span) = (cursor.span_from(start), cursor.span(start + 1..start + 1 + qualified.len()));
-        if cursor.findings.is_damaged {
+        if is_doubtful {
             note(&mut self.parser.progress.recovery.excused, span.start);
         }
         if !self.admit_element(cursor, name_span) {

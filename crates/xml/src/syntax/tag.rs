@@ -45,8 +45,8 @@ pub fn starts_markup(cursor: &mut Cursor) -> bool {
     is_markup
 }
 
-/// Reads a start tag, and returns its name and how it ends.
-pub fn read_start<'a>(cursor: &mut Cursor<'a>, attributes: &mut Vec<WrittenAttribute>) -> (&'a str, Close) {
+/// Reads a start tag, and returns its name, how it ends, and whether it is in doubt that it is one.
+pub fn read_start<'a>(cursor: &mut Cursor<'a>, attributes: &mut Vec<WrittenAttribute>) -> (&'a str, Close, bool) {
     cursor.at += 1;
     let name = checked_name(cursor);
     // After a mistake whose extent is a guess, what else looks wrong in the tag is likely part of it.
@@ -55,9 +55,9 @@ pub fn read_start<'a>(cursor: &mut Cursor<'a>, attributes: &mut Vec<WrittenAttri
         let before = cursor.at;
         let has_space = cursor.skip_space();
         if cursor.eat(">") {
-            return (name, Close::Open);
+            return (name, Close::Open, is_lost);
         } else if cursor.eat("/>") {
-            return (name, Close::Empty);
+            return (name, Close::Empty, is_lost);
         }
         match cursor.peek_char() {
             None | Some('<') => {
@@ -66,7 +66,7 @@ pub fn read_start<'a>(cursor: &mut Cursor<'a>, attributes: &mut Vec<WrittenAttri
                 }
                 cursor.findings.is_cut_short = cursor.peek().is_none();
                 cursor.at = before;
-                return (name, Close::Missing);
+                return (name, Close::Missing, true);
             }
             Some(next) if is_name_char(next) && !is_lost => is_lost = !attribute(cursor, has_space, attributes),
             Some(next) => {

@@ -1,0 +1,347 @@
+//! Indents or minifies a document without changing its meaning.
+//!
+//! The output is the input with some of its white space replaced, so references, quotes, CDATA sections and the
+//! DOCTYPE stay as written. White space is replaced only inside tags, and between the children of an element that has
+//! child elements and no text. Since text may turn up late in an element, replacements are held back and can be undone.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use xmlproof_diagnostics::limits::FORMAT_LOOKAHEAD_BYTES;
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Span};
+
+use crate::codes::EXTERNAL_ENTITY;
+use crate::syntax::problem::shorten;
+use crate::writer::push_line_break;
+use crate::{Context, EndTag, Handler, Markup, Reader, Source, StartTag, Text, is_blank, is_space};
+
+/// Deeper lines are indented no further, so that the output stays in proportion to the input.
+const WIDEST_INDENT: usize = 256;
+
+/// How a document is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// Each child on its own line, this many spaces further in than its parent.
+    Indented(usize),
+    /// No white space between children.
+    Minified,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self::Indented(2)
+    }
+}
+
+/// Formats a whole document, or gives its syntax errors. The result is UTF-8 with LF line ends, and says so.
+///
+/// ```
+/// use xmlproof_xml::{Layout, format};
+///
+/// let formatted = format("a.xml", "<a><p>one <b>two</b></p></a>", Layout::Indented(2)).unwrap();
+/// assert_eq!(formatted, "<a>\n  <p>one <b>two</b></p>\n</a>\n");
+/// ```
+pub fn format<'a>(
+    file: impl Into<Arc<str>>,
+    source: impl Into<Source<'a>>,
+    layout: Layout,
+) -> Result<String, Diagnostics> {
+    let mut editor = Editor::new(layout, u64::MAX);
+    crate::read(file, source, &mut editor);
+    editor.finish()
+}
+
+/// Formats a stream in constant memory.
+///
+/// It refuses an element whose first text comes more than [`FORMAT_LOOKAHEAD_BYTES`] after its start, because the
+/// children before that text have by then been laid out. [`format()`] has no such limit.
+#[derive(Debug)]
+pub struct Formatter {
+    reader: Reader,
+    editor: Editor,
+}
+
+impl Formatter {
+    /// A formatter for the document that diagnostics will call `file`.
+    pub fn new(file: impl Into<Arc<str>>, layout: Layout) -> Self {
+        Self { reader: Reader::new(file), editor: Editor::new(layout, FORMAT_LOOKAHEAD_BYTES as u64) }
+    }
+
+    /// Reads the next bytes, and returns the output that is now settled. After a syntax error there is no more.
+    pub fn feed(&mut self, bytes: &[u8]) -> &str {
+        self.editor.output.clear();
+        self.reader.feed(bytes, &mut self.editor);
+        &self.editor.output
+    }
+
+    /// Ends the document, and returns the rest of the output or the errors.
+    pub fn finish(mut self) -> Result<String, Diagnostics> {
+        self.editor.output.clear();
+        self.reader.finish(&mut self.editor);
+        self.editor.finish()
+    }
+}
+
+/// What a stretch of the input becomes.
+#[derive(Clone, Copy, Debug)]
+enum Replacement {
+    Nothing,
+    Space,
+    Line { indent: u16 },
+    Utf8Label,
+}
+
+#[derive(Debug)]
+struct Level {
+    content_start: u64,
+    has_child_element: bool,
+}
+
+#[derive(Debug)]
+struct Editor {
+    layout: Layout,
+    lookahead: u64,
+    /// The input from `held_start` on that has not been written.
+    held: String,
+    held_start: u64,
+    edits: VecDeque<(Span, Replacement)>,
+    /// The open elements, as far as the one whose content is kept as written.
+    levels: Vec<Level>,
+    is_verbatim: bool,
+    /// The end of the last token but blank text, and the end of the last token.
+    node_end: u64,
+    read_end: u64,
+    output: String,
+    diagnostics: Diagnostics,
+}
+
+impl Editor {
+    fn new(layout: Layout, lookahead: u64) -> Self {
+        Self {
+            layout,
+            lookahead,
+            held: String::new(),
+            held_start: 0,
+            edits: VecDeque::new(),
+            levels: Vec::new(),
+            is_verbatim: false,
+            node_end: 0,
+            read_end: 0,
+            output: String::new(),
+            diagnostics: Diagnostics::default(),
+        }
+    }
+
+    fn finish(mut self) -> Result<String, Diagnostics> {
+        if !self.diagnostics.is_valid() {
+            return Err(self.diagnostics);
+        }
+        self.write_up_to(self.node_end);
+        self.output.push('\n');
+        Ok(self.output)
+    }
+
+    /// Puts the node at `span` on a new line, `depth` levels in, unless its parent is kept as written.
+    #[inline]
+    fn place(&mut self, span: Span, depth: usize) {
+        if !self.is_verbatim {
+            let replacement = match self.layout {
+                Layout::Indented(spaces) if self.node_end > 0 => {
+                    Replacement::Line { indent: spaces.saturating_mul(depth).min(WIDEST_INDENT) as u16 }
+                }
+                _ => Replacement::Nothing,
+            };
+            self.edits.push_back((Span::new(self.node_end, span.start), replacement));
+        }
+        self.pass(span);
+    }
+
+    #[inline]
+    fn pass(&mut self, span: Span) {
+        (self.node_end, self.read_end) = (span.end, span.end);
+    }
+
+    /// Keeps the content of the current element as written, because of what is at `cause`.
+    #[inline]
+    fn keep_content(&mut self, cause: Span, context: &Context) {
+        let Some(level) = self.levels.last().filter(|_| !self.is_verbatim) else { return };
+        self.is_verbatim = true;
+        if self.node_end > level.content_start {
+            self.undo_from(level.content_start, cause, context);
+        }
+    }
+
+    fn undo_from(&mut self, start: u64, cause: Span, context: &Context) {
+        while self.edits.pop_back_if(|(span, _)| span.start >= start).is_some() {}
+        if self.node_end - start > self.lookahead {
+            self.diagnostics.error_with(|| {
+                let message = format!(
+                    "<{}> turns out to hold text after {} MB without any, which is the limit for formatting a stream",
+                    shorten(context.current().map_or("", |element| element.name())),
+                    self.lookahead / 1_000_000
+                );
+                Diagnostic::error(LIMIT_EXCEEDED, message, context.location(cause))
+                    .with_help("format it whole, which the command does with --in-memory")
+            });
+        }
+    }
+
+    /// Leaves one space before each attribute of the tag at `span`, and no other white space outside the values.
+    #[cold]
+    fn tidy_tag(&mut self, span: Span, context: &Context) {
+        let (tag, mut at) = (context.source(span).unwrap_or_default(), 0);
+        while let Some(length) = tag[at..].find(|character| is_space(character) || matches!(character, '"' | '\'')) {
+            let (start, rest) = (at + length, &tag[at + length..]);
+            let after = rest.trim_start_matches(is_space);
+            at = tag.len() - after.len();
+            if at == start {
+                at += rest[1..].find(&rest[..1]).map_or(1, |value_length| value_length + 2);
+            } else {
+                let is_needed = !after.starts_with(['=', '"', '\'', '/', '>']);
+                let spaces = Span::new(span.start + start as u64, span.start + at as u64);
+                self.edits.push_back((spaces, if is_needed { Replacement::Space } else { Replacement::Nothing }));
+            }
+        }
+    }
+
+    fn write_up_to(&mut self, end: u64) {
+        let (index, written) = (|offset: u64| (offset - self.held_start) as usize, self.output.len());
+        let mut at = 0;
+        while let Some((span, replacement)) = self.edits.pop_front_if(|(span, _)| span.start < end) {
+            self.output.push_str(&self.held[at..index(span.start)]);
+            match replacement {
+                Replacement::Nothing => {}
+                Replacement::Space => self.output.push(' '),
+                Replacement::Line { indent } => push_line_break(&mut self.output, indent.into()),
+                Replacement::Utf8Label => self.output.push_str("UTF-8"),
+            }
+            at = index(span.end);
+        }
+        self.output.push_str(&self.held[at..index(end)]);
+        self.held.drain(..index(end));
+        self.held_start = end;
+        if memchr::memchr(b'\r', &self.output.as_bytes()[written..]).is_some() {
+            // CR and NEL together are one line end in XML 1.1, and LF and NEL would be two.
+            let with_line_feeds = |part: &str| part.replace("\r\n", "\n").replace('\r', "\n");
+            let parts: Vec<String> = self.output[written..].split("\r\u{85}").map(with_line_feeds).collect();
+            self.output.replace_range(written.., &parts.join("\r\u{85}"));
+        }
+    }
+}
+
+/// Whether the tag is one space, name, `=` and quoted value after another.
+#[inline]
+fn is_tidy(tag: &StartTag, context: &Context) -> bool {
+    let end = tag.attributes.iter().try_fold(tag.name.span.end, |end, attribute| {
+        let is_tight = attribute.value_span.start == attribute.name.span.end + 2;
+        let before = context.source(Span::new(end, attribute.name.span.start));
+        (is_tight && before == Some(" ")).then_some(attribute.value_span.end + 1)
+    });
+    end == Some(tag.span.end - 1 - u64::from(tag.is_empty))
+}
+
+impl Handler for Editor {
+    #[inline]
+    fn start(&mut self, tag: &StartTag, context: &Context) {
+        if context.is_in_entity() {
+            return;
+        }
+        self.place(tag.span, self.levels.len());
+        if self.is_verbatim {
+            return;
+        }
+        if !is_tidy(tag, context) {
+            self.tidy_tag(tag.span, context);
+        }
+        if let Some(parent) = self.levels.last_mut() {
+            parent.has_child_element = true;
+        }
+        self.levels.push(Level { content_start: tag.span.end, has_child_element: false });
+        self.is_verbatim = tag
+            .attributes
+            .iter()
+            .any(|attribute| attribute.name.qualified == "xml:space" && attribute.value == "preserve");
+    }
+
+    #[inline]
+    fn end(&mut self, tag: &EndTag, context: &Context) {
+        if context.is_in_entity() {
+            return;
+        } else if context.depth() > self.levels.len() {
+            return self.pass(tag.span);
+        }
+        // Without child elements, white space may be the element's value.
+        if self.levels.last().is_some_and(|level| !level.has_child_element) {
+            self.keep_content(tag.span, context);
+        }
+        self.levels.pop();
+        self.place(tag.span, self.levels.len());
+        self.is_verbatim = false;
+        if tag.name_span.is_some_and(|name| name.end + 1 < tag.span.end) {
+            self.tidy_tag(tag.span, context);
+        }
+    }
+
+    #[inline]
+    fn text(&mut self, text: &Text, context: &Context) {
+        // The text of a CDATA section or an entity lies in what has been passed.
+        if text.span.start < self.read_end {
+            return;
+        }
+        // White space that is written as references is meant to stay.
+        let is_literal = || {
+            text.value.len() as u64 == text.span.end - text.span.start
+                || context.source(text.span).is_some_and(is_blank)
+        };
+        if !self.is_verbatim && text.is_blank && is_literal() {
+            self.read_end = text.span.end;
+        } else {
+            self.keep_content(text.span, context);
+            self.pass(text.span);
+        }
+    }
+
+    fn markup(&mut self, markup: Markup, span: Span, context: &Context) {
+        if context.is_in_entity() {
+            return;
+        }
+        if matches!(markup, Markup::CData | Markup::Reference(_)) {
+            self.keep_content(span, context);
+        }
+        self.place(span, self.levels.len());
+        if let Markup::Declaration { encoding: Some(label), .. } = markup
+            && !label.eq_ignore_ascii_case("UTF-8")
+            && let Some(written) = context.source(span)
+            && let Some((_, value)) = written.split_once("encoding").and_then(|(_, rest)| rest.split_once(['"', '\'']))
+        {
+            let start = span.end - value.len() as u64;
+            self.edits.push_back((Span::new(start, start + label.len() as u64), Replacement::Utf8Label));
+        }
+    }
+
+    fn error(&mut self, diagnostic: Diagnostic) {
+        // A reference is copied as written, so what it stands for need not be known.
+        if !diagnostic.is(EXTERNAL_ENTITY) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.diagnostics.has_room()
+    }
+
+    fn release(&mut self, context: &Context) {
+        if !self.diagnostics.is_valid() {
+            return self.edits.clear();
+        }
+        let held_end = self.held_start + self.held.len() as u64;
+        self.held.push_str(context.text_from(held_end));
+        let undecided = &self.levels[..self.levels.len() - usize::from(self.is_verbatim)];
+        let first_young = undecided.partition_point(|level| self.node_end - level.content_start > self.lookahead);
+        let settled = undecided.get(first_young).map_or(self.node_end, |level| level.content_start);
+        // A short document is written all at once or, if it has an error, not at all.
+        if self.node_end > self.lookahead && settled > self.held_start {
+            self.write_up_to(settled);
+        }
+    }
+}

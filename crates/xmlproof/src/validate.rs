@@ -1,1 +1,0 @@
-//! Checks documents against a schema, or for syntax alone.
