@@ -57,6 +57,14 @@ impl Alphabet {
         self.symbols[self.stretch(character)] as usize
     }
 
+    /// For each symbol, a character beyond ASCII that a document may hold, if it has one.
+    pub fn representatives(&self) -> impl Iterator<Item = char> {
+        let mut seen = vec![false; self.len];
+        let firsts = self.starts.iter().filter_map(|&start| char::from_u32(start)).chain(['é']);
+        (firsts.filter(|&first| !first.is_ascii() && !first.is_control() && xmlproof_xml::is_char(first)))
+            .filter(move |&first| !std::mem::replace(&mut seen[self.symbol(first)], true))
+    }
+
     /// The character that stands for a symbol in the automaton: one byte for the first 128.
     pub fn spelling(symbol: usize) -> char {
         // The limit on the size of a pattern keeps symbols far below the surrogates.

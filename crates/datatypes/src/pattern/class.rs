@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex_syntax::hir::{self, ClassUnicode, ClassUnicodeRange, HirKind};
 use unicode_blocks::{UnicodeBlock, find_unicode_block};
-use xmlproof_xml::{is_name_char, is_name_start_char};
+use xmlproof_xml::{FURTHER_NAME_CHARS, NAME_START_CHARS};
 
 /// The general categories that `\p{…}` may name.
 const CATEGORIES: [&str; 36] = [
@@ -108,14 +108,12 @@ impl NamedSet {
 
     /// The characters in it.
     pub fn characters(self) -> ClassUnicode {
-        static NAME_START: LazyLock<ClassUnicode> = LazyLock::new(|| name_set(is_name_start_char));
-        static NAME: LazyLock<ClassUnicode> = LazyLock::new(|| name_set(is_name_char));
         static WORD: LazyLock<ClassUnicode> = LazyLock::new(|| unicode_set(r"[^\pP\pZ\pC]"));
         static BY_CATEGORY: [OnceLock<ClassUnicode>; CATEGORIES.len()] = [const { OnceLock::new() }; CATEGORIES.len()];
         match self {
             Self::Space => set_of([('\t', '\n'), ('\r', '\r'), (' ', ' ')]),
-            Self::NameStart => NAME_START.clone(),
-            Self::Name => NAME.clone(),
+            Self::NameStart => set_of(NAME_START_CHARS.iter().copied()),
+            Self::Name => set_of(NAME_START_CHARS.iter().chain(FURTHER_NAME_CHARS).copied()),
             Self::Word => WORD.clone(),
             Self::Category(name) => match CATEGORIES.iter().position(|category| *category == name) {
                 Some(index) => BY_CATEGORY[index].get_or_init(|| unicode_set(&format!(r"\p{{gc={name}}}"))).clone(),
@@ -125,19 +123,6 @@ impl NamedSet {
             Self::PrivateUse => Self::Category("Co").characters(),
         }
     }
-}
-
-/// The characters that a production of XML names allows. Past the first plane, names take whole planes or nothing.
-fn name_set(allows: impl Fn(char) -> bool) -> ClassUnicode {
-    let planes = (1..=16).filter_map(|plane| char::from_u32(plane << 16).zip(char::from_u32(plane << 16 | 0xFFFF)));
-    let mut ranges: Vec<(char, char)> = planes.filter(|(first, _)| allows(*first)).collect();
-    for character in ('\0'..='\u{FFFF}').filter(|&character| allows(character)) {
-        match ranges.last_mut() {
-            Some((_, last)) if u32::from(*last) + 1 == character.into() => *last = character,
-            _ => ranges.push((character, character)),
-        }
-    }
-    set_of(ranges)
 }
 
 /// Every block, in order. Each starts at a multiple of 16.

@@ -30,7 +30,7 @@ impl Matcher {
     pub fn new(tree: &Node) -> Self {
         match tree.as_run() {
             Some((class, min, max)) => Self::Run(Run::new(class.characters(), min, max).into()),
-            None => Self::Automaton(Automaton::new(tree).into()),
+            None => Self::Automaton(Automaton::new(tree, TABLE_CELLS).into()),
         }
     }
 
@@ -89,10 +89,31 @@ pub(super) struct Automaton {
 const OFF_TABLE: u16 = u16::MAX;
 
 impl Automaton {
-    fn new(tree: &Node) -> Self {
+    /// An automaton with the largest table, for walking rather than for matching.
+    pub fn for_search(tree: &Node) -> Self {
+        Self::new(tree, OFF_TABLE.into())
+    }
+
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    /// Each row, the rows that its symbols lead to, and whether a text may end there.
+    pub fn rows(&self) -> impl Iterator<Item = (u16, &[u16], bool)> {
+        let symbols = self.alphabet.len;
+        let rows = self.table.chunks(symbols + 1).enumerate();
+        rows.map(move |(index, cells)| ((index * cells.len()) as u16, &cells[..symbols], cells[symbols] != 0))
+    }
+
+    /// The row that `character` leads to from `row`, if the table has it.
+    pub fn step(&self, row: u16, character: char) -> Option<u16> {
+        self.table.get(usize::from(row) + self.symbol(character)).copied().filter(|&next| next != OFF_TABLE)
+    }
+
+    fn new(tree: &Node, cells: usize) -> Self {
         let (alphabet, hir) = Alphabet::new(tree);
         let mut lazy = LazyDfa::new(&hir);
-        let table = lazy.tabulate(alphabet.len).unwrap_or_default();
+        let table = lazy.tabulate(alphabet.len, cells).unwrap_or_default();
         let ascii = std::array::from_fn(|byte| alphabet.symbol(char::from(byte as u8)) as u8);
         Self { alphabet, ascii, table, lazy: Mutex::new(lazy) }
     }
@@ -161,7 +182,7 @@ impl LazyDfa {
     }
 
     /// The table of the states nearest the start. `None` if they overflow the cache, which renames them.
-    fn tabulate(&mut self, symbols: usize) -> Option<Vec<u16>> {
+    fn tabulate(&mut self, symbols: usize, cells: usize) -> Option<Vec<u16>> {
         let width = symbols + 1;
         let mut states = vec![self.start()];
         let mut rows = HashMap::<_, _>::from([(states[0], 0)]);
@@ -172,7 +193,7 @@ impl LazyDfa {
                 self.has_kept_states()?;
                 table.push(*rows.entry(next).or_insert_with(|| {
                     let row = states.len() * width;
-                    if row + width > TABLE_CELLS {
+                    if row + width > cells {
                         return OFF_TABLE;
                     }
                     states.push(next);

@@ -8,6 +8,7 @@ mod class;
 mod matcher;
 mod parser;
 mod portable;
+mod search;
 mod tree;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use std::sync::OnceLock;
 pub use class::{Class, ClassItem, NamedSet};
 pub use portable::Portable;
 pub use regex_syntax::hir::{ClassUnicode, Hir};
+pub(crate) use search::Search;
 pub use tree::Node;
 use xmlproof_diagnostics::limits;
 

@@ -50,6 +50,14 @@ impl Node {
         if let Self::Class(class) = &**node { Some((class, *min, *max)) } else { None }
     }
 
+    /// The same pattern, but with a run cut to the counts that an automaton has room for.
+    pub(super) fn abridged(&self) -> Self {
+        const LONGEST_RUN: u32 = 10_000;
+        let Some((class, min, max)) = self.as_run() else { return self.clone() };
+        let (min, max) = (min.min(LONGEST_RUN), max.filter(|&max| max <= LONGEST_RUN));
+        Self::Repeat { node: Self::Class(class.clone()).into(), min, max, greedy: true }
+    }
+
     /// Visits each [`Self::Char`] and [`Self::Class`].
     pub(super) fn for_each_leaf<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
         match self {
@@ -61,7 +69,7 @@ impl Node {
     }
 
     /// The characters that a leaf matches.
-    pub(crate) fn characters(&self) -> hir::ClassUnicode {
+    pub(super) fn characters(&self) -> hir::ClassUnicode {
         match self {
             Self::Char(character) => super::class::set_of([(*character, *character)]),
             Self::Class(class) => class.characters(),
