@@ -1,0 +1,1 @@
+//! Jobs of schema-aware editing: completion, hover, declarations and the diagram.

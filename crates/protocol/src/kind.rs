@@ -1,0 +1,58 @@
+//! What a file of the workspace is for.
+
+use serde::{Deserialize, Serialize};
+
+/// The part that a file plays. Each kind has one editor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// An XML Schema document.
+    Schema,
+    /// An XML document.
+    Document,
+    /// A data contract in YAML.
+    Contract,
+    /// JSON to convert.
+    Json,
+    /// Rows to route: JSON Lines, a JSON array or CSV.
+    Rows,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 5] = [Self::Schema, Self::Document, Self::Contract, Self::Json, Self::Rows];
+
+    /// The kind that the extension of `path` names, if it names one.
+    pub fn of(path: &str) -> Option<Self> {
+        match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "xsd" => Some(Self::Schema),
+            "xml" => Some(Self::Document),
+            "yaml" | "yml" => Some(Self::Contract),
+            "json" => Some(Self::Json),
+            "jsonl" | "ndjson" | "csv" | "tsv" => Some(Self::Rows),
+            _ => None,
+        }
+    }
+
+    /// The name of its editor.
+    pub const fn label(self) -> &'static str {
+        match self {
+            Self::Schema => "XSD",
+            Self::Document => "XML",
+            Self::Contract => "Contract",
+            Self::Json => "JSON",
+            Self::Rows => "Rows",
+        }
+    }
+
+    /// The path of a file that is started by typing.
+    pub const fn default_path(self) -> &'static str {
+        match self {
+            Self::Schema => "schema.xsd",
+            Self::Document => "document.xml",
+            Self::Contract => "contract.odcs.yaml",
+            Self::Json => "data.json",
+            Self::Rows => "rows.jsonl",
+        }
+    }
+}

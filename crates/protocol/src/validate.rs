@@ -1,0 +1,150 @@
+//! Jobs of the Validate tab, and the choice of schema that every tab shares.
+
+use serde::{Deserialize, Serialize};
+use xmlproof_diagnostics::Diagnostic;
+
+use crate::{Job, Kind};
+
+/// The version of XML Schema to read a schema as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum XsdVersion {
+    /// 1.0, or 1.1 when the schema needs that.
+    #[default]
+    #[serde(rename = "auto")]
+    Auto,
+    /// Strictly 1.0.
+    #[serde(rename = "1.0")]
+    V1_0,
+    /// Strictly 1.1.
+    #[serde(rename = "1.1")]
+    V1_1,
+}
+
+/// What the worker needs to pick the entry schema among the workspace's files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SchemaChoice {
+    /// The entry that the user chose. It overrides the rest.
+    pub entry: Option<String>,
+    /// The document whose root element picks the entry.
+    pub document: Option<String>,
+    /// The schema in the editor, which decides when the document does not.
+    pub shown: Option<String>,
+    /// The version to read it as.
+    pub version: XsdVersion,
+}
+
+impl SchemaChoice {
+    /// Whether this file has a say in the choice, or in what the chosen schema is.
+    pub fn reads(&self, path: &str, kind: Kind) -> bool {
+        kind == Kind::Schema || self.document.as_deref() == Some(path)
+    }
+}
+
+/// Names the entry schema, if there is any schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindEntry(pub SchemaChoice);
+
+impl Job for FindEntry {
+    const NAME: &'static str = "find-entry";
+    type Output = Option<String>;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        self.0.reads(path, kind)
+    }
+}
+
+/// How a check ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// The document follows the schema.
+    Valid,
+    /// The document breaks the schema, or is not well-formed.
+    Invalid,
+    /// The schema is fine, and there is no document.
+    NoDocument,
+    /// The document is well-formed, and there is no schema.
+    NoSchema,
+    /// The schema has errors.
+    BrokenSchema,
+    /// There is neither a schema nor a document.
+    Empty,
+}
+
+/// The text around a problem in a file that no editor shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// What leads up to it on its line.
+    pub before: String,
+    /// The text at fault.
+    pub marked: String,
+    /// What follows on its line.
+    pub after: String,
+}
+
+/// Checks the chosen schema, and the document of the choice against it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check(pub SchemaChoice);
+
+/// [`Check`] for a document that is streamed, in a worker of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckStream(pub SchemaChoice);
+
+/// The result of a [`Check`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The entry schema that was used.
+    pub entry: Option<String>,
+    /// The version that it was read as: `1.0` or `1.1`.
+    pub version: Option<String>,
+    /// All errors, also those past the limit on diagnostics.
+    pub error_count: u64,
+    /// The diagnostics of the schema, then those of the document.
+    pub diagnostics: Vec<Diagnostic>,
+    /// For a streamed document, the excerpt of each diagnostic.
+    pub excerpts: Vec<Option<Excerpt>>,
+}
+
+impl Job for Check {
+    const NAME: &'static str = "check";
+    type Output = Checked;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        self.0.reads(path, kind)
+    }
+}
+
+impl Job for CheckStream {
+    const NAME: &'static str = "check-stream";
+    const WORKER: &'static str = "stream";
+    type Output = Checked;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        self.0.reads(path, kind)
+    }
+}
+
+/// Checks every document that is held as text, each against its own entry schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Survey(pub SchemaChoice);
+
+/// What a [`Survey`] found in one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    /// The file.
+    pub path: String,
+    /// How its check ended.
+    pub outcome: Outcome,
+    /// The errors in it.
+    pub error_count: u64,
+}
+
+impl Job for Survey {
+    const NAME: &'static str = "survey";
+    type Output = Vec<Mark>;
+
+    fn reads(&self, _path: &str, kind: Kind) -> bool {
+        matches!(kind, Kind::Schema | Kind::Document)
+    }
+}

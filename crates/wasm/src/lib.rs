@@ -1,0 +1,11 @@
+//! The engine as one WebAssembly module.
+//!
+//! The modules at this level are the JavaScript API of the npm package. [`worker`] answers the page.
+
+mod contract;
+mod convert;
+mod format;
+mod generate;
+mod rows;
+mod validate;
+pub mod worker;

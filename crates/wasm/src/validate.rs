@@ -1,0 +1,1 @@
+//! The JavaScript API for compiling schemas and validating documents.

@@ -1,0 +1,5 @@
+//! Answers the jobs of schema-aware editing.
+
+use super::Handler;
+
+pub(super) const HANDLERS: &[Handler] = &[];

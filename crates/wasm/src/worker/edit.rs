@@ -1,0 +1,5 @@
+//! Answers the jobs of the editors.
+
+use super::Handler;
+
+pub(super) const HANDLERS: &[Handler] = &[];

@@ -1,0 +1,118 @@
+//! The worker's copy of the workspace: small files as text, large ones as blobs that are read piece by piece.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::rc::Rc;
+
+use js_sys::Uint8Array;
+use web_sys::{Blob, FileReaderSync};
+use xmlproof_protocol::Kind;
+
+/// Each read of a blob is a round trip to the browser, so reads are large.
+const BLOB_CHUNK_BYTES: usize = 4 << 20;
+
+/// What a file holds.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// Decoded text with LF line ends. An encoding in its XML declaration no longer applies.
+    Text(Rc<str>),
+    /// The bytes of a file on the user's disk.
+    Blob(Blob),
+}
+
+/// A file of the workspace.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// What it is for.
+    pub kind: Kind,
+    /// What it holds.
+    pub content: Content,
+    /// Different for every content of every file in a session: the key for anything derived from it.
+    pub revision: u64,
+}
+
+/// The files, by path.
+pub struct Files {
+    by_path: BTreeMap<String, File>,
+    revisions: u64,
+    on_progress: Rc<dyn Fn(f64)>,
+}
+
+impl Files {
+    pub(super) fn new(on_progress: impl Fn(f64) + 'static) -> Self {
+        Self { by_path: BTreeMap::new(), revisions: 0, on_progress: Rc::new(on_progress) }
+    }
+
+    /// Adds or replaces a file.
+    pub fn put(&mut self, path: String, kind: Kind, content: Content) {
+        self.revisions += 1;
+        self.by_path.insert(path, File { kind, content, revision: self.revisions });
+    }
+
+    /// Forgets a file.
+    pub fn remove(&mut self, path: &str) {
+        self.by_path.remove(path);
+    }
+
+    /// The file at `path`.
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.by_path.get(path)
+    }
+
+    /// The text of the file at `path`, unless it is missing or a blob.
+    pub fn text(&self, path: &str) -> Option<Rc<str>> {
+        match &self.get(path)?.content {
+            Content::Text(text) => Some(text.clone()),
+            Content::Blob(_) => None,
+        }
+    }
+
+    /// Every file, in the order of their paths.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.by_path.iter().map(|(path, file)| (path.as_str(), file))
+    }
+
+    /// Every file of one kind.
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&str, &File)> {
+        self.iter().filter(move |(_, file)| file.kind == kind)
+    }
+
+    /// The bytes of the file at `path`. Reading a blob reports progress to the page.
+    pub fn open(&self, path: &str) -> io::Result<Box<dyn BufRead>> {
+        Ok(match &self.get(path).ok_or(io::ErrorKind::NotFound)?.content {
+            Content::Text(text) => Box::new(Cursor::new(Rc::<[u8]>::from(text.clone()))),
+            Content::Blob(blob) => {
+                let capacity = BLOB_CHUNK_BYTES.min(blob.size() as usize + 1);
+                let reader = BlobReader { blob: blob.clone(), offset: 0.0, on_progress: self.on_progress.clone() };
+                Box::new(BufReader::with_capacity(capacity, reader))
+            }
+        })
+    }
+
+    /// Tells the page what share of the running job is done, from 0 to 1.
+    pub fn report_progress(&self, share: f64) {
+        (self.on_progress)(share);
+    }
+}
+
+struct BlobReader {
+    blob: Blob,
+    offset: f64,
+    on_progress: Rc<dyn Fn(f64)>,
+}
+
+impl Read for BlobReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let slice = self.blob.slice_with_f64_and_f64(self.offset, self.offset + buffer.len() as f64);
+        let read = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+        let read = read.map_err(|_| io::Error::other("it was changed or removed after it was added; add it again"))?;
+        let bytes = Uint8Array::new(&read);
+        let length = bytes.length() as usize;
+        bytes.copy_to(&mut buffer[..length]);
+        self.offset += length as f64;
+        if self.offset < self.blob.size() {
+            (self.on_progress)(self.offset / self.blob.size());
+        }
+        Ok(length)
+    }
+}

@@ -1,0 +1,31 @@
+//! What a worker remembers between jobs.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+
+use super::Files;
+
+/// The workspace's files, and whatever jobs keep to answer faster.
+///
+/// The page may replace a worker at any time, so a job must be able to rebuild all that it keeps here.
+pub struct Session {
+    /// The worker's copy of the workspace.
+    pub files: Files,
+    caches: BTreeMap<TypeId, Box<dyn Any>>,
+}
+
+impl Session {
+    /// A session with no files. `on_progress` hears what share of a streamed file has been read.
+    pub fn new(on_progress: impl Fn(f64) + 'static) -> Self {
+        Self { files: Files::new(on_progress), caches: BTreeMap::new() }
+    }
+
+    /// Lends `work` the session's one value of type `T`, which lasts from job to job.
+    pub fn with_cache<T: Any + Default, R>(&mut self, work: impl FnOnce(&mut T, &mut Self) -> R) -> R {
+        let kept = self.caches.remove(&TypeId::of::<T>()).and_then(|cache| cache.downcast().ok());
+        let mut cache: Box<T> = kept.unwrap_or_default();
+        let result = work(&mut cache, self);
+        self.caches.insert(TypeId::of::<T>(), cache);
+        result
+    }
+}

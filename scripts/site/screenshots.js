@@ -1,0 +1,36 @@
+// Photographs dist/ in light and dark, at the widths of a desktop and a phone.
+// usage: node scripts/site/screenshots.js FOLDER [TAB]...
+
+import { join } from "node:path";
+
+import { chromium } from "@playwright/test";
+
+import { launchOptions } from "./browser.js";
+import { serve } from "./server.js";
+
+const [folder, ...named] = process.argv.slice(2);
+const tabs = named.length > 0 ? named : ["Validate", "Contract", "Convert", "Rows"];
+const viewports = [
+  { width: 1440, height: 860 },
+  { width: 390, height: 844 },
+];
+
+const site = await serve("dist");
+const browser = await chromium.launch(launchOptions);
+const page = await browser.newPage({ serviceWorkers: "block", reducedMotion: "reduce" });
+page.on("pageerror", console.error);
+await page.goto(site.url);
+for (const tab of tabs) {
+  await page.getByRole("tab", { name: tab }).click();
+  await page.locator("[role=status][aria-busy=false]").waitFor();
+  for (const viewport of viewports) {
+    for (const colorScheme of ["light", "dark"]) {
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme });
+      const path = join(folder, `${tab.toLowerCase()}-${viewport.width}-${colorScheme}.png`);
+      await page.screenshot({ path, fullPage: true });
+    }
+  }
+}
+await browser.close();
+site.stop();

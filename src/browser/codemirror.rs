@@ -1,0 +1,101 @@
+//! The binding to `www/glue/editor`. Offsets on that side count UTF-16 units.
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use xmlproof_diagnostics::{Diagnostic, Locator, Severity};
+
+#[wasm_bindgen(raw_module = "#glue/editor/editor.ts")]
+extern "C" {
+    /// A CodeMirror view.
+    #[wasm_bindgen(js_name = Editor)]
+    pub type CodeMirror;
+
+    /// Mounts an editor in `host`.
+    #[wasm_bindgen(constructor, js_class = "Editor")]
+    pub fn new(
+        host: &Element,
+        on_change: &Closure<dyn Fn(String)>,
+        on_action: &Closure<dyn Fn(usize, usize)>,
+    ) -> CodeMirror;
+
+    /// Switches to the document that [`Setup::key`] names, with the history that it had.
+    #[wasm_bindgen(method, js_class = "Editor")]
+    pub fn open(this: &CodeMirror, setup: &JsValue, assistant: &JsValue, text: &str);
+
+    /// Changes the text, as one step that can be undone.
+    #[wasm_bindgen(method, js_class = "Editor", js_name = setText)]
+    pub fn set_text(this: &CodeMirror, text: &str);
+
+    /// Replaces the underlines with a list of [`Mark`]s.
+    #[wasm_bindgen(method, js_class = "Editor", js_name = setMarks)]
+    pub fn set_marks(this: &CodeMirror, marks: &JsValue);
+
+    /// Selects a range, scrolls to it and takes the focus.
+    #[wasm_bindgen(method, js_class = "Editor")]
+    pub fn reveal(this: &CodeMirror, from: usize, to: usize);
+
+    /// Removes the editor, and keeps its document's history.
+    #[wasm_bindgen(method, js_class = "Editor")]
+    pub fn destroy(this: &CodeMirror);
+}
+
+/// The syntax that an editor highlights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    /// XML, schemas included.
+    Xml,
+    /// JSON.
+    Json,
+    /// YAML.
+    Yaml,
+    /// None.
+    Plain,
+}
+
+/// How a document is presented.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
+    /// What its undo history is kept under. A document with no key keeps none.
+    pub key: Option<String>,
+    /// The accessible name of the text box.
+    pub label: String,
+    /// Its syntax.
+    pub language: Language,
+    /// Whether typing is refused.
+    pub read_only: bool,
+    /// Whether long lines are wrapped.
+    pub wrap: bool,
+    /// What an empty editor says.
+    pub placeholder: String,
+}
+
+/// An underline, with its tooltip.
+#[derive(Debug, Serialize)]
+pub struct Mark<'a> {
+    from: usize,
+    to: usize,
+    severity: Severity,
+    message: &'a str,
+    help: Option<&'a str>,
+    fixes: Vec<&'a str>,
+    rule: bool,
+}
+
+impl<'a> Mark<'a> {
+    /// The mark of `diagnostic`. Unless it is `actionable`, its tooltip offers neither fixes nor the rule.
+    pub fn new(diagnostic: &'a Diagnostic, locator: &Locator, actionable: bool) -> Self {
+        let span = diagnostic.location.range.span();
+        Self {
+            from: locator.utf16_offset(span.start),
+            to: locator.utf16_offset(span.end),
+            severity: diagnostic.severity,
+            message: &diagnostic.message,
+            help: diagnostic.help.as_deref(),
+            fixes: diagnostic.fixes.iter().filter(|_| actionable).map(|fix| fix.title.as_str()).collect(),
+            rule: actionable && diagnostic.schema_location.is_some(),
+        }
+    }
+}

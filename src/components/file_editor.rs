@@ -1,0 +1,126 @@
+//! The pane that edits the workspace's current file of one kind.
+
+use wasm_bindgen::JsValue;
+use xmlproof_diagnostics::limits::EDITOR_BYTES;
+use xmlproof_protocol::Kind;
+use xmlproof_protocol::edit::Format;
+use yew::prelude::*;
+
+use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pane, ProblemAction};
+use crate::assist;
+use crate::hooks::{Notice, Store, use_store};
+use crate::state::{File, Problems, Text, file_name};
+
+#[derive(Properties, PartialEq)]
+pub struct FileEditorProps {
+    pub kind: Kind,
+    /// Those in the shown file are underlined.
+    #[prop_or_default]
+    pub problems: Problems,
+    /// Buttons before the pane's own.
+    #[prop_or_default]
+    pub actions: Html,
+    /// What the editor shows while the workspace has no file of this kind. Typing makes it one.
+    #[prop_or_default]
+    pub draft: Text,
+}
+
+/// The editor for `kind`, with the file's name and actions.
+#[component]
+pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEditorProps) -> Html {
+    let (store, kind) = (use_store(), *kind);
+    let path = store.shown(kind).unwrap_or(kind.default_path()).to_owned();
+    let file = store.shown_file(kind);
+    let text = file.map_or(Some(draft), File::text).filter(|text| text.len() <= EDITOR_BYTES).cloned();
+    let language = language(kind, &path);
+
+    let assistant = use_memo(path.clone(), |path| match language {
+        Language::Xml => assist::assistant(&store, path),
+        _ => JsValue::UNDEFINED,
+    });
+    let reveal = store.reveal.clone().filter(|reveal| *reveal.0.file == path);
+    let revealed = store.clone();
+    use_effect_with(reveal.is_some(), move |&done| {
+        revealed.update(|workspace| drop(workspace.reveal.take_if(|_| done)))
+    });
+
+    let formattable = matches!(language, Language::Xml | Language::Json) && (kind != Kind::Rows);
+    let format = store.spawn(async move |store, ()| format(store, kind).await);
+    let onkeydown = format.narrow(move |event: KeyboardEvent| {
+        let pressed = formattable && event.alt_key() && event.shift_key() && event.code() == "KeyF";
+        pressed.then(|| event.prevent_default())
+    });
+    let own_actions = html! {
+        <>
+            { actions.clone() }
+            if let Some(text) = &text {
+                if formattable {
+                    <Button label="Format" title="Format (Shift+Alt+F)" icon={Icon::FORMAT} look={Look::IconOnly}
+                        onclick={format} disabled={text.is_empty()} />
+                }
+                <CopyButton label={format!("Copy {}", file_name(&path))} text={text.clone()} />
+            }
+        </>
+    };
+    let acted_on = problems.clone();
+    let on_action = store
+        .on(move |workspace, (diagnostic, action): (_, ProblemAction)| action.apply(workspace, &acted_on, &diagnostic));
+    let detail = html! { <span class="file-name" title={path.clone()}>{ file_name(&path) }</span> };
+    html! {
+        <Pane title={kind.label()} {detail} actions={own_actions}>
+            if let Some(text) = text {
+                <div class="editor-frame" {onkeydown}>
+                    <Editor label={kind.label()} {language} {text} {reveal} {on_action} assistant={(*assistant).clone()}
+                        onchange={store.on(move |workspace, text| workspace.edit(kind, text))}
+                        diagnostics={problems.in_file(&path, &store.files)}
+                        history={format!("{}/{path}", store.id)} placeholder={placeholder(kind)} />
+                </div>
+            } else {
+                { not_editable(file.map_or(0, File::size)) }
+            }
+        </Pane>
+    }
+}
+
+async fn format(store: &Store, kind: Kind) {
+    let before = store.latest();
+    let Some(path) = before.shown(kind) else { return };
+    match store.ask(&Format(path.to_owned())).await.map(|written| written.text.ok_or(written.problem)) {
+        Ok(Ok(text)) if store.latest().files.get(path) == before.files.get(path) => {
+            store.update(|workspace| workspace.set_text(path, text.into()));
+        }
+        Ok(Ok(_)) => {}
+        Ok(Err(problem)) => store.notify(Notice::failed(format!("Could not format {}", problem.unwrap_or_default()))),
+        Err(reason) => store.notify(Notice::failed(format!("The engine stopped: {reason}"))),
+    }
+}
+
+fn language(kind: Kind, path: &str) -> Language {
+    match kind {
+        Kind::Schema | Kind::Document => Language::Xml,
+        Kind::Contract => Language::Yaml,
+        Kind::Json => Language::Json,
+        Kind::Rows if Kind::of(path) == Some(Kind::Json) => Language::Json,
+        Kind::Rows => Language::Plain,
+    }
+}
+
+const fn placeholder(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Schema => "Paste an XML Schema, or drop files, a folder or a zip",
+        Kind::Document => "Paste an XML document, or drop one of any size",
+        Kind::Contract => "Paste a data contract in ODCS YAML",
+        Kind::Json => "Paste JSON",
+        Kind::Rows => "Paste or drop rows: JSON Lines, a JSON array or CSV",
+    }
+}
+
+fn not_editable(bytes: u64) -> Html {
+    let limit = EDITOR_BYTES / 1_000_000;
+    let reason = if bytes > EDITOR_BYTES as u64 {
+        format!("At {} MB, this file is too large to edit here: the limit is {limit} MB.", bytes.div_ceil(1_000_000))
+    } else {
+        "This file cannot be edited here, because its bytes are not text in its encoding.".to_owned()
+    };
+    html! { <Empty>{ Icon::FILE.html() }<p>{ reason }</p><p>{ "It is still checked in full." }</p></Empty> }
+}

@@ -1,0 +1,27 @@
+//! The parts that tabs are built from. Each has its styles in the file of the same name under `www/styles`.
+
+mod button;
+mod callback;
+mod editor;
+mod field;
+mod file_editor;
+mod icon;
+mod pane;
+mod problems;
+mod prose;
+mod split;
+mod verdict;
+
+pub use button::{Button, CopyButton, DownloadButton, Look};
+pub use callback::Narrow;
+pub use editor::{Editor, ProblemAction};
+pub use field::{Checkbox, Segmented, Select, TextField};
+pub use file_editor::FileEditor;
+pub use icon::Icon;
+pub use pane::{Empty, Pane, Toolbar};
+pub use problems::ProblemList;
+pub use prose::prose;
+pub use split::Split;
+pub use verdict::{Progress, Tone, Verdict};
+
+pub use crate::browser::codemirror::Language;

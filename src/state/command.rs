@@ -1,0 +1,42 @@
+//! Writes the command line that matches a tab, for a POSIX shell.
+
+/// An `xmlproof` command. File names stay file names, whatever characters they hold.
+#[derive(Debug)]
+pub struct CommandLine(String);
+
+impl CommandLine {
+    /// Starts the line for `subcommand`, such as `import xsd`.
+    pub fn new(subcommand: &str) -> Self {
+        Self(format!("xmlproof {subcommand}"))
+    }
+
+    /// Adds a file.
+    pub fn file(self, path: &str) -> Self {
+        if path.starts_with('-') { self.word(&format!("./{path}")) } else { self.word(path) }
+    }
+
+    /// Adds the option `name`, such as `--schema`, if it has a value.
+    pub fn option(self, name: &str, value: Option<&str>) -> Self {
+        match value {
+            Some(value) if value.starts_with('-') => self.word(&format!("{name}={value}")),
+            Some(value) => self.word(name).word(value),
+            None => self,
+        }
+    }
+
+    /// Adds the flag `name` if it is set.
+    pub fn flag(self, name: &str, set: bool) -> Self {
+        if set { self.word(name) } else { self }
+    }
+
+    fn word(self, word: &str) -> Self {
+        let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:@,+".contains(c));
+        Self(if plain { format!("{} {word}", self.0) } else { format!("{} '{}'", self.0, word.replace('\'', r"'\''")) })
+    }
+}
+
+impl From<CommandLine> for String {
+    fn from(line: CommandLine) -> Self {
+        line.0
+    }
+}

@@ -1,0 +1,156 @@
+//! The files of a workspace. A [`Files`] is a snapshot that is cheap to clone and to compare.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use web_sys::Blob;
+use xmlproof_protocol::Kind;
+
+/// Shared text that is compared by address first, because most comparisons find it unchanged.
+#[derive(Clone, Debug, Default)]
+pub struct Text(Rc<str>);
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<T: Into<Rc<str>>> From<T> for Text {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// Text with LF line ends, as editors count it.
+    Text(Text),
+    /// A file on the user's disk that cannot be edited. Workers stream it, and it is neither saved nor shared.
+    Blob(Blob),
+}
+
+/// A file of the workspace.
+#[derive(Clone, Debug, PartialEq)]
+pub struct File {
+    /// What it is for.
+    pub kind: Kind,
+    /// What it holds.
+    pub content: Content,
+    /// Whether its lines ended with CRLF when it came, and so will when it is downloaded.
+    pub crlf: bool,
+}
+
+impl File {
+    /// A file that holds `text`, whatever its line ends.
+    pub fn new(kind: Kind, text: &str) -> Self {
+        let crlf = text.contains("\r\n");
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
+        Self { kind, content: Content::Text(text), crlf }
+    }
+
+    /// Its text, unless it is streamed.
+    pub fn text(&self) -> Option<&Text> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            Content::Blob(_) => None,
+        }
+    }
+
+    /// Its size in bytes.
+    pub fn size(&self) -> u64 {
+        match &self.content {
+            Content::Text(text) => text.len() as u64,
+            Content::Blob(blob) => blob.size() as u64,
+        }
+    }
+
+    /// Its text with the line ends that it came with.
+    pub fn original_text(&self) -> Option<String> {
+        self.text().map(|text| if self.crlf { text.replace('\n', "\r\n") } else { text.to_string() })
+    }
+}
+
+/// Files by path. Paths are relative, with `/` between folders.
+#[derive(Clone, Debug, Default)]
+pub struct Files(Rc<BTreeMap<Rc<str>, File>>);
+
+impl PartialEq for Files {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Files {
+    /// The file at `path`.
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.0.get(path)
+    }
+
+    /// The text of the file at `path`, unless it is missing or streamed.
+    pub fn text(&self, path: &str) -> Option<&Text> {
+        self.get(path)?.text()
+    }
+
+    /// Every file, in the order of their paths.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.0.iter().map(|(path, file)| (&**path, file))
+    }
+
+    /// The paths of the files of one kind.
+    pub fn paths(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.iter().filter(move |(_, file)| file.kind == kind).map(|(path, _)| path)
+    }
+
+    /// Adds or replaces a file.
+    pub fn insert(&mut self, path: &str, file: File) {
+        Rc::make_mut(&mut self.0).insert(path.into(), file);
+    }
+
+    /// Removes a file.
+    pub fn remove(&mut self, path: &str) -> Option<File> {
+        Rc::make_mut(&mut self.0).remove(path)
+    }
+
+    /// The files that `keep` accepts.
+    pub fn filtered(&self, keep: impl Fn(&str, &File) -> bool) -> Self {
+        let mut kept = (*self.0).clone();
+        kept.retain(|path, file| keep(path, file));
+        Self(Rc::new(kept))
+    }
+
+    /// What turns `earlier` into these files: each path with its new file, or with `None` when it is gone.
+    pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = (&'a str, Option<&'a File>)> {
+        let removed = earlier.iter().filter(|(path, _)| self.get(path).is_none()).map(|(path, _)| (path, None));
+        let written = self.iter().filter(|(path, file)| earlier.get(path) != Some(file));
+        removed.chain(written.map(|(path, file)| (path, Some(file))))
+    }
+
+    /// `path` if it is free, or else the first free one of `name-2.ext`, `name-3.ext` and so on.
+    pub fn free_path(&self, path: &str) -> String {
+        let name = file_name(path);
+        let (stem, extension) = path.split_at(path.len() - name.len() + name.find('.').unwrap_or(name.len()));
+        let (mut free, mut number) = (path.to_owned(), 1);
+        while self.get(&free).is_some() {
+            number += 1;
+            free = format!("{stem}-{number}{extension}");
+        }
+        free
+    }
+}
+
+/// The last part of `path`.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}

@@ -1,0 +1,45 @@
+//! Diagnostics together with the texts that they were found in.
+
+use std::rc::Rc;
+
+use xmlproof_diagnostics::{Diagnostic, Fix};
+use xmlproof_protocol::validate::Excerpt;
+
+use super::{Files, Workspace};
+
+/// What a job found wrong. Ranges are only used while the text is still the one that was checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Problems {
+    /// The diagnostics, in the order to list them.
+    pub diagnostics: Rc<[Diagnostic]>,
+    /// The excerpt of each diagnostic, where its file is streamed.
+    pub excerpts: Rc<[Option<Excerpt>]>,
+    checked: Files,
+}
+
+impl Problems {
+    /// The `diagnostics` of a job that was given the files `checked`.
+    pub fn new<'a>(checked: &Files, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+        Self { diagnostics: diagnostics.into_iter().cloned().collect(), checked: checked.clone(), ..Self::default() }
+    }
+
+    /// Those in the file at `path`, or `None` if `files` holds a newer text of it.
+    pub fn in_file(&self, path: &str, files: &Files) -> Option<Rc<[Diagnostic]>> {
+        let found = self.diagnostics.iter().filter(|diagnostic| *diagnostic.location.file == *path);
+        (self.checked.get(path).is_none() || self.is_current(path, files)).then(|| found.cloned().collect())
+    }
+
+    /// Applies a `fix` of `diagnostic` and shows its file, unless the text has changed since it was checked.
+    pub fn fix(&self, workspace: &mut Workspace, diagnostic: &Diagnostic, fix: &Fix) {
+        let path = &diagnostic.location.file;
+        let text = self.checked.text(path).filter(|_| self.is_current(path, &workspace.files));
+        if let Some(repaired) = text.and_then(|text| fix.apply(text)) {
+            workspace.set_text(path, repaired.into());
+            workspace.show(path);
+        }
+    }
+
+    fn is_current(&self, path: &str, files: &Files) -> bool {
+        self.checked.get(path) == files.get(path)
+    }
+}

@@ -1,0 +1,189 @@
+//! One set of files, which all four tabs work on, and what the user has chosen about them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use xmlproof_diagnostics::Location;
+use xmlproof_protocol::{Kind, SchemaChoice};
+
+use super::{Content, File, Files, Text, contract, convert, rows, validate};
+
+/// A tab of the page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tab {
+    /// Documents against a schema.
+    #[default]
+    Validate,
+    /// Documents against a data contract.
+    Contract,
+    /// JSON to XML and back.
+    Convert,
+    /// Rows sorted by the validity of their XML.
+    Rows,
+}
+
+impl Tab {
+    /// Every tab, in the order shown.
+    pub const ALL: [Self; 4] = [Self::Validate, Self::Contract, Self::Convert, Self::Rows];
+
+    /// Its name on the page.
+    pub const fn label(self) -> &'static str {
+        match self {
+            Self::Validate => "Validate",
+            Self::Contract => "Contract",
+            Self::Convert => "Convert",
+            Self::Rows => "Rows",
+        }
+    }
+
+    /// The tab where files of `kind` are at home.
+    const fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Schema | Kind::Document => Self::Validate,
+            Kind::Contract => Self::Contract,
+            Kind::Json => Self::Convert,
+            Kind::Rows => Self::Rows,
+        }
+    }
+}
+
+/// The options of every tab. They are saved and shared, so a field that is added later needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// Of the Validate tab, and the choice of schema for all tabs.
+    pub validate: validate::Options,
+    /// Of the Contract tab.
+    pub contract: contract::Options,
+    /// Of the Convert tab.
+    pub convert: convert::Options,
+    /// Of the Rows tab.
+    pub rows: rows::Options,
+}
+
+/// Everything about a workspace that is saved and shared, apart from its files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    /// What the user calls it.
+    pub name: String,
+    /// The open tab.
+    pub tab: Tab,
+    /// The file in each editor.
+    pub shown: BTreeMap<Kind, String>,
+    /// The options of every tab.
+    pub options: Options,
+}
+
+/// A request to select a place in an editor. Two requests for one place differ, so that each click has its effect.
+#[derive(Clone, Debug)]
+pub struct Reveal(pub Rc<Location>);
+
+impl PartialEq for Reveal {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// The files, and the view of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workspace {
+    /// What it is saved under in this browser.
+    pub id: Rc<str>,
+    /// Its files.
+    pub files: Files,
+    /// Its tab, open files and options.
+    pub view: View,
+    /// The place that an editor has yet to select.
+    pub reveal: Option<Reveal>,
+}
+
+impl Workspace {
+    /// The path of the file in the editor for `kind`.
+    pub fn shown(&self, kind: Kind) -> Option<&str> {
+        let chosen = self.view.shown.get(&kind).filter(|path| self.files.get(path).is_some());
+        chosen.map(String::as_str).or_else(|| self.files.paths(kind).next())
+    }
+
+    /// The file in the editor for `kind`.
+    pub fn shown_file(&self, kind: Kind) -> Option<&File> {
+        self.files.get(self.shown(kind)?)
+    }
+
+    /// What the worker picks the schema by.
+    pub fn schema_choice(&self) -> SchemaChoice {
+        let options = &self.view.options.validate;
+        SchemaChoice {
+            entry: options.entry.clone().filter(|path| self.files.get(path).is_some()),
+            document: self.shown(Kind::Document).map(str::to_owned),
+            shown: self.shown(Kind::Schema).map(str::to_owned),
+            version: options.version,
+        }
+    }
+
+    /// Replaces the text in the editor for `kind`, which starts a file if there is none.
+    pub fn edit(&mut self, kind: Kind, text: Text) {
+        match self.shown(kind).map(str::to_owned) {
+            Some(path) => self.set_text(&path, text),
+            None => self.create(kind.default_path(), File::new(kind, &text)),
+        }
+    }
+
+    /// Replaces the text of the file at `path`. Its editor can undo that.
+    pub fn set_text(&mut self, path: &str, text: Text) {
+        if let Some(file) = self.files.get(path) {
+            self.files.insert(path, File { content: Content::Text(text), ..file.clone() });
+        }
+    }
+
+    /// Adds a file at `path`, or under a numbered name if that is taken, and puts it in its editor.
+    pub fn create(&mut self, path: &str, file: File) {
+        let path = self.files.free_path(path);
+        self.view.shown.insert(file.kind, path.clone());
+        self.files.insert(&path, file);
+    }
+
+    /// Puts the file at `path` in its editor, and goes to a tab that has that editor.
+    pub fn show(&mut self, path: &str) {
+        let Some(file) = self.files.get(path) else { return };
+        let rows_in_json = self.view.tab == Tab::Rows && file.kind == Kind::Json;
+        let kind = if rows_in_json { Kind::Rows } else { file.kind };
+        self.view.shown.insert(kind, path.to_owned());
+        if !self.bring_forward(kind) {
+            self.view.tab = Tab::of(kind);
+            self.bring_forward(kind);
+        }
+    }
+
+    /// Shows the file of `location` with its range selected.
+    pub fn reveal(&mut self, location: Location) {
+        if self.files.get(&location.file).is_some() {
+            self.show(&location.file);
+            self.reveal = Some(Reveal(Rc::new(location)));
+        }
+    }
+
+    /// The command that does what the open tab does, given the entry schema.
+    pub fn command(&self, entry: Option<&str>) -> String {
+        let options = &self.view.options;
+        match self.view.tab {
+            Tab::Validate => options.validate.command(self, entry),
+            Tab::Contract => options.contract.command(self, entry),
+            Tab::Convert => options.convert.command(self, entry),
+            Tab::Rows => options.rows.command(self, entry),
+        }
+        .into()
+    }
+
+    fn bring_forward(&mut self, kind: Kind) -> bool {
+        let options = &mut self.view.options;
+        match self.view.tab {
+            Tab::Validate => options.validate.bring_forward(kind),
+            Tab::Contract => options.contract.bring_forward(kind),
+            Tab::Convert => options.convert.bring_forward(kind),
+            Tab::Rows => options.rows.bring_forward(kind),
+        }
+    }
+}

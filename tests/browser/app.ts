@@ -1,0 +1,96 @@
+// The page as a user sees it. Every test that uses `app` also fails on an uncaught error, a breach of the
+// Content-Security-Policy or a request to another origin.
+
+import { readFile } from "node:fs/promises";
+
+import { type Locator, type Page, test as base, expect } from "@playwright/test";
+
+import { serve } from "../../scripts/site/server.js";
+
+export class App {
+  readonly page: Page;
+  readonly status: Locator;
+  readonly problems: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.status = page.getByRole("status");
+    this.problems = page.getByRole("list", { name: "Problems" }).getByRole("listitem");
+  }
+
+  async openTab(name: string): Promise<void> {
+    await this.page.getByRole("tab", { name }).click();
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** An editor. It holds only the lines that are in view. */
+  editor(name: string): Locator {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
+  /** Replaces all the text of an editor, as pasting does. */
+  async paste(name: string, text: string): Promise<void> {
+    await this.editor(name).press("ControlOrMeta+a");
+    await this.editor(name).evaluate((editor, pasted) => {
+      const event = new ClipboardEvent("paste", { clipboardData: new DataTransfer(), bubbles: true, cancelable: true });
+      event.clipboardData?.setData("text/plain", pasted);
+      editor.dispatchEvent(event);
+    }, text);
+  }
+
+  /** All the text of an editor, as selecting and copying gives it. */
+  async text(name: string): Promise<string> {
+    await this.editor(name).press("ControlOrMeta+a");
+    return this.editor(name).evaluate((editor) => {
+      const event = new ClipboardEvent("copy", { clipboardData: new DataTransfer(), bubbles: true, cancelable: true });
+      editor.dispatchEvent(event);
+      return event.clipboardData?.getData("text/plain") ?? "";
+    });
+  }
+
+  /** Picks files, as the button "Add files" does. */
+  async addFiles(files: Record<string, string | Uint8Array>): Promise<void> {
+    const picked = Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) }));
+    await this.page.locator("#pick-files").setInputFiles(picked);
+  }
+
+  /** Clicks `button`, and returns the name and bytes of the file that it saves. */
+  async download(button: Locator): Promise<{ name: string; bytes: Buffer }> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+export const test = base.extend<{ app: App }, { site: string }>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const { url, stop } = await serve("dist");
+      await use(url);
+      stop();
+    },
+    { scope: "worker" },
+  ],
+  async app({ page, context, site }, use) {
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("console", (message) => {
+      if (/Content.Security.Policy/.test(message.text())) faults.push(message.text());
+    });
+    context.on("request", (request) => {
+      if (/^https?:/.test(request.url()) && !request.url().startsWith(site)) faults.push(request.url());
+    });
+    await page.goto(site);
+    await use(new App(page));
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,3 @@
+//! The page's state, through its public API and without a browser.
+
+mod workspace;

@@ -1,0 +1,96 @@
+// The editor as `src/browser/codemirror.rs` sees it.
+
+import { isolateHistory } from "@codemirror/commands";
+import { setDiagnostics } from "@codemirror/lint";
+import { Annotation, type ChangeSpec, EditorState, StateEffect } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+
+import { type Assistant, assist } from "./assist.ts";
+import { type Mark, type OnAction, toDiagnostics } from "./marks.ts";
+import { type Setup, extensions } from "./setup.ts";
+
+/** Marks a change that the page made, and so need not be told of. */
+const fromPage = Annotation.define<true>();
+
+/** Documents that are out of view, with their undo history and how far they were scrolled. */
+const parked = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #onAction: OnAction;
+  #key: string | undefined;
+
+  constructor(host: Element, onChange: (text: string) => void, onAction: OnAction) {
+    // In a shadow root CodeMirror adopts its style sheets, which needs no exception in the page's policy.
+    const root = host.attachShadow({ mode: "open" });
+    this.#onAction = onAction;
+    this.#view = new EditorView({
+      root,
+      parent: root,
+      dispatchTransactions(transactions, view) {
+        view.update(transactions);
+        if (transactions.some((transaction) => transaction.docChanged && !transaction.annotation(fromPage))) {
+          onChange(view.state.doc.toString());
+        }
+      },
+    });
+  }
+
+  open(setup: Setup, assistant: Assistant | undefined, text: string): void {
+    this.#park();
+    this.#key = setup.key;
+    const all = [extensions(setup), assistant ? assist(assistant) : []];
+    const earlier = setup.key === undefined ? undefined : parked.get(setup.key);
+    if (earlier) {
+      this.#view.setState(earlier.state.update({ effects: StateEffect.reconfigure.of(all) }).state);
+      this.#view.dispatch(setDiagnostics(this.#view.state, []), { effects: earlier.scroll });
+      this.setText(text);
+    } else {
+      this.#view.setState(EditorState.create({ doc: text, extensions: all }));
+      this.#view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    }
+  }
+
+  setText(text: string): void {
+    const before = this.#view.state.doc.toString();
+    if (before !== text) {
+      this.#view.dispatch({
+        changes: difference(before, text),
+        annotations: [fromPage.of(true), isolateHistory.of("full")],
+      });
+    }
+  }
+
+  setMarks(marks: Mark[]): void {
+    const { state } = this.#view;
+    this.#view.dispatch(setDiagnostics(state, toDiagnostics(marks, state.doc, this.#onAction)));
+  }
+
+  reveal(from: number, to: number): void {
+    const end = this.#view.state.doc.length;
+    const selection = { anchor: Math.min(from, end), head: Math.min(to, end) };
+    this.#view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.anchor, { y: "center" }) });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#park();
+    this.#view.destroy();
+  }
+
+  #park(): void {
+    if (this.#key !== undefined) {
+      parked.set(this.#key, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });
+    }
+  }
+}
+
+/** One replacement that leaves the common start and end alone, so that the cursor and the scroll position stay. */
+function difference(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let start = 0;
+  while (start < shorter && before[start] === after[start]) start++;
+  let end = 0;
+  while (start + end < shorter && before[before.length - 1 - end] === after[after.length - 1 - end]) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+}

@@ -1,0 +1,74 @@
+// What every editor can do.
+
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { autoCloseTags, xmlLanguage } from "@codemirror/lang-xml";
+import { yaml } from "@codemirror/lang-yaml";
+import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from "@codemirror/language";
+import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension } from "@codemirror/state";
+import {
+  EditorView,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+
+import { applyFix } from "./marks.ts";
+import { theme } from "./theme.ts";
+
+const LANGUAGES = { xml: [xmlLanguage, autoCloseTags], json: json(), yaml: yaml(), plain: [] };
+
+export interface Setup {
+  /** What the undo history is kept under. */
+  key?: string;
+  label: string;
+  language: keyof typeof LANGUAGES;
+  readOnly: boolean;
+  wrap: boolean;
+  placeholder: string;
+}
+
+const common = [
+  theme,
+  lineNumbers(),
+  foldGutter({ openText: "▾", closedText: "▸" }),
+  highlightSpecialChars(),
+  drawSelection(),
+  bracketMatching(),
+  search({ top: true }),
+  EditorState.allowMultipleSelections.of(true),
+  // Dropped files join the workspace; CodeMirror would paste their text.
+  EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
+  keymap.of([
+    { key: "Mod-.", run: applyFix },
+    { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
+    ...defaultKeymap,
+    ...searchKeymap,
+    ...foldKeymap,
+  ]),
+];
+
+const editing = [
+  history(),
+  indentOnInput(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  keymap.of([...historyKeymap, { key: "Tab", run: indentMore, shift: indentLess }]),
+];
+
+export function extensions(setup: Setup): Extension {
+  return [
+    common,
+    LANGUAGES[setup.language],
+    setup.readOnly ? EditorState.readOnly.of(true) : editing,
+    setup.wrap ? EditorView.lineWrapping : [],
+    setup.placeholder ? placeholder(setup.placeholder) : [],
+    EditorView.contentAttributes.of({ "aria-label": setup.label, tabindex: "0" }),
+  ];
+}
