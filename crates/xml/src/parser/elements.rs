@@ -186,7 +186,7 @@ impl Careful<'_> {
                 self.report(cursor);
                 return Some(());
             }
-            Some(level) => self.close_inside(level, tag.span, cursor),
+            Some(level) => self.close_inside(level, tag.span, is_before_own, cursor),
             None if self.report_mismatch(name, tag, floor, is_before_own, cursor) => {}
             None => return Some(()),
         }
@@ -201,24 +201,31 @@ impl Careful<'_> {
     }
 
     /// Ends the elements that are still open inside the one at `level`, whose end tag is at `span`.
-    fn close_inside(&mut self, level: usize, span: Span, cursor: &mut Cursor) {
-        let mut previous = None;
+    fn close_inside(&mut self, level: usize, span: Span, is_before_own: bool, cursor: &mut Cursor) {
         while self.depth() > level + 1 {
             let current = self.depth() - 1;
-            let name = shorten(self.open_name(current)).into_owned();
             // In `<a>text<a>`, the second tag lacks its slash and leaves two elements open.
-            let is_repeat = previous.as_ref() == Some(&name);
-            if !self.is_excused(current) && !is_repeat {
+            let lacks_slash = current > level + 1 && self.open_name(current) == self.open_name(current - 1);
+            if !self.is_excused(current) {
                 cursor.error(|_| {
-                    let message = format!("<{name}> is not closed before </{}>", shorten(self.open_name(level)));
-                    let problem = Problem::new(UNCLOSED_ELEMENT, span, message).rule("wfc-element-type-match");
-                    let problem = self.starts_here(problem.help(format!("expected </{name}>")), current);
-                    if self.has_children(current) { problem } else { problem.insert(span.start, &format!("</{name}>")) }
+                    let (name, outer) = (shorten(self.open_name(current)), shorten(self.open_name(level)));
+                    let problem =
+                        Problem::new(UNCLOSED_ELEMENT, span, format!("<{name}> is not closed before </{outer}>"));
+                    let problem = self.starts_here(problem.rule("wfc-element-type-match"), current);
+                    let end_tag = format!("</{name}>");
+                    if lacks_slash {
+                        problem.help(format!("was the last <{name}> meant as {end_tag}?"))
+                    } else if is_before_own {
+                        problem.help(format!("elements cannot overlap: put {end_tag} first"))
+                    } else if self.has_children(current) {
+                        problem.help(format!("expected {end_tag}"))
+                    } else {
+                        problem.help(format!("expected {end_tag}")).insert(span.start, &end_tag)
+                    }
                 });
                 self.report(cursor);
             }
-            self.end_early(span.start);
-            previous = Some(name);
+            (0..=usize::from(lacks_slash)).for_each(|_| self.end_early(span.start));
         }
         cursor.findings.is_damaged = true;
         self.report(cursor);

@@ -5,7 +5,7 @@ use xmlproof_diagnostics::wording::quote;
 
 use super::cursor::Cursor;
 use super::problem::Problem;
-use crate::chars::is_space;
+use crate::chars::is_name_char;
 use crate::codes::MALFORMED_DECLARATION;
 
 const EXAMPLE: &str = r#"write it as <?xml version="1.0" encoding="UTF-8"?>"#;
@@ -18,7 +18,7 @@ pub struct Declaration<'a> {
 }
 
 pub fn is_next(cursor: &Cursor) -> bool {
-    cursor.is_at("<?xml") && cursor.byte_at(cursor.at + 5).is_none_or(|byte| byte == b'?' || is_space(byte as char))
+    cursor.is_at("<?xml") && !cursor.ahead(cursor.at + 5, 4).starts_with(is_name_char)
 }
 
 /// Reads the declaration at the cursor. After a mistake it gives what came before.

@@ -87,7 +87,11 @@ pub fn instruction<'a>(cursor: &mut Cursor<'a>) -> Markup<'a> {
 pub fn unknown(cursor: &mut Cursor) {
     let start = cursor.at;
     cursor.eat("<!");
-    cursor.take_while(|character| character.is_ascii_alphabetic() || character == '[' || character == '-');
+    let is_section = cursor.eat("[");
+    cursor.take_while(|character| character.is_ascii_alphabetic() || character == '-');
+    if is_section {
+        cursor.eat("[");
+    }
     let (found, span) = (&cursor.text[start..cursor.at], cursor.span_from(start));
     cursor.error(|_| {
         let problem = Problem::new(MALFORMED_MARKUP, span, format!("{} does not start any XML markup", quote(found)));

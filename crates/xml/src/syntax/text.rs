@@ -4,7 +4,8 @@ use super::cursor::Cursor;
 use super::problem::Problem;
 use super::reference::{self, Reference};
 use super::tag;
-use crate::codes::UNESCAPED_CHARACTER;
+use crate::codes::{MALFORMED_TAG, UNESCAPED_CHARACTER};
+use crate::is_qname;
 
 /// Longer text is delivered in pieces, which end at the same places however the document is cut into chunks.
 pub const PIECE_BYTES: usize = 64 * 1024;
@@ -29,9 +30,21 @@ pub fn read(cursor: &mut Cursor, output: &mut String) {
             return;
         } else {
             cursor.at += 1;
-            cursor.error(|cursor| unescaped_less_than(cursor, start));
+            less_than(cursor, start);
             output.push('<');
         }
+    }
+}
+
+/// Reports the `<` at `index`, which starts no markup.
+fn less_than(cursor: &mut Cursor, index: usize) {
+    let ahead = cursor.ahead(index + 1, 64);
+    let after_spaces = ahead.trim_start_matches(' ');
+    let spaces = cursor.span(index + 1..index + 1 + ahead.len() - after_spaces.len());
+    if after_spaces.split_once('>').is_some_and(|(name, _)| is_qname(name)) {
+        cursor.error(|_| Problem::new(MALFORMED_TAG, spaces, "no space may follow the `<` of a tag").remove(spaces));
+    } else {
+        cursor.error(|cursor| unescaped_less_than(cursor, index));
     }
 }
 
