@@ -1,7 +1,9 @@
 //! The `xmlproof` command. Each subcommand is a module that reads files, calls the `xmlproof` crate and prints.
 #![allow(dead_code)]
 
+mod choice;
 mod contract;
+mod convert;
 mod exit;
 mod files;
 mod format;
@@ -9,8 +11,6 @@ mod infer;
 mod report;
 mod route;
 mod sample;
-mod to_json;
-mod to_xml;
 mod validate;
 
 use std::process::ExitCode;
@@ -48,9 +48,9 @@ enum Command {
     /// Test XML data against a data contract
     Test(contract::TestArgs),
     /// Convert JSON to XML
-    ToXml(to_xml::Args),
+    ToXml(convert::ToXmlArgs),
     /// Convert XML to JSON
-    ToJson(to_json::Args),
+    ToJson(convert::ToJsonArgs),
     /// Indent or minify XML without changing its meaning
     Format(format::Args),
     /// Write a sample document for a schema
@@ -73,8 +73,8 @@ fn main() -> ExitCode {
         Command::Export(args) => contract::export(args, files),
         Command::Lint(args) => contract::lint(args, files),
         Command::Test(args) => contract::test(args, files),
-        Command::ToXml(args) => to_xml::run(args, files),
-        Command::ToJson(args) => to_json::run(args, files),
+        Command::ToXml(args) => convert::to_xml(args, files),
+        Command::ToJson(args) => convert::to_json(args, files),
         Command::Format(args) => format::run(args, files),
         Command::Sample(args) => sample::run(args, files),
         Command::Infer(args) => infer::run(args, files),

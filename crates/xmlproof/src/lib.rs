@@ -5,6 +5,7 @@
 
 pub mod assist;
 pub mod contract;
+pub mod convert;
 pub mod format;
 pub mod generate;
 pub mod validate;

@@ -1,0 +1,40 @@
+//! `to-xml` and `to-json`. The rules themselves are tested with the engine.
+
+use crate::sandbox::Sandbox;
+
+const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
+#[test]
+fn to_xml_takes_every_option() {
+    let sandbox = Sandbox::with(&[("a.json", r#"{"a": [[1], []], "n": null}"#)]);
+    let run = sandbox.run("to-xml a.json --root r --indent 0 --arrays repeat --null omit --allow-ragged").exits(0);
+    assert_eq!(run.stdout, format!("{DECLARATION}<r><a><value>1</value></a><a/></r>\n"));
+}
+
+#[test]
+fn file_output_is_one_line_of_base64_alone_or_in_an_event() {
+    let base64 = "PD94bWwgdmVyc2lvbj0iMS4wIiBlbmNvZGluZz0iVVRGLTgiPz4KPHZhbHVlPjE8L3ZhbHVlPgo=";
+    let sandbox = Sandbox::with(&[]);
+    assert_eq!(sandbox.pipe("1", "to-xml - --output-type file").exits(0).stdout, format!("{base64}\n"));
+    let run = sandbox.pipe(r#"{"value": 1, "metadata": {}}"#, "to-xml - --output-type file --event").exits(0);
+    assert_eq!(run.stdout, format!("{{\"value\": \"{base64}\", \"metadata\": {{\"fileFormat\": \"xml\"}}}}\n"));
+}
+
+#[test]
+fn an_error_shows_its_line_and_gives_no_output() {
+    let run = Sandbox::with(&[]).pipe("[[1, 2],\n [3]]", "to-xml -").exits(1).says("$[1]").says("2 |  [3]]");
+    assert_eq!(run.stdout, "");
+}
+
+#[test]
+fn warnings_go_to_standard_error() {
+    let sandbox = Sandbox::with(&[("a.json", r#"{"a b": "1"}"#)]);
+    sandbox.run("to-xml a.json --output a.xml").exits(0).says("key-escaped");
+    assert_eq!(sandbox.run("to-json a.xml --indent 0").exits(0).stdout, "{\"a b\":\"1\"}\n");
+}
+
+#[test]
+fn one_line_in_a_jsonl_file_is_an_array_of_one() {
+    let run = Sandbox::with(&[("a.jsonl", "1\n")]).run("to-xml a.jsonl --indent 0").exits(0);
+    assert_eq!(run.stdout, format!("{DECLARATION}<value><value>1</value></value>\n"));
+}

@@ -1,0 +1,41 @@
+//! Lays JSON out again. Only the white space between tokens changes.
+
+use xmlproof_diagnostics::{Diagnostic, Position};
+
+use super::Parser;
+use super::token::{skip_space, skip_string};
+use crate::{MAX_INDENT, MAX_INDENTED_DEPTH};
+
+/// `json` indented by `indent` spaces a level, or on one line for 0. Order, numbers and escapes stay as written.
+pub fn format(file: &str, json: &str, indent: usize) -> Result<String, Box<Diagnostic>> {
+    let json = json.strip_prefix('\u{FEFF}').unwrap_or(json);
+    Parser::default().parse(json).map_err(|error| error.diagnostic(file, json, Position::START))?;
+    let (bytes, mut formatted, mut depth) = (json.as_bytes(), String::with_capacity(json.len()), 0);
+    let mut at = skip_space(bytes, 0);
+    let mut last = b' ';
+    while let Some(&byte) = bytes.get(at) {
+        let (follows_opener, is_closer) = (matches!(last, b'[' | b'{'), matches!(byte, b']' | b'}'));
+        depth = depth + usize::from(follows_opener) - usize::from(is_closer);
+        if follows_opener != is_closer || last == b',' {
+            new_line(&mut formatted, indent, depth);
+        } else if last == b':' && indent > 0 {
+            formatted.push(' ');
+        }
+        let end = if byte == b'"' { skip_string(bytes, at).unwrap_or(bytes.len()) } else { at + 1 };
+        formatted.push_str(&json[at..end]);
+        (at, last) = (skip_space(bytes, end), byte);
+    }
+    Ok(formatted + "\n")
+}
+
+/// Starts a line at `depth`, unless `indent` is 0.
+#[inline]
+pub(crate) fn new_line(json: &mut String, indent: usize, depth: usize) {
+    const BREAK: &str = "\n                                ";
+    if indent > 0 {
+        let spaces = indent.min(MAX_INDENT) * depth.min(MAX_INDENTED_DEPTH);
+        let at_once = spaces.min(BREAK.len() - 1);
+        json.push_str(&BREAK[..=at_once]);
+        json.extend(std::iter::repeat_n(' ', spaces - at_once));
+    }
+}

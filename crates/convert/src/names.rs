@@ -1,0 +1,92 @@
+//! What a JSON key means, and how any key is spelled as an XML name and back: with the `_xHHHH_` escapes of .NET.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use xmlproof_xml::{is_name_char, is_name_start_char, is_ncname};
+
+/// The element for an array item, and the root when the JSON names none.
+pub const ITEM: &str = "value";
+/// The key of an element's text.
+pub const TEXT_KEY: &str = "#text";
+/// The namespace of `xsi:nil` and `xsi:type`.
+pub const XSI_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
+
+/// The empty key has no character to escape, so it gets an escape without digits.
+const EMPTY: &str = "_x_";
+
+/// What a member's key asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// `@xmlns` or `@xmlns:prefix`
+    Declaration,
+    /// `@name`
+    Attribute,
+    /// `#text`
+    Text,
+    /// Anything else.
+    Element,
+}
+
+impl Role {
+    #[inline]
+    pub fn of(key: &str) -> Self {
+        match key.as_bytes().first() {
+            Some(b'@') if key == "@xmlns" || key.starts_with("@xmlns:") => Self::Declaration,
+            Some(b'@') => Self::Attribute,
+            Some(b'#') if key == TEXT_KEY => Self::Text,
+            _ => Self::Element,
+        }
+    }
+}
+
+/// `key` as a name without a colon. What already looks like an escape is escaped too, so [`unescape`] undoes it all.
+#[inline]
+pub fn escape(key: &str) -> Cow<'_, str> {
+    if is_ncname(key) && !key.as_bytes().windows(2).any(|pair| pair == b"_x") { key.into() } else { escape_each(key) }
+}
+
+#[cold]
+fn escape_each(key: &str) -> Cow<'_, str> {
+    let mut name = String::from(if key.is_empty() { EMPTY } else { "" });
+    for (at, character) in key.char_indices() {
+        let is_allowed = if at == 0 { is_name_start_char(character) } else { is_name_char(character) };
+        // The underscore that would close a look-alike may itself be the start of a later escape.
+        let looks_escaped = (key == EMPTY && at == 0) || escape_digits(&key[at..]).is_some();
+        if is_allowed && character != ':' && !looks_escaped {
+            name.push(character);
+        } else {
+            let width = if character.len_utf16() == 1 { 4 } else { 8 };
+            let _ = write!(name, "_x{:0width$X}_", u32::from(character));
+        }
+    }
+    if name == key { key.into() } else { name.into() }
+}
+
+/// The key that `name` spells.
+pub fn unescape(name: &str) -> Cow<'_, str> {
+    if name == EMPTY {
+        return "".into();
+    }
+    let (mut key, mut copied) = (String::new(), 0);
+    for (at, _) in name.match_indices("_x") {
+        if at >= copied
+            && let Some(digits) = escape_digits(&name[at..])
+            && name[at + 2 + digits.len()..].starts_with('_')
+            && let Some(character) = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32)
+        {
+            key.push_str(&name[copied..at]);
+            key.push(character);
+            copied = at + EMPTY.len() + digits.len();
+        }
+    }
+    if copied == 0 { name.into() } else { (key + &name[copied..]).into() }
+}
+
+/// The four or eight digits after the `_x` that `text` starts with, unless more of a name follows that is not `_`.
+fn escape_digits(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("_x")?;
+    let (digits, after) = rest.split_at(rest.bytes().take(8).take_while(u8::is_ascii_hexdigit).count());
+    let may_close = after.starts_with(|next| matches!(next, '_' | ':') || !is_name_char(next));
+    (matches!(digits.len(), 4 | 8) && may_close).then_some(digits)
+}

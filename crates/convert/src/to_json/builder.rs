@@ -1,0 +1,176 @@
+//! Turns the reader's events into an [`Outline`], and warns of what JSON cannot keep.
+
+use std::borrow::Cow;
+
+use hashbrown::{HashMap, HashSet};
+use xmlproof_diagnostics::{Code, Diagnostic, Diagnostics, Location};
+use xmlproof_xml::{Attribute, Context, EndTag, Handler, StartTag, Text, is_blank};
+
+use super::outline::{Form, Key, Node, Outline};
+use crate::codes::{MIXED_CONTENT, ORDER_LOST};
+use crate::json::push_quoted;
+use crate::names::{self, ITEM, Role, TEXT_KEY, XSI_NAMESPACE};
+use crate::{Arrays, ToJsonOptions};
+
+/// The number that this handler gives [`XSI_NAMESPACE`].
+const XSI: u32 = 1;
+
+/// An element that has not ended yet.
+struct Open {
+    key: Key,
+    /// Where its attributes, and then its children, start in [`Builder::pending`].
+    attributes: usize,
+    children: usize,
+    /// Where its text starts in [`Builder::text`].
+    text: usize,
+    is_nil: bool,
+}
+
+pub struct Builder {
+    pub diagnostics: Diagnostics,
+    outline: Outline,
+    /// The key of `<value>`, if that stands for an array item.
+    item: Option<Key>,
+    text_key: Key,
+    element_keys: HashMap<String, Key>,
+    attribute_keys: HashMap<String, Key>,
+    open: Vec<Open>,
+    /// The attributes and finished children of the open elements.
+    pending: Vec<Node>,
+    /// The text of the open elements, end to end.
+    text: String,
+    warned: HashSet<(&'static str, String)>,
+}
+
+impl Builder {
+    pub fn new(options: &ToJsonOptions) -> Self {
+        let mut outline = Outline::default();
+        Self {
+            diagnostics: Diagnostics::default(),
+            item: (options.arrays == Arrays::Wrap).then(|| outline.key(ITEM)),
+            text_key: outline.key(TEXT_KEY),
+            outline,
+            element_keys: HashMap::new(),
+            attribute_keys: HashMap::new(),
+            open: Vec::new(),
+            pending: Vec::new(),
+            text: String::new(),
+            warned: HashSet::new(),
+        }
+    }
+
+    /// Appends the JSON of the document that has been read.
+    pub fn write(&mut self, indent: usize, json: &mut String) {
+        let Some(root) = self.pending.first() else { return };
+        // A `<value>` root is the wrapper of a value that names no root, which an object with one key would do.
+        let names_a_root = |inner: &[Node]| matches!(inner, [only] if self.outline.is_element(only.key));
+        if Some(root.key) == self.item && !(root.form == Form::Object && names_a_root(self.outline.inner(root))) {
+            return self.outline.write(root, indent, json);
+        }
+        let document = self.outline.container(root.key, Form::Object, &self.pending[..1]);
+        self.outline.write(&document, indent, json);
+    }
+
+    fn element_key(&mut self, name: &str) -> Key {
+        *self.element_keys.entry_ref(name).or_insert_with(|| self.outline.key(&unescape("", name, Role::Element)))
+    }
+
+    fn attribute(&mut self, attribute: &Attribute) {
+        let name = attribute.name.qualified;
+        let key = self.attribute_keys.entry_ref(name);
+        let key = *key.or_insert_with(|| self.outline.key(&unescape("@", name, Role::Attribute)));
+        self.pending.push(self.outline.scalar(key, |json| push_quoted(json, attribute.value)));
+    }
+
+    fn declarations(&mut self, context: &Context) {
+        // The way back to XML knows the prefix `xsi` without being told.
+        for binding in context.declarations().filter(|binding| (binding.prefix, binding.uri) != ("xsi", XSI_NAMESPACE))
+        {
+            let colon = if binding.prefix.is_empty() { "" } else { ":" };
+            let key = self.outline.key(&format!("@xmlns{colon}{}", binding.prefix));
+            self.pending.push(self.outline.scalar(key, |json| push_quoted(json, binding.uri)));
+        }
+    }
+
+    /// The node of an element that has attributes or children.
+    fn container(&mut self, open: &Open, context: &Context) -> Node {
+        let (text, has_children) = (&self.text[open.text..], self.pending.len() > open.children);
+        let has_text = if has_children { !is_blank(text) } else { !text.is_empty() };
+        if has_text {
+            let node = self.outline.scalar(self.text_key, |json| push_quoted(json, text));
+            self.pending.insert(open.children, node);
+        }
+        if has_text && has_children {
+            let fault = "mixes text and elements, and JSON does not keep where the text stands";
+            self.warn(MIXED_CONTENT, fault, context);
+        }
+        if has_children && self.outline.group(&mut self.pending[open.attributes..]) {
+            self.warn(ORDER_LOST, "has children whose names alternate, and JSON groups them by name", context);
+        }
+        let inner = &self.pending[open.attributes..];
+        let is_array = inner.iter().all(|node| Some(node.key) == self.item);
+        let node = self.outline.container(open.key, if is_array { Form::Array } else { Form::Object }, inner);
+        self.pending.truncate(open.attributes);
+        node
+    }
+
+    /// Warns about the current element, once for each name.
+    fn warn(&mut self, code: Code, fault: &str, context: &Context) {
+        let Some(element) = context.current() else { return };
+        if self.warned.insert((code.name, element.name().into())) {
+            let location = Location::new(context.file().clone(), element.name_range());
+            let warning = Diagnostic::warning(code, format!("<{}> {fault}", element.name()), location);
+            self.diagnostics.push(warning.with_path(context.path()));
+        }
+    }
+}
+
+impl Handler for Builder {
+    fn namespace_id(&mut self, uri: &str) -> u32 {
+        if uri == XSI_NAMESPACE { XSI } else { 0 }
+    }
+
+    fn start(&mut self, tag: &StartTag, context: &Context) {
+        let (key, attributes) = (self.element_key(tag.name.qualified), self.pending.len());
+        self.declarations(context);
+        tag.attributes.iter().for_each(|attribute| self.attribute(attribute));
+        let is_nil = matches!(tag.attributes, [Attribute { name, value, .. }]
+            if name.namespace_id == XSI && name.local == "nil" && matches!(value.trim_ascii(), "true" | "1"));
+        self.open.push(Open { key, attributes, children: self.pending.len(), text: self.text.len(), is_nil });
+    }
+
+    fn text(&mut self, text: &Text, _: &Context) {
+        self.text.push_str(text.value);
+    }
+
+    fn end(&mut self, _: &EndTag, context: &Context) {
+        let Some(open) = self.open.pop() else { return };
+        let text = &self.text[open.text..];
+        let node = if self.pending.len() == open.attributes {
+            self.outline.scalar(open.key, |json| push_quoted(json, text))
+        } else if open.is_nil && text.is_empty() && self.pending.len() == open.children {
+            self.pending.truncate(open.attributes);
+            self.outline.scalar(open.key, |json| json.push_str("null"))
+        } else {
+            self.container(&open, context)
+        };
+        self.text.truncate(open.text);
+        self.pending.push(node);
+    }
+
+    fn error(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn has_room(&self) -> bool {
+        self.diagnostics.has_room()
+    }
+}
+
+/// The key for `name`. Its escapes stay if undoing them would give the key another role, as in `<_x0040_a>`.
+fn unescape(sigil: &str, name: &str, role: Role) -> String {
+    let with_sigil = |name: Cow<str>| format!("{sigil}{name}");
+    Some(with_sigil(names::unescape(name)))
+        .filter(|key| Role::of(key) == role)
+        .unwrap_or_else(|| with_sigil(name.into()))
+}

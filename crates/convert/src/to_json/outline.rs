@@ -1,0 +1,157 @@
+//! A document as JSON will show it. Whether a name repeats is known only at its parent's end, so it is all held.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use crate::json::{new_line, push_quoted};
+use crate::names::Role;
+
+/// The number of a JSON key.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Key(u32);
+
+/// What a [`Node`] is written as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// Its range is JSON text in [`Outline::scalars`].
+    Scalar,
+    /// Its range is nodes, those with one key side by side.
+    Object,
+    /// Its range is nodes, whose keys are not written.
+    Array,
+}
+
+/// An element, an attribute or an element's text.
+#[derive(Clone)]
+pub struct Node {
+    pub key: Key,
+    pub form: Form,
+    /// Whether it is written inside an array even when it is the only one with its key.
+    pub repeats: bool,
+    pub range: Range<usize>,
+}
+
+struct KeyEntry {
+    quoted: String,
+    role: Role,
+    /// The last grouping that met this key, and the number of its group there.
+    seen: (usize, usize),
+}
+
+/// The nodes of all finished elements.
+#[derive(Default)]
+pub struct Outline {
+    scalars: String,
+    nodes: Vec<Node>,
+    keys: Vec<KeyEntry>,
+    key_numbers: HashMap<String, Key>,
+    groupings: usize,
+}
+
+/// An array or object that is being written.
+struct Frame<'a> {
+    rest: &'a [Node],
+    form: Form,
+    is_first: bool,
+}
+
+impl Outline {
+    pub fn key(&mut self, text: &str) -> Key {
+        *self.key_numbers.entry_ref(text).or_insert_with(|| {
+            let mut quoted = String::new();
+            push_quoted(&mut quoted, text);
+            self.keys.push(KeyEntry { quoted, role: Role::of(text), seen: (0, 0) });
+            Key(self.keys.len() as u32 - 1)
+        })
+    }
+
+    pub fn is_element(&self, key: Key) -> bool {
+        self.keys[key.0 as usize].role == Role::Element
+    }
+
+    /// What an array or object node holds.
+    pub fn inner(&self, node: &Node) -> &[Node] {
+        &self.nodes[node.range.clone()]
+    }
+
+    /// A scalar node, whose JSON text `write` appends.
+    #[inline]
+    pub fn scalar(&mut self, key: Key, write: impl FnOnce(&mut String)) -> Node {
+        let start = self.scalars.len();
+        write(&mut self.scalars);
+        Node { key, form: Form::Scalar, repeats: false, range: start..self.scalars.len() }
+    }
+
+    /// Brings the nodes of each key together, in the order of first appearance. Returns whether any had to move.
+    pub fn group(&mut self, nodes: &mut [Node]) -> bool {
+        self.groupings += 1;
+        let mut has_moved = false;
+        for (number, run) in nodes.chunk_by(|a, b| a.key == b.key).enumerate() {
+            let seen = &mut self.keys[run[0].key.0 as usize].seen;
+            if seen.0 == self.groupings {
+                has_moved = true;
+            } else {
+                *seen = (self.groupings, number);
+            }
+        }
+        if has_moved {
+            nodes.sort_by_key(|node| self.keys[node.key.0 as usize].seen.1);
+        }
+        has_moved
+    }
+
+    /// An array or object node that holds `inner`.
+    pub fn container(&mut self, key: Key, form: Form, inner: &[Node]) -> Node {
+        let start = self.nodes.len();
+        self.nodes.extend_from_slice(inner);
+        Node { key, form, repeats: false, range: start..self.nodes.len() }
+    }
+
+    /// Appends the value of `root` as JSON.
+    pub fn write(&self, root: &Node, indent: usize, json: &mut String) {
+        let mut frames = Vec::new();
+        self.begin(root, &mut frames, json);
+        loop {
+            let depth = frames.len();
+            let Some(frame) = frames.last_mut() else { return json.push('\n') };
+            let Some(node) = frame.rest.first() else {
+                if !frame.is_first {
+                    new_line(json, indent, depth - 1);
+                }
+                json.push(if frame.form == Form::Array { ']' } else { '}' });
+                frames.pop();
+                continue;
+            };
+            if !std::mem::take(&mut frame.is_first) {
+                json.push(',');
+            }
+            new_line(json, indent, depth);
+            let is_member = frame.form == Form::Object;
+            let count = if is_member { frame.rest.iter().take_while(|next| next.key == node.key).count() } else { 1 };
+            let (run, rest) = frame.rest.split_at(count);
+            frame.rest = rest;
+            if is_member {
+                json.push_str(&self.keys[node.key.0 as usize].quoted);
+                json.push(':');
+                json.extend((indent > 0).then_some(' '));
+            }
+            if is_member && (count > 1 || node.repeats) {
+                json.push('[');
+                frames.push(Frame { rest: run, form: Form::Array, is_first: true });
+            } else {
+                self.begin(node, &mut frames, json);
+            }
+        }
+    }
+
+    /// Writes a scalar, or opens an array or object.
+    #[inline]
+    fn begin<'a>(&'a self, node: &Node, frames: &mut Vec<Frame<'a>>, json: &mut String) {
+        if node.form == Form::Scalar {
+            return json.push_str(&self.scalars[node.range.clone()]);
+        }
+        json.push(if node.form == Form::Array { '[' } else { '{' });
+        frames.push(Frame { rest: self.inner(node), form: node.form, is_first: true });
+    }
+}

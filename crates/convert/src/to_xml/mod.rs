@@ -1,0 +1,142 @@
+//! JSON to XML, as a stream.
+//!
+//! The JSON is cut into pieces (`json::stream`), each piece is written into a [`Document`], and what is written so far
+//! leaves in the form asked for: as it is, in base64, or inside its event.
+
+mod document;
+mod event;
+mod namespaces;
+mod pen;
+mod plain;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use self::document::Document;
+use self::pen::Findings;
+use crate::json::stream::{Consumer, Stream};
+use crate::json::{Source, Value};
+use crate::{Conversion, Converter, Outcome, OutputType, Refusal, ToXmlOptions};
+
+/// Converts a whole JSON text. `file` names it in diagnostics.
+///
+/// ```
+/// use xmlproof_convert::{ToXmlOptions, to_xml};
+///
+/// let json = r##"{"price": {"@currency": "EUR", "#text": 4.50}}"##;
+/// let xml = to_xml("price.json", json, &ToXmlOptions::default()).into_result()?;
+/// assert_eq!(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<price currency=\"EUR\">4.50</price>\n");
+/// # Ok::<(), Box<xmlproof_diagnostics::Diagnostic>>(())
+/// ```
+pub fn to_xml(file: &str, json: impl AsRef<[u8]>, options: &ToXmlOptions) -> Conversion {
+    Conversion::run(ToXml::new(file, options), json.as_ref())
+}
+
+/// Converts JSON that arrives in chunks. Memory does not grow with the length of a top-level array or of JSON Lines.
+pub struct ToXml {
+    stream: Stream,
+    job: Job,
+    is_refused: bool,
+}
+
+struct Job {
+    options: ToXmlOptions,
+    /// The document that a streamed array is going into.
+    open: Option<Document>,
+    findings: Findings,
+    /// What is ready to leave, before any base64.
+    text: String,
+}
+
+impl ToXml {
+    /// A converter for the JSON that diagnostics will call `file`. A name in `.jsonl` or `.ndjson` means JSON Lines.
+    pub fn new(file: &str, options: &ToXmlOptions) -> Self {
+        let job = Job { options: options.clone(), open: None, findings: Findings::default(), text: String::new() };
+        let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_lines = options.lines || ["jsonl", "ndjson"].iter().any(|lines| extension.eq_ignore_ascii_case(lines));
+        Self { stream: Stream::new(file, is_lines), job, is_refused: false }
+    }
+
+    fn take(&mut self, bytes: &[u8], is_last: bool, output: &mut String) {
+        if self.is_refused {
+            return;
+        }
+        if let Err(refusal) = self.stream.feed(bytes, is_last, &mut self.job) {
+            self.job.findings.diagnostics.push(*refusal);
+            self.is_refused = true;
+        } else {
+            self.job.hand_over(is_last, output);
+        }
+    }
+}
+
+impl Converter for ToXml {
+    fn feed(&mut self, bytes: &[u8], output: &mut String) -> bool {
+        self.take(bytes, false, output);
+        !self.is_refused
+    }
+
+    fn finish(mut self, output: &mut String) -> Outcome {
+        self.take(&[], true, output);
+        Outcome { is_complete: !self.is_refused, diagnostics: self.job.findings.diagnostics }
+    }
+}
+
+impl Job {
+    fn hand_over(&mut self, is_last: bool, output: &mut String) {
+        if self.options.output_type == OutputType::String || self.options.event {
+            if output.is_empty() {
+                return std::mem::swap(output, &mut self.text);
+            }
+            output.push_str(&self.text);
+            return self.text.clear();
+        }
+        // Base64 takes three bytes at a time, and what stays behind must be whole characters.
+        let mut cuts = (0..=self.text.len() / 3).rev().map(|triples| 3 * triples);
+        let ready =
+            if is_last { self.text.len() } else { cuts.find(|&cut| self.text.is_char_boundary(cut)).unwrap_or(0) };
+        STANDARD.encode_string(&self.text[..ready], output);
+        self.text.drain(..ready);
+    }
+
+    fn event<'a>(&mut self, source: &'a Source, event: Value<'a>) -> Result<(), Refusal> {
+        let (value, mut xml) = (event::value(source, event)?, String::new());
+        Document::new(&self.options).whole(source, value, &mut self.findings, &mut xml)?;
+        if self.options.output_type == OutputType::File {
+            xml = STANDARD.encode(xml);
+        }
+        event::write(&mut self.text, source, event, value, &xml);
+        Ok(())
+    }
+}
+
+impl Consumer for Job {
+    fn whole(&mut self, source: &Source, value: Value) -> Result<(), Refusal> {
+        if self.options.event {
+            return self.event(source, value);
+        }
+        Document::new(&self.options).whole(source, value, &mut self.findings, &mut self.text)
+    }
+
+    fn open(&mut self, source: &Source, at: usize, is_lines: bool) -> Result<(), Refusal> {
+        match (self.options.event, is_lines) {
+            (true, true) => Ok(()),
+            (true, false) => Err(event::array_refusal(source, at)),
+            (false, _) => self.open.insert(Document::new(&self.options)).open(source, at, &mut self.findings),
+        }
+    }
+
+    fn item(&mut self, source: &Source, item: Value) -> Result<(), Refusal> {
+        match &mut self.open {
+            Some(document) => document.item(source, item, &mut self.findings, &mut self.text),
+            None => self.event(source, item),
+        }
+    }
+
+    fn close(&mut self) -> Result<(), Refusal> {
+        if let Some(document) = self.open.take() {
+            document.close(&mut self.findings, &mut self.text);
+        }
+        Ok(())
+    }
+}

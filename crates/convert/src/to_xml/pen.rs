@@ -1,0 +1,182 @@
+//! Writes JSON keys and values as XML names and text, so that the result is always well-formed.
+//!
+//! What to write is decided elsewhere: by fixed rules in `plain`, or by a schema in `guided`.
+
+use std::borrow::Cow;
+
+use hashbrown::HashSet;
+use xmlproof_diagnostics::wording::quote;
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity, limits};
+use xmlproof_xml::{Unwritable, Writer, check_writable};
+
+use super::namespaces::Namespaces;
+use crate::codes::{KEY_ESCAPED, UNWRITABLE_CHARACTER, UNWRITABLE_MEMBER};
+use crate::json::{LoneSurrogate, Member, Source, Value};
+use crate::names::{self, XSI_NAMESPACE};
+use crate::{MAX_INDENT, MAX_INDENTED_DEPTH, Refusal};
+
+/// An XML document in the making. It outlives the pieces of JSON that are written into it.
+pub struct Draft {
+    pub writer: Writer,
+    pub namespaces: Namespaces,
+    /// The depth from which no white space is added.
+    inline_depth: usize,
+    scratch: String,
+}
+
+impl Draft {
+    pub fn new(indent: usize) -> Self {
+        let mut writer = Writer::indented(indent.min(MAX_INDENT));
+        writer.declaration();
+        let inline_depth = if indent == 0 { 1 } else { MAX_INDENTED_DEPTH };
+        Self { writer, namespaces: Namespaces::new(), inline_depth, scratch: String::new() }
+    }
+}
+
+/// What has gone wrong so far, over all pieces and documents.
+#[derive(Default)]
+pub struct Findings {
+    pub diagnostics: Diagnostics,
+    escaped_keys: HashSet<String>,
+}
+
+/// Writes one piece of JSON into a [`Draft`].
+pub struct Pen<'a> {
+    pub draft: &'a mut Draft,
+    pub findings: &'a mut Findings,
+    pub source: &'a Source<'a>,
+    /// If wanted: which key or value each stretch of the writer's buffer came from, by where the stretch starts.
+    pub marks: Option<Vec<(usize, Value<'a>)>>,
+}
+
+impl<'a> Pen<'a> {
+    /// Says that what is written next comes from `origin`.
+    #[inline]
+    pub fn mark(&mut self, origin: Value<'a>) {
+        if let Some(marks) = &mut self.marks {
+            marks.push((self.draft.writer.buffer().len(), origin));
+        }
+    }
+
+    /// Takes an `@xmlns` member as a declaration on the element that starts next.
+    pub fn declare(&mut self, member: Member<'a>) -> Result<(), Refusal> {
+        let (key, depth) = (member.key.text(), self.draft.writer.depth() + 1);
+        let prefix = key.strip_prefix("@xmlns:").unwrap_or_default();
+        let uri = scalar(self.source, member.value, &mut self.draft.scratch)?;
+        check_writable(uri).map_err(|error| unwritable(self.source, member.value, error))?;
+        if let Some(objection) = self.draft.namespaces.objection(prefix, uri, depth) {
+            let message = |path: &str| format!("{path} cannot declare a namespace: {objection}");
+            return Err(self.source.error(UNWRITABLE_MEMBER, member.key, message).into());
+        }
+        self.draft.namespaces.bind(prefix, uri, depth);
+        Ok(())
+    }
+
+    /// `text` as an element or attribute name. It keeps a prefix only if that is declared. `key` is where it is from.
+    #[inline]
+    pub fn name<'t>(&mut self, text: &'t str, key: Option<Value>) -> Cow<'t, str> {
+        match names::escape(text) {
+            Cow::Borrowed(name) => name.into(),
+            Cow::Owned(escaped) => self.unusual_name(text, escaped, key),
+        }
+    }
+
+    fn unusual_name<'t>(&mut self, text: &'t str, escaped: String, key: Option<Value>) -> Cow<'t, str> {
+        let prefixed = text.split_once(':').filter(|(prefix, local)| !prefix.is_empty() && !local.is_empty());
+        let name = match prefixed {
+            Some((prefix, local)) if self.draft.namespaces.uri(prefix).is_some() => match names::escape(local) {
+                Cow::Borrowed(_) => return text.into(),
+                Cow::Owned(local) => format!("{prefix}:{local}"),
+            },
+            _ => escaped,
+        };
+        let warned = &mut self.findings.escaped_keys;
+        if let Some(key) = key.filter(|_| warned.len() < limits::DIAGNOSTICS_KEPT && !warned.contains(text)) {
+            warned.insert(text.into());
+            let message =
+                |_: &str| format!("the key {} is written {} to make it an XML name", quote(text), quote(&name));
+            let help = prefixed.filter(|_| xmlproof_xml::is_qname(text) && !name.contains(':'));
+            let help = help.map(|(prefix, _)| format!("to keep the prefix, declare it with \"@xmlns:{prefix}\""));
+            let warning =
+                Diagnostic { severity: Severity::Warning, help, ..self.source.error(KEY_ESCAPED, key, message) };
+            self.findings.diagnostics.push(warning);
+        }
+        name.into()
+    }
+
+    /// Opens an element, with the declarations made for it.
+    #[inline]
+    pub fn start(&mut self, name: &str) {
+        self.draft.writer.start(name);
+        if self.draft.writer.depth() == self.draft.inline_depth {
+            self.draft.writer.keep_inline();
+        }
+        self.write_declarations();
+    }
+
+    #[inline]
+    fn write_declarations(&mut self) {
+        for binding in self.draft.namespaces.take_unwritten() {
+            // Every URI was checked when it was declared, or was read from a schema.
+            let _ = self.draft.writer.attribute(&binding.attribute(), &binding.uri);
+        }
+    }
+
+    /// Closes the open element.
+    #[inline]
+    pub fn end(&mut self) {
+        self.draft.namespaces.leave(self.draft.writer.depth());
+        self.draft.writer.end();
+    }
+
+    /// A prefix for `uri`. If there is none, `wish` is declared on the element that has just started.
+    pub fn prefix(&mut self, uri: &str, wish: &str) -> String {
+        if let Some(prefix) = self.draft.namespaces.prefix(uri) {
+            return prefix.into();
+        }
+        let prefix = self.draft.namespaces.unused_prefix(wish);
+        self.draft.namespaces.bind(&prefix, uri, self.draft.writer.depth());
+        self.write_declarations();
+        prefix
+    }
+
+    /// Marks the element that has just started as nil.
+    pub fn nil(&mut self) {
+        let name = self.prefix(XSI_NAMESPACE, "xsi") + ":nil";
+        let _ = self.draft.writer.attribute(&name, "true");
+    }
+
+    /// Adds the attribute `name` to the element that has just started.
+    pub fn attribute(&mut self, name: &str, value: Value<'a>) -> Result<(), Refusal> {
+        self.mark(value);
+        let text = scalar(self.source, value, &mut self.draft.scratch)?;
+        self.draft.writer.attribute(name, text).map_err(|error| unwritable(self.source, value, error))
+    }
+
+    /// Adds text to the open element.
+    #[inline]
+    pub fn text(&mut self, value: Value<'a>) -> Result<(), Refusal> {
+        self.mark(value);
+        let text = scalar(self.source, value, &mut self.draft.scratch)?;
+        self.draft.writer.text(text).map_err(|error| unwritable(self.source, value, error))
+    }
+}
+
+/// The text of a string, number, boolean or null.
+#[inline]
+pub fn scalar<'t>(source: &Source, value: Value<'t>, scratch: &'t mut String) -> Result<&'t str, Refusal> {
+    if !value.is_scalar() {
+        let message = |path: &str| format!("{path} is {}, but only text can stand here", value.kind().noun());
+        return Err(source.error(UNWRITABLE_MEMBER, value, message).into());
+    }
+    value.text_in(scratch).map_err(|LoneSurrogate(unit)| {
+        let message = |path: &str| format!("{path} holds \\u{unit:04x}, which is only half of a character");
+        source.error(UNWRITABLE_CHARACTER, value, message).into()
+    })
+}
+
+#[cold]
+pub fn unwritable(source: &Source, value: Value, Unwritable { character, .. }: Unwritable) -> Refusal {
+    let message = |path: &str| format!("{path} holds U+{:04X}, a character that XML cannot hold", u32::from(character));
+    source.error(UNWRITABLE_CHARACTER, value, message).with_help("remove it, or encode the value in base64").into()
+}

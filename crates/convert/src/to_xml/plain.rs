@@ -1,0 +1,247 @@
+//! JSON to XML by fixed rules: members become elements in the order written, and array items become `<value>`.
+
+use std::borrow::Cow;
+
+use xmlproof_diagnostics::wording::count;
+
+use super::pen::Pen;
+use crate::codes::{RAGGED_ARRAY, UNWRITABLE_MEMBER};
+use crate::json::{Items, Kind, Member, Members, Value};
+use crate::names::{ITEM, Role, XSI_NAMESPACE};
+use crate::{Arrays, Null, Refusal, ToXmlOptions};
+
+/// The rules, and what they remember from one item of a streamed array to the next.
+pub struct Plain {
+    arrays: Arrays,
+    null: Null,
+    allow_ragged: bool,
+    root: Option<String>,
+    /// For each run of directly nested arrays that is open: the length of the first inner array at each level.
+    lengths: Vec<usize>,
+}
+
+/// An array or object whose contents are being written.
+enum Frame<'a> {
+    Members(Members<'a>),
+    Items {
+        items: Items<'a>,
+        /// The key whose element each item repeats. Without one, the items are `<value>` inside an element to close.
+        repeated: Option<Value<'a>>,
+        /// Where in [`Plain::lengths`] the length of these items belongs, if they are arrays.
+        level: usize,
+        is_outermost: bool,
+    },
+}
+
+impl Plain {
+    pub fn new(options: &ToXmlOptions) -> Self {
+        let ToXmlOptions { arrays, null, allow_ragged, .. } = *options;
+        Self { arrays, null, allow_ragged, root: options.root.clone(), lengths: Vec::new() }
+    }
+
+    /// Writes a whole document.
+    pub fn document<'a>(&mut self, pen: &mut Pen<'a>, value: Value<'a>) -> Result<(), Refusal> {
+        match self.root_member(value) {
+            Some(Member { key, value }) => self.tree(pen, &key.text(), Some(key), value, None),
+            None => self.tree(pen, &self.root_name(), None, value, None),
+        }
+    }
+
+    /// The only member of `value`, if it can be the root element.
+    fn root_member<'a>(&self, value: Value<'a>) -> Option<Member<'a>> {
+        let mut members = value.members();
+        let only = members.next().filter(|_| members.next().is_none())?;
+        let (key, would_repeat) = (only.key.text(), self.arrays == Arrays::Repeat && only.value.kind() == Kind::Array);
+        let is_wanted = self.root.as_ref().is_none_or(|root| *root == key);
+        (Role::of(&key) == Role::Element && is_wanted && !would_repeat).then_some(only)
+    }
+
+    fn root_name(&self) -> String {
+        self.root.clone().unwrap_or(ITEM.into())
+    }
+
+    /// Starts the root element of a streamed array.
+    pub fn open(&mut self, pen: &mut Pen) {
+        self.start(pen, &self.root_name(), None);
+    }
+
+    /// Writes one item of a streamed array.
+    pub fn item<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>) -> Result<(), Refusal> {
+        self.tree(pen, ITEM, None, item, Some(0))
+    }
+
+    /// Writes `value` as the element `name`, with all inside it. `level` is given when it is an item of an array.
+    pub fn tree<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        name: &str,
+        key: Option<Value<'a>>,
+        value: Value<'a>,
+        level: Option<usize>,
+    ) -> Result<(), Refusal> {
+        let mut outer = Vec::new();
+        let mut current = self.element(pen, name, key, value, level)?;
+        while let Some(mut frame) = current {
+            current = match self.next_inner(pen, &mut frame)? {
+                None => outer.pop(),
+                inner => {
+                    outer.push(frame);
+                    inner
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// Writes on in `frame` up to its next array or object, or to its end.
+    fn next_inner<'a>(&mut self, pen: &mut Pen<'a>, frame: &mut Frame<'a>) -> Result<Option<Frame<'a>>, Refusal> {
+        match frame {
+            Frame::Members(members) => {
+                for member in members {
+                    if let inner @ Some(_) = self.member(pen, member)? {
+                        return Ok(inner);
+                    }
+                }
+                pen.end();
+            }
+            Frame::Items { items, repeated, level, is_outermost } => {
+                let name = repeated.map_or(Cow::Borrowed(ITEM), Value::text);
+                for item in items {
+                    if let inner @ Some(_) = self.element(pen, &name, *repeated, item, Some(*level))? {
+                        return Ok(inner);
+                    }
+                }
+                if *is_outermost {
+                    self.lengths.truncate(*level);
+                }
+                if repeated.is_none() {
+                    pen.end();
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn member<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        Member { key, value }: Member<'a>,
+    ) -> Result<Option<Frame<'a>>, Refusal> {
+        let name = key.text();
+        match Role::of(&name) {
+            Role::Declaration | Role::Attribute => Ok(None),
+            Role::Text => pen.text(value).map(|()| None),
+            Role::Element if self.arrays == Arrays::Repeat && value.kind() == Kind::Array => {
+                let level = self.lengths.len();
+                Ok(Some(Frame::Items { items: value.items(), repeated: Some(key), level, is_outermost: true }))
+            }
+            Role::Element => self.element(pen, &name, Some(key), value, None),
+        }
+    }
+
+    /// Writes the whole element of a scalar. For an array or object, starts it and returns what is left to write.
+    #[inline]
+    fn element<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        name: &str,
+        key: Option<Value<'a>>,
+        value: Value<'a>,
+        level: Option<usize>,
+    ) -> Result<Option<Frame<'a>>, Refusal> {
+        pen.mark(key.filter(|_| level.is_none()).unwrap_or(value));
+        match value.kind() {
+            Kind::Null if self.null == Null::Omit && pen.draft.writer.depth() > 0 => return Ok(None),
+            Kind::Object => return self.object(pen, name, key, value).map(|()| Some(Frame::Members(value.members()))),
+            _ => self.start(pen, name, key),
+        }
+        match value.kind() {
+            Kind::Array => return self.array(pen, value, level).map(Some),
+            Kind::Null if self.null == Null::Nil => pen.nil(),
+            _ => pen.text(value)?,
+        }
+        pen.end();
+        Ok(None)
+    }
+
+    #[inline]
+    fn start(&self, pen: &mut Pen, name: &str, key: Option<Value>) {
+        let name = pen.name(name, key);
+        pen.start(&name);
+        if self.null == Null::Nil && pen.draft.writer.depth() == 1 {
+            pen.prefix(XSI_NAMESPACE, "xsi");
+        }
+    }
+
+    fn array<'a>(&mut self, pen: &Pen, array: Value<'a>, level: Option<usize>) -> Result<Frame<'a>, Refusal> {
+        if let Some(level) = level.filter(|_| !self.allow_ragged) {
+            let length = array.items().count();
+            match self.lengths.get(level) {
+                None => self.lengths.push(length),
+                Some(&first) if first == length => {}
+                Some(&first) => {
+                    let length = count(length as u64, "item");
+                    let message =
+                        |path: &str| format!("{path} has {length}, but the first array at its level has {first}");
+                    let help = "give nested arrays equal lengths, or allow ragged arrays (`--allow-ragged`)";
+                    return Err(pen.source.error(RAGGED_ARRAY, array, message).with_help(help).into());
+                }
+            }
+        }
+        let inner = level.map_or(self.lengths.len(), |level| level + 1);
+        Ok(Frame::Items { items: array.items(), repeated: None, level: inner, is_outermost: level.is_none() })
+    }
+
+    /// Starts the element of an object. Declarations and attributes go into the tag wherever their members stand.
+    fn object<'a>(&self, pen: &mut Pen<'a>, name: &str, key: Option<Value>, object: Value<'a>) -> Result<(), Refusal> {
+        let (mut attributes, mut has_text) = (Vec::new(), false);
+        for member in object.members() {
+            match Role::of(&member.key.text()) {
+                Role::Declaration => pen.declare(member)?,
+                Role::Attribute if self.null == Null::Empty || member.value.kind() != Kind::Null => {
+                    attributes.push(member)
+                }
+                Role::Text => has_text |= !member.value.text().is_empty(),
+                Role::Attribute | Role::Element => {}
+            }
+        }
+        self.start(pen, name, key);
+        if has_text {
+            pen.draft.writer.keep_inline();
+        }
+        if attributes.is_empty() { Ok(()) } else { write_attributes(pen, &attributes) }
+    }
+}
+
+fn write_attributes<'a>(pen: &mut Pen<'a>, members: &[Member<'a>]) -> Result<(), Refusal> {
+    for member in members {
+        let key = member.key.text();
+        if key.starts_with("@xsi:") && pen.draft.namespaces.uri("xsi").is_none() {
+            pen.prefix(XSI_NAMESPACE, "xsi");
+        }
+        let name = pen.name(&key[1..], Some(member.key));
+        pen.attribute(&name, member.value)?;
+    }
+    match members.len() {
+        1 => Ok(()),
+        _ => refuse_twins(pen, members),
+    }
+}
+
+/// Two keys name one attribute if they are equal, or differ only in prefixes for one namespace.
+fn refuse_twins(pen: &Pen, members: &[Member]) -> Result<(), Refusal> {
+    let keys: Vec<Cow<str>> = members.iter().map(|member| member.key.text()).collect();
+    let expand = |name| {
+        let prefixed = str::split_once(name, ':').filter(|(prefix, _)| !prefix.is_empty());
+        prefixed.and_then(|(prefix, local)| Some((pen.draft.namespaces.uri(prefix)?, local))).unwrap_or(("", name))
+    };
+    let mut seen = hashbrown::HashSet::with_capacity(keys.len());
+    match keys.iter().position(|key| !seen.insert(expand(&key[1..]))) {
+        None => Ok(()),
+        Some(second) => {
+            let message = |path: &str| format!("{path} is given twice, but an element has each attribute once");
+            Err(pen.source.error(UNWRITABLE_MEMBER, members[second].key, message).into())
+        }
+    }
+}
