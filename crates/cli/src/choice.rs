@@ -8,5 +8,6 @@ pub fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value 
 where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(names).try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
+    PossibleValuesParser::new(names)
+        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
 }

@@ -5,14 +5,11 @@
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once};
+use std::sync::Mutex;
 
 use tempfile::TempPath;
 
 use super::lock;
-
-/// The exit code that shells give a command stopped by Ctrl-C.
-const INTERRUPTED: i32 = 130;
 
 /// The copies for an interrupt to remove.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -34,8 +31,11 @@ impl Staged {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        clean_up_on_interrupt();
         let mut unfinished = lock(&UNFINISHED);
+        #[cfg(unix)]
+        if unfinished.is_empty() {
+            clean_up_on_interrupt()?;
+        }
         let copy = tempfile::Builder::new().prefix(".xmlproof-").make_in(folder, |path| File::create_new(path))?;
         let (file, copy) = copy.into_parts();
         unfinished.push(copy.to_path_buf());
@@ -85,16 +85,18 @@ fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
     file.set_permissions(old.permissions())
 }
 
-fn clean_up_on_interrupt() {
-    static INSTALLED: Once = Once::new();
-    INSTALLED.call_once(|| {
-        // This fails where signals are ignored, as under `nohup`, and they should then stay ignored.
-        let _ = ctrlc::try_set_handler(|| {
-            let unfinished = lock(&UNFINISHED);
-            for copy in unfinished.iter() {
-                let _ = fs::remove_file(copy);
-            }
-            std::process::exit(INTERRUPTED);
-        });
-    });
+/// A hangup is left alone, so that `nohup` keeps its meaning.
+#[cfg(unix)]
+fn clean_up_on_interrupt() -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let watch = move || {
+        let Some(signal) = signals.forever().next() else { return };
+        let unfinished = lock(&UNFINISHED);
+        for copy in unfinished.iter() {
+            let _ = fs::remove_file(copy);
+        }
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
 }

@@ -2,6 +2,8 @@
 #![allow(dead_code)]
 
 mod contract;
+mod convert;
+mod files;
 mod format;
 mod generate;
 mod sandbox;
