@@ -48,3 +48,5 @@ pub const PATTERN_NESTING: usize = 100;
 pub const UNION_ATTEMPTS: u64 = 10_000;
 /// Bytes of an element that are held back while a stream is formatted, in case it turns out to hold text.
 pub const FORMAT_LOOKAHEAD_BYTES: usize = 4 * MB;
+/// Elements and attributes in a generated sample.
+pub const SAMPLE_NODES: usize = 100_000;
