@@ -1,1 +1,37 @@
 //! The JavaScript API for formatting.
+
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+use xmlproof::format::Layout;
+
+use crate::js::{self, DOCUMENT_NAME, Input};
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = include_str!("types/format.d.ts");
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "FormatOptions")]
+    pub type FormatOptions;
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Options {
+    indent: Option<u8>,
+    minify: bool,
+    file: Option<String>,
+}
+
+/// Indents or minifies XML without changing its meaning. Throws an `XmlproofError` if it is malformed.
+#[wasm_bindgen]
+pub fn format(xml: &Input, options: Option<FormatOptions>) -> Result<String, JsValue> {
+    let Options { indent, minify, file } = js::options(options)?;
+    let layout = match indent {
+        _ if minify => Layout::Minified,
+        Some(spaces) => Layout::Indented(spaces.into()),
+        None => Layout::default(),
+    };
+    let file = file.as_deref().unwrap_or(DOCUMENT_NAME);
+    xmlproof::format::format(file, xml.source()?, layout).map_err(|found| js::failure(&found.kept))
+}

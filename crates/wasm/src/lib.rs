@@ -6,6 +6,7 @@ mod contract;
 mod convert;
 mod format;
 mod generate;
+mod js;
 mod rows;
 mod validate;
 pub mod worker;
