@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use xmlproof_xml::{XML_NAMESPACE, is_name, is_ncname, is_nmtoken};
 
 use crate::check::Fault;
-use crate::value::decimal::{Numeral, split_digits, split_sign};
+use crate::value::decimal::Numeral;
+use crate::value::float_syntax::is_float;
 use crate::value::{binary, compare_floats};
 use crate::{Builtin, Data, DateKind, DateTime, Duration, QName, Scope, Version, uri};
 
@@ -181,28 +182,6 @@ pub(crate) fn boolean(text: &str) -> Option<bool> {
         "true" | "1" => Some(true),
         "false" | "0" => Some(false),
         _ => None,
-    }
-}
-
-#[inline]
-pub(crate) fn is_float(text: &[u8], version: Version) -> bool {
-    after_finite_float(text).is_some_and(<[u8]>::is_empty)
-        || matches!(text, b"INF" | b"-INF" | b"NaN")
-        || (text == b"+INF" && version == Version::V1_1)
-}
-
-/// What follows the finite `xs:float` that `text` starts with.
-#[inline(always)]
-pub(crate) fn after_finite_float(text: &[u8]) -> Option<&[u8]> {
-    let (whole, rest) = split_digits(split_sign(text).1);
-    let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
-    match rest {
-        _ if whole.is_empty() && fraction.is_empty() => None,
-        [b'e' | b'E', exponent @ ..] => {
-            let (digits, rest) = split_digits(split_sign(exponent).1);
-            (!digits.is_empty()).then_some(rest)
-        }
-        _ => Some(rest),
     }
 }
 

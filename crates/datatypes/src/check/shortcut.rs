@@ -4,15 +4,18 @@
 //! `Datatype::read` would reject.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use hashbrown::HashSet;
 
 use super::KeyBuffer;
 use crate::datatype::Shape;
-use crate::lexical::{Scanned, Syntax, after_finite_float, boolean};
+use crate::lexical::{Scanned, Syntax, boolean};
+use crate::pattern::Pattern;
 use crate::value::decimal::{Numeral, split_sign};
+use crate::value::float_syntax::{is_float, is_list_of_finite};
 use crate::whitespace::{is_space, words};
-use crate::{Bound, Datatype, DateKind, DateTime, Decimal, Facets, Rounding, Whitespace};
+use crate::{Bound, Datatype, DateKind, DateTime, Decimal, Facet, Facets, Rounding, Whitespace};
 
 /// The digits that always fit an `i64`.
 const SAFE_DIGITS: usize = 18;
@@ -31,13 +34,16 @@ pub(crate) enum Shortcut {
     ShortText(usize),
     /// Text of this syntax with these lengths and the type's patterns, if normalising leaves it alone.
     Text(Syntax, RangeInclusive<u64>),
+    /// Text that matches one of these patterns, if normalising leaves it alone.
+    Pattern(Arc<[Facet<Pattern>]>),
+    NcName,
     Boolean,
     Integer(RangeInclusive<i64>),
     Decimal(DecimalShortcut),
     Float,
     Date(DateKind),
-    /// A list of unbounded floats or doubles, of these lengths.
-    Floats(RangeInclusive<u64>),
+    /// A list of unbounded floats or doubles, of any length.
+    Floats,
     /// A list of these lengths, whose items take their own shortcut.
     List(RangeInclusive<u64>),
     /// A union, whose members take their own shortcuts.
@@ -64,11 +70,16 @@ impl Shortcut {
             };
         }
         let (lengths, has_patterns) = (facets.lengths(), !facets.patterns.is_empty());
+        let has_any_length = lengths == (0..=u64::MAX);
         let is_unbounded = facets.bounds().next().is_none();
         match &datatype.shape {
             Shape::Atomic(Syntax::Text) if !has_patterns && *lengths.start() <= 1 => {
                 Self::ShortText(usize::try_from(*lengths.end()).unwrap_or(usize::MAX))
             }
+            Shape::Atomic(Syntax::Text) if has_any_length && let [step] = &facets.patterns[..] => {
+                Self::Pattern(step.clone())
+            }
+            Shape::Atomic(Syntax::NcName) if has_any_length && !has_patterns => Self::NcName,
             Shape::Atomic(syntax) if syntax.is_textual() => Self::Text(*syntax, lengths),
             _ if has_patterns => Self::Unsure,
             Shape::Atomic(Syntax::Boolean) => Self::Boolean,
@@ -79,7 +90,7 @@ impl Shortcut {
                 Self::Date(*kind)
             }
             Shape::Atomic(_) => Self::Unsure,
-            Shape::List(item) if matches!(item.shortcut(), Self::Float) => Self::Floats(lengths),
+            Shape::List(item) if has_any_length && matches!(item.shortcut(), Self::Float) => Self::Floats,
             Shape::List(_) => Self::List(lengths),
             Shape::Union(_) => Self::Union,
         }
@@ -95,12 +106,14 @@ impl Shortcut {
             Self::Many(values) => values.contains(text),
             Self::ShortText(most) => bytes.len() <= *most && bytes.first().is_some_and(|&first| !is_space(first)),
             Self::Text(syntax, lengths) => accepts_text(datatype, *syntax, lengths, text),
+            Self::Pattern(patterns) => accepts_pattern(datatype, patterns, text),
+            Self::NcName => xmlproof_xml::is_ncname(text),
             Self::Boolean => boolean(text).is_some(),
             Self::Integer(range) => small_integer(bytes).is_some_and(|number| range.contains(&number)),
             Self::Decimal(decimal) => decimal.accepts(bytes),
-            Self::Float => after_finite_float(bytes).is_some_and(<[u8]>::is_empty),
+            Self::Float => is_float(bytes, datatype.version),
             Self::Date(kind) => accepts_date(datatype, *kind, bytes),
-            Self::Floats(lengths) => count_floats(bytes).is_some_and(|length| lengths.contains(&length)),
+            Self::Floats => is_list_of_finite(bytes),
             Self::List(lengths) => accepts_list(datatype, lengths, text),
             Self::Union => accepts_union(datatype, text),
         }
@@ -134,6 +147,11 @@ fn is_normalized(datatype: &Datatype, text: &str) -> bool {
 }
 
 #[inline(never)]
+fn accepts_pattern(datatype: &Datatype, patterns: &[Facet<Pattern>], text: &str) -> bool {
+    is_normalized(datatype, text) && patterns.iter().any(|pattern| pattern.is_match(text))
+}
+
+#[inline(never)]
 fn accepts_text(datatype: &Datatype, syntax: Syntax, lengths: &RangeInclusive<u64>, text: &str) -> bool {
     // The other syntaxes allow no whitespace anyway.
     let may_have_spaces = matches!(syntax, Syntax::Text | Syntax::Uri);
@@ -163,27 +181,6 @@ fn accepts_list(datatype: &Datatype, lengths: &RangeInclusive<u64>, text: &str) 
 #[inline(never)]
 fn accepts_union(datatype: &Datatype, text: &str) -> bool {
     datatype.flattened_members().iter().any(|member| member.shortcut().accepts(member, text))
-}
-
-#[inline(never)]
-fn count_floats(mut text: &[u8]) -> Option<u64> {
-    let mut count = 0;
-    loop {
-        while let [first, rest @ ..] = text
-            && is_space(*first)
-        {
-            text = rest;
-        }
-        if text.is_empty() {
-            return Some(count);
-        }
-        count += 1;
-        match after_finite_float(text)? {
-            [] => return Some(count),
-            [separator, rest @ ..] if is_space(*separator) => text = rest,
-            _ => return None,
-        }
-    }
 }
 
 #[inline(always)]

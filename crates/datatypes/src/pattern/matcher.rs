@@ -12,24 +12,25 @@ use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
-use regex_syntax::hir::{ClassUnicode, Hir};
+use regex_syntax::hir::Hir;
 
+use super::Node;
 use super::alphabet::Alphabet;
-use super::{Node, class};
+use super::template::Template;
 
 /// The most cells in a table, which bounds the time to build it.
 const TABLE_CELLS: usize = 1 << 13;
 
 pub(super) enum Matcher {
-    Run(Box<Run>),
+    Template(Box<Template>),
     Automaton(Box<Automaton>),
 }
 
 impl Matcher {
     #[cold]
     pub fn new(tree: &Node) -> Self {
-        match tree.as_run() {
-            Some((class, min, max)) => Self::Run(Run::new(class.characters(), min, max).into()),
+        match Template::new(tree) {
+            Some(template) => Self::Template(template.into()),
             None => Self::Automaton(Automaton::new(tree, TABLE_CELLS).into()),
         }
     }
@@ -37,41 +38,9 @@ impl Matcher {
     #[inline]
     pub fn is_match(&self, text: &str) -> bool {
         match self {
-            Self::Run(run) => run.is_match(text),
+            Self::Template(template) => template.is_match(text),
             Self::Automaton(automaton) => automaton.is_match(text),
         }
-    }
-}
-
-/// One class, repeated. Counting needs no automaton, so the counts may be of any size.
-pub(super) struct Run {
-    /// Which bytes are ASCII characters of the class.
-    ascii: [bool; 256],
-    characters: ClassUnicode,
-    counts: std::ops::RangeInclusive<usize>,
-}
-
-impl Run {
-    fn new(characters: ClassUnicode, min: u32, max: Option<u32>) -> Self {
-        let ascii = std::array::from_fn(|byte| byte < 0x80 && class::contains(&characters, char::from(byte as u8)));
-        Self { ascii, characters, counts: min as usize..=max.map_or(usize::MAX, |max| max as usize) }
-    }
-
-    #[inline]
-    fn is_match(&self, text: &str) -> bool {
-        if text.bytes().all(|byte| self.ascii[usize::from(byte)]) {
-            self.counts.contains(&text.len())
-        } else {
-            self.is_match_beyond_ascii(text)
-        }
-    }
-
-    fn is_match_beyond_ascii(&self, text: &str) -> bool {
-        let allowed = |character: char| match u8::try_from(character) {
-            Ok(byte @ ..0x80) => self.ascii[usize::from(byte)],
-            _ => class::contains(&self.characters, character),
-        };
-        text.chars().all(allowed) && self.counts.contains(&text.chars().count())
     }
 }
 

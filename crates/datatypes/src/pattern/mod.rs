@@ -9,6 +9,7 @@ mod matcher;
 mod parser;
 mod portable;
 mod search;
+mod template;
 mod tree;
 
 use std::fmt;
@@ -59,7 +60,7 @@ impl Pattern {
     /// Reads a pattern. Mistakes whose meaning is plain do not stop it: see [`Self::slips`].
     pub fn parse(source: &str, version: Version) -> Result<Self, PatternError> {
         let (tree, slips) = parser::parse(source, Dialect::Schema(version))?;
-        if tree.as_run().is_none() {
+        if template::runs(&tree).is_none() {
             check_size(source, &tree)?;
         }
         Ok(Self { source: source.into(), tree, slips, matcher: OnceLock::new() })

@@ -44,18 +44,15 @@ impl Node {
         .max(1)
     }
 
-    /// The class and the least and most repeats, if that is all there is, as in `[A-Z]{3}` or `.{1,4000}`.
-    pub(super) fn as_run(&self) -> Option<(&Class, u32, Option<u32>)> {
-        let Self::Repeat { node, min, max, .. } = self else { return None };
-        if let Self::Class(class) = &**node { Some((class, *min, *max)) } else { None }
-    }
-
-    /// The same pattern, but with a run cut to the counts that an automaton has room for.
+    /// The same pattern, but with the last run of a template cut to the counts that an automaton has room for.
     pub(super) fn abridged(&self) -> Self {
         const LONGEST_RUN: u32 = 10_000;
-        let Some((class, min, max)) = self.as_run() else { return self.clone() };
-        let (min, max) = (min.min(LONGEST_RUN), max.filter(|&max| max <= LONGEST_RUN));
-        Self::Repeat { node: Self::Class(class.clone()).into(), min, max, greedy: true }
+        let Some(runs) = super::template::runs(self) else { return self.clone() };
+        let cut = |(leaf, min, max): (&Self, u32, Option<u32>)| {
+            let (min, max) = (min.min(LONGEST_RUN), max.filter(|&max| max <= LONGEST_RUN));
+            Self::Repeat { node: leaf.clone().into(), min, max, greedy: true }
+        };
+        Self::Sequence(runs.map(cut).collect())
     }
 
     /// Visits each [`Self::Char`] and [`Self::Class`].

@@ -7,6 +7,7 @@ pub(crate) mod date_syntax;
 pub(crate) mod date_time;
 pub(crate) mod decimal;
 mod duration;
+pub(crate) mod float_syntax;
 
 use std::cmp::Ordering;
 use std::fmt;

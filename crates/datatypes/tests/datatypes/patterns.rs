@@ -26,6 +26,8 @@ fn the_dialect_is_that_of_xml_schema() {
         (r"[^\P{Lu}]\p{IsGreek}\p{Zl}", "Éλ\u{2028}", "éλ\u{2028}"),
         ("[+-]|[-a]x", "-x", "+x"),
         ("(a|)b{0}", "", "b"),
+        (r"a{0}é\d{2}[a-c]?", "é1٣c", "é1c"),
+        ("a{63}b+", &format!("{}bb", "a".repeat(63)), &format!("{}ba", "a".repeat(63))),
     ] {
         assert!(pattern(source).is_match(matching) && !pattern(source).is_match(other), "{source}");
     }
@@ -62,7 +64,7 @@ fn common_slips_are_errors_only_when_strict() {
 
 #[test]
 fn large_counts_work_and_absurd_ones_are_refused() {
-    let letters = pattern(r"x\p{L}{0,5000}");
+    let letters = pattern(r"x+\p{L}{0,5000}");
     assert!(
         letters.is_match(&format!("x{}", "é".repeat(5000))) && !letters.is_match(&format!("x{}", "é".repeat(5001)))
     );
