@@ -2,22 +2,42 @@
 
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
+use xmlproof_protocol::convert::{Direction, Null, Settings};
 
 use super::{CommandLine, Workspace};
 
 /// What the user chose on the Convert tab.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Options {}
+#[serde(transparent)]
+pub struct Options(pub Settings);
 
 impl Options {
     /// Brings the editor for `kind` into view, if this tab has one.
     pub(super) fn bring_forward(&mut self, kind: Kind) -> bool {
-        kind == Kind::Json
+        let direction = [Direction::ToXml, Direction::ToJson].into_iter().find(|direction| direction.input() == kind);
+        direction.map(|direction| self.0.direction = direction).is_some()
     }
 
-    pub(super) fn command(&self, workspace: &Workspace, _entry: Option<&str>) -> CommandLine {
-        let path = workspace.shown(Kind::Json).unwrap_or(Kind::Json.default_path());
-        CommandLine::new("to-xml").file(path)
+    pub(super) fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
+        let settings = &self.0;
+        let (kind, is_to_xml) = (settings.direction.input(), settings.direction == Direction::ToXml);
+        let line = CommandLine::new(if is_to_xml { "to-xml" } else { "to-json" })
+            .file(workspace.shown(kind).unwrap_or(kind.default_path()))
+            .option("--schema", entry.filter(|_| !settings.ignore_schema))
+            .option("--indent", settings.indent.map(|indent| indent.to_string()).as_deref())
+            .option("--arrays", settings.repeat_arrays.then_some("repeat"));
+        if !is_to_xml {
+            return line;
+        }
+        let null = match settings.null {
+            Null::Empty => None,
+            Null::Omit => Some("omit"),
+            Null::Nil => Some("nil"),
+        };
+        line.option("--root", Some(settings.root.trim()).filter(|root| !root.is_empty()))
+            .option("--null", null)
+            .flag("--allow-ragged", settings.allow_ragged)
+            .option("--output-type", settings.file_output.then_some("file"))
+            .flag("--event", settings.event)
     }
 }

@@ -6,12 +6,14 @@
 pub mod assist;
 pub mod contract;
 pub mod convert;
+mod download;
 pub mod edit;
 mod kind;
 mod message;
 pub mod rows;
 pub mod validate;
 
+pub use download::Download;
 pub use kind::Kind;
 pub use message::{Job, Reply, Request};
 pub use validate::SchemaChoice;

@@ -1,12 +1,49 @@
-//! The Convert tab.
+//! The Convert tab: JSON to XML and back, as one types.
 
-use xmlproof_protocol::Kind;
+mod options;
+mod output;
+mod verdict;
+
+use xmlproof_protocol::convert::{Convert, SchemaRole};
 use yew::prelude::*;
 
-use crate::components::FileEditor;
+use self::options::ConvertOptions;
+use self::output::OutputPane;
+use crate::components::{FileEditor, ProblemList, Progress, Split, Verdict};
+use crate::hooks::{use_job, use_store};
+use crate::state::Problems;
 
 /// The Convert tab.
 #[component]
 pub fn ConvertTab() -> Html {
-    html! { <FileEditor kind={Kind::Json} /> }
+    let store = use_store();
+    let settings = store.view.options.convert.0.clone();
+    let (direction, kind) = (settings.direction, settings.direction.input());
+    let path = store.shown(kind).filter(|_| store.shown_file(kind).is_some_and(|file| file.size() > 0));
+    let state = use_job(path.map(|path| Convert { path: path.into(), settings, schema: store.schema_choice() }));
+    let answer = state.answer.clone().filter(|answer| answer.job.settings.direction == direction);
+    let problems = use_memo(answer.clone(), |answer| {
+        answer.as_ref().map(|answer| Problems::new(&answer.files, &answer.diagnostics)).unwrap_or_default()
+    });
+
+    let (tone, title, detail) = verdict::of(answer.as_deref(), &state, kind);
+    let follows_schema = answer.as_ref().is_some_and(|answer| answer.role == SchemaRole::Followed);
+    let panes = html! {
+        <Split id="convert-panes" first={html! { <FileEditor {kind} problems={(*problems).clone()} /> }}
+            second={html! { <OutputPane {answer} /> }} />
+    };
+    let verdict = html! {
+        <Verdict {tone} {title} {detail} busy={state.running}>
+            if state.progress.is_some() {
+                <Progress label="Converting" share={state.progress} />
+            }
+            <ProblemList problems={(*problems).clone()} />
+        </Verdict>
+    };
+    html! {
+        <>
+            <ConvertOptions {follows_schema} />
+            <Split id="convert-verdict" stacked=true percent={74} first={panes} second={verdict} />
+        </>
+    }
 }

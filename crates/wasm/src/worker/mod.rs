@@ -5,6 +5,7 @@
 mod assist;
 mod contract;
 mod convert;
+mod download;
 mod edit;
 mod files;
 mod rows;

@@ -1,0 +1,62 @@
+//! The toolbar of the Convert tab.
+
+use xmlproof_protocol::Kind;
+use xmlproof_protocol::convert::{Direction, Null, Settings};
+use yew::prelude::*;
+
+use crate::components::{Checkbox, Segmented, Select, TextField, Toolbar};
+use crate::hooks::{Store, use_store};
+
+#[derive(Properties, PartialEq)]
+pub struct ConvertOptionsProps {
+    /// Whether a schema decides what the fixed rules otherwise would.
+    pub follows_schema: bool,
+}
+
+/// The direction, and the options that apply to it.
+#[component]
+pub fn ConvertOptions(ConvertOptionsProps { follows_schema }: &ConvertOptionsProps) -> Html {
+    let store = use_store();
+    let settings = &store.view.options.convert.0;
+    let (is_to_xml, has_schema) = (settings.direction == Direction::ToXml, store.shown(Kind::Schema).is_some());
+    let directions = named([(Direction::ToXml, "JSON to XML"), (Direction::ToJson, "XML to JSON")]);
+    let (two, four) = if is_to_xml { (Some(2), None) } else { (None, Some(4)) };
+    let indent = [two, four, Some(0)].into_iter().find(|indent| *indent == settings.indent).flatten();
+    html! {
+        <Toolbar>
+            <Segmented<Direction> label="Direction" options={directions} value={settings.direction}
+                onchange={set(&store, |settings, direction| settings.direction = direction)} />
+            <Checkbox label="Follow the XSD" checked={has_schema && !settings.ignore_schema} disabled={!has_schema}
+                onchange={set(&store, |settings, follow: bool| settings.ignore_schema = !follow)} />
+            <Select<Option<u8>> label="Indent" options={named([(two, "2"), (four, "4"), (Some(0), "None")])} value={indent}
+                onchange={set(&store, |settings, indent| settings.indent = indent)} />
+            if is_to_xml {
+                <TextField label="Root" placeholder="automatic" value={settings.root.clone()}
+                    onchange={set(&store, |settings, root| settings.root = root)} />
+                <Select<bool> label="Output type" options={named([(false, "String"), (true, "File (base64)")])}
+                    value={settings.file_output} onchange={set(&store, |settings, file| settings.file_output = file)} />
+                <Checkbox label="Event" checked={settings.event}
+                    onchange={set(&store, |settings, event| settings.event = event)} />
+            }
+            <fieldset class="fixed-rules" aria-label="Fixed rules" disabled={*follows_schema}
+                title={follows_schema.then_some("The XSD decides these")}>
+                <Select<bool> label="Arrays" options={named([(false, "Wrap in <value>"), (true, "Repeat")])}
+                    value={settings.repeat_arrays} onchange={set(&store, |settings, repeat| settings.repeat_arrays = repeat)} />
+                if is_to_xml {
+                    <Select<Null> label="Null" options={named([(Null::Empty, "Empty"), (Null::Omit, "Omit"), (Null::Nil, "xsi:nil")])}
+                        value={settings.null} onchange={set(&store, |settings, null| settings.null = null)} />
+                    <Checkbox label="Allow ragged" checked={settings.allow_ragged}
+                        onchange={set(&store, |settings, allow| settings.allow_ragged = allow)} />
+                }
+            </fieldset>
+        </Toolbar>
+    }
+}
+
+fn named<T, const N: usize>(options: [(T, &'static str); N]) -> Vec<(T, AttrValue)> {
+    options.into_iter().map(|(value, name)| (value, name.into())).collect()
+}
+
+fn set<T: 'static>(store: &Store, change: fn(&mut Settings, T)) -> Callback<T> {
+    store.on(move |workspace, value| change(&mut workspace.view.options.convert.0, value))
+}

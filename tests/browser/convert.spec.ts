@@ -1,0 +1,45 @@
+import { expect, test } from "./app.ts";
+
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
+
+test.beforeEach(async ({ app }) => {
+  await app.openTab("Convert");
+});
+
+test("typed JSON becomes XML, and a mistake keeps the last output beside a placed error", async ({ app, page }) => {
+  await app.paste("JSON", '{"id": 1.50, "name": "A & B"}');
+  const xml = `${DECLARATION}<value>\n    <id>1.50</id>\n    <name>A &amp; B</name>\n</value>\n`;
+  await expect.poll(() => app.text("Output")).toBe(xml);
+  const saved = await app.download(app.button("Download the output"));
+  expect([saved.name, saved.bytes.toString()]).toEqual(["order.xml", xml]);
+
+  await app.editor("JSON").press("ControlOrMeta+End");
+  await page.keyboard.type(" x");
+  await expect(app.status).toContainText("Could not convert");
+  await expect(app.problems).toContainText(["order.json:1:31"]);
+  await expect(app.editor("Output")).toContainText("1.50");
+  await expect(app.button("Copy the output")).toBeDisabled();
+});
+
+test("each option changes the output", async ({ app, page }) => {
+  await app.paste("JSON", '{"a": [[1], []], "n": null}');
+  await expect(app.problems).toContainText(["$.a[1]"]);
+  await page.getByLabel("Allow ragged").check();
+  await page.getByLabel("Arrays").selectOption("Repeat");
+  await page.getByLabel("Null").selectOption("Omit");
+  await page.getByLabel("Indent").selectOption("None");
+  await expect.poll(() => app.text("Output")).toBe(`${DECLARATION}<value><a><value>1</value></a><a/></value>\n`);
+
+  await page.getByLabel("Event").check();
+  await page.getByLabel("Output type").selectOption("File (base64)");
+  await app.paste("JSON", '{"value": 1, "metadata": {}}');
+  const base64 = btoa(`${DECLARATION}<value>1</value>\n`);
+  await expect.poll(() => app.text("Output")).toBe(`{"value": "${base64}", "metadata": {"fileFormat": "xml"}}\n`);
+});
+
+test("XML becomes JSON, with a warning for what JSON cannot keep", async ({ app }) => {
+  await app.button("XML to JSON").click();
+  await app.paste("XML", "<p>one <b>two</b></p>");
+  await expect(app.problems).toContainText(["mixes text and elements"]);
+  expect(JSON.parse(await app.text("Output"))).toEqual({ p: { "#text": "one ", b: "two" } });
+});
