@@ -38,9 +38,13 @@ fn groups<'a>(diagnostic: &'a Diagnostic, excerpts: &'a Excerpts<'a>) -> Vec<Gro
             group = group.element(origin(location));
             continue;
         };
-        let annotation = kind.span(excerpt.marked.clone()).label(label.map(inert));
-        let snippet =
-            Snippet::source(&excerpt.text).line_start(location.range.start.line as usize).annotation(annotation);
+        let before = inert(&excerpt.before);
+        let (before, marked) =
+            (if excerpt.starts_line { before } else { format!("…{before}") }, inert(&excerpt.marked));
+        let annotation = kind.span(before.len()..before.len() + marked.len()).label(label.map(inert));
+        let snippet = Snippet::source(before + &marked + &inert(&excerpt.after))
+            .line_start(location.range.start.line as usize)
+            .annotation(annotation);
         if excerpt.starts_line {
             group = group.element(snippet.path(file_name(location)));
         } else {
