@@ -80,16 +80,14 @@ fn cache_slot(key: u64) -> usize {
 impl Namespaces {
     /// Leaves only the built-in bindings, with the numbers that `namespace_id` gives them.
     pub fn restart(&mut self, mut namespace_id: impl FnMut(&str) -> u32) {
-        self.truncate(0);
-        for (prefix, uri) in [("", ""), ("xml", XML_NAMESPACE)] {
-            let nowhere = Span::default();
-            self.push(Binding {
-                prefix,
-                uri,
-                namespace_id: namespace_id(uri),
-                name_span: nowhere,
-                value_span: nowhere,
-            });
+        const BUILT_IN: [(&str, &str); 2] = [("", ""), ("xml", XML_NAMESPACE)];
+        self.truncate(BUILT_IN.len() as u32);
+        for (index, (prefix, uri)) in BUILT_IN.into_iter().enumerate() {
+            let (namespace_id, nowhere) = (namespace_id(uri), Span::default());
+            if self.entries.get(index).is_none_or(|entry| entry.namespace_id != namespace_id) {
+                self.truncate(index as u32);
+                self.push(Binding { prefix, uri, namespace_id, name_span: nowhere, value_span: nowhere });
+            }
         }
         self.none = self.default;
     }

@@ -12,18 +12,23 @@ const LANES: usize = 16;
 
 #[inline(always)]
 fn load(bytes: &[u8], at: usize) -> u8x16 {
+    // No text is this long. Saying so lets the compiler check the bounds with one comparison.
+    let at = at & isize::MAX as usize;
     match bytes.get(at..at + LANES).and_then(|block| block.try_into().ok()) {
         Some(block) => u8x16::from_array(block),
-        None => u8x16::from_array(padded(bytes, at)),
+        None => u8x16::from_array(padded(bytes, at).to_le_bytes()),
     }
 }
 
+/// The fewer than sixteen bytes from `at`, the first lowest.
 #[cold]
 #[inline(never)]
-fn padded(bytes: &[u8], at: usize) -> [u8; LANES] {
-    let (mut block, rest) = ([0; LANES], bytes.get(at..).unwrap_or_default());
-    block[..rest.len()].copy_from_slice(rest);
-    block
+fn padded(bytes: &[u8], at: usize) -> u128 {
+    let rest = bytes.get(at..).unwrap_or_default();
+    match bytes.last_chunk() {
+        Some(&last) => u128::from_le_bytes(last).unbounded_shr(8 * (LANES - rest.len()) as u32),
+        None => rest.iter().rfold(0, |block, &byte| block << 8 | u128::from(byte)),
+    }
 }
 
 #[inline(always)]

@@ -9,6 +9,7 @@ use xmlproof_diagnostics::{LIMIT_EXCEEDED, Span};
 
 use super::{Dtd, Replacement};
 use crate::codes::{EXTERNAL_ENTITY, INVALID_ENTITY, UNDECLARED_ENTITY};
+use crate::scan;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::problem::{Problem, shorten};
 use crate::syntax::reference::{self, Reference};
@@ -130,6 +131,11 @@ impl Expansion {
 
     /// Appends the value that is written at `range`, with references replaced and white space as spaces.
     pub fn normalize(&mut self, dtd: &Dtd, cursor: &mut Cursor, range: Range<usize>, output: &mut String) {
+        let plain_end =
+            scan::value_end(cursor.text.as_bytes(), range.start, scan::byte(cursor.text.as_bytes(), range.end));
+        if plain_end == range.end && !cursor.is_xml_1_1 {
+            return output.push_str(&cursor.text[range]);
+        }
         let resume_at = std::mem::replace(&mut cursor.at, range.start);
         while let Some((name, span)) = value_part(cursor, range.end, output) {
             let mut frames = Vec::from_iter(self.enter_general(dtd, name, span, true, cursor));

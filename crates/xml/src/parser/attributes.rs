@@ -92,8 +92,9 @@ impl AttributeBuffers {
 }
 
 pub(super) fn unresolved(qualified: &str, span: Span) -> Name<'_> {
-    let parts = qualified.split_once(':').filter(|(prefix, local)| !prefix.is_empty() && !local.is_empty());
-    Name { qualified, local: parts.map_or(qualified, |(_, local)| local), namespace_id: 0, binding: 0, span }
+    let colon =
+        qualified.bytes().position(|byte| byte == b':').filter(|&colon| colon > 0 && colon + 1 < qualified.len());
+    Name { qualified, local: &qualified[colon.map_or(0, |colon| colon + 1)..], namespace_id: 0, binding: 0, span }
 }
 
 /// Moves the namespace declarations out of `attributes` and into scope.

@@ -93,12 +93,14 @@ impl Parser {
         // The text from `at` to `clean_end` holds no forbidden character.
         let (mut at, mut clean_end) = (0, 0);
         while at < text.len() && !self.is_done() {
-            if self.document.open.depth() > 0 && !self.progress.is_xml_1_1 {
+            let may_be_root = !self.progress.has_root && !self.progress.has_error && text.as_bytes()[at] == b'<';
+            if (self.document.open.depth() > 0 || may_be_root) && !self.progress.is_xml_1_1 {
                 if at >= clean_end {
                     let end = text.floor_char_boundary(at + PIECE_BYTES);
                     clean_end = scan::first_suspect(&text.as_bytes()[at..end]).map_or(end, |length| at + length);
                 }
-                at = self.read_quickly(&window, at..clean_end, handler);
+                let end = self.read_quickly(&window, at..clean_end, handler);
+                (self.progress.has_root, at) = (self.progress.has_root || end > at, end);
             }
             match (Careful { parser: self, window: &window, handler: &mut handler }).read_token(at, is_last) {
                 Some(end) => at = end,

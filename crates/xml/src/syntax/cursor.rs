@@ -177,7 +177,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Skips white space, and tells whether there was any.
+    #[inline]
     pub fn skip_space(&mut self) -> bool {
+        self.peek().is_some_and(|byte| byte <= b' ' || self.is_xml_1_1) && self.take_space()
+    }
+
+    fn take_space(&mut self) -> bool {
         let unicode = self.has_unicode_line_ends();
         !self
             .take_while(|character| is_space(character) || (unicode && UNICODE_LINE_ENDS.contains(&character)))
@@ -189,16 +194,16 @@ impl<'a> Cursor<'a> {
         if self.peek_char().is_some_and(is_name_start_char) { self.take_while(is_name_char) } else { "" }
     }
 
-    /// Takes what stands where a name should, up to white space or punctuation of a tag.
-    pub fn word(&mut self) -> &'a str {
+    /// Takes what stands where a name should, up to white space or punctuation of a tag, and tells whether it is one.
+    pub fn word(&mut self) -> (&'a str, bool) {
         let (start, unicode) = (self.at, self.has_unicode_line_ends());
         self.at = scan::qname(self.text, start).map_or(start, |local| local.end);
-        self.take_while(|character| {
+        let surplus = self.take_while(|character| {
             !(matches!(character, '<' | '>' | '/' | '=' | '"' | '\'')
                 || is_space(character)
                 || (unicode && UNICODE_LINE_ENDS.contains(&character)))
         });
-        &self.text[start..self.at]
+        (&self.text[start..self.at], surplus.is_empty() && self.at > start)
     }
 
     /// Appends literal text with each line end as a line feed (2.11). An entity's text has had that done.

@@ -8,7 +8,7 @@ use xmlproof_diagnostics::wording::quote;
 use super::cursor::Cursor;
 use super::markup::skip_to_close;
 use super::problem::{Problem, shorten};
-use crate::chars::{is_name, is_name_char, is_name_start_char, is_qname, is_space};
+use crate::chars::{is_name, is_name_char, is_name_start_char, is_space};
 use crate::codes::{MALFORMED_ATTRIBUTE, MALFORMED_NAME, MALFORMED_TAG};
 
 /// How far ahead a guess at the meaning of a mistake may look.
@@ -48,7 +48,7 @@ pub fn starts_markup(cursor: &mut Cursor) -> bool {
 /// Reads a start tag, and returns its name, how it ends, and whether it is in doubt that it is one.
 pub fn read_start<'a>(cursor: &mut Cursor<'a>, attributes: &mut Vec<WrittenAttribute>) -> (&'a str, Close, bool) {
     cursor.at += 1;
-    let name = checked_name(cursor);
+    let (name, _) = checked_name(cursor);
     // After a mistake whose extent is a guess, what else looks wrong in the tag is likely part of it.
     let mut is_lost = cursor.findings.is_damaged;
     loop {
@@ -89,7 +89,7 @@ pub fn read_end(cursor: &mut Cursor, is_excused: bool) -> Range<usize> {
     cursor.at += 2;
     let has_space = cursor.skip_space();
     let name_start = cursor.at;
-    let name = cursor.word();
+    let (name, _) = cursor.word();
     let name_end = cursor.at;
     if has_space && !name.is_empty() {
         let span = cursor.span(start + 2..name_start);
@@ -122,10 +122,11 @@ fn unclosed(cursor: &Cursor, opening: &str, end: usize) -> Problem {
     Problem::new(MALFORMED_TAG, cursor.span(last..end), message).insert(cursor.offset(end), ">")
 }
 
-fn checked_name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
+/// Takes what stands where a name should, and tells whether it is one.
+fn checked_name<'a>(cursor: &mut Cursor<'a>) -> (&'a str, bool) {
     let start = cursor.at;
-    let name = cursor.word();
-    if !is_qname(name) {
+    let (name, is_qname) = cursor.word();
+    if !is_qname {
         cursor.error(|cursor| {
             let help = match name.chars().find(|&character| !is_name_char(character)) {
                 Some(character) => format!("a name cannot hold {}", quote(&character.to_string())),
@@ -136,14 +137,14 @@ fn checked_name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
                 .help(help)
         });
     }
-    name
+    (name, is_qname)
 }
 
 /// Skips what makes no sense, but keeps an attribute that is clearly one.
 fn resume(cursor: &mut Cursor, attributes: &mut Vec<WrittenAttribute>) {
     let start = cursor.at;
-    let name = cursor.word();
-    if is_qname(name) && (cursor.is_at("=\"") || cursor.is_at("='")) {
+    let (name, is_qname) = cursor.word();
+    if is_qname && (cursor.is_at("=\"") || cursor.is_at("='")) {
         cursor.at = start;
         attribute(cursor, true, attributes);
     } else if name.is_empty() {
@@ -154,12 +155,11 @@ fn resume(cursor: &mut Cursor, attributes: &mut Vec<WrittenAttribute>) {
 /// Reads one attribute, and tells whether it is clear where it ends.
 fn attribute(cursor: &mut Cursor, has_space: bool, attributes: &mut Vec<WrittenAttribute>) -> bool {
     let start = cursor.at;
-    let name = checked_name(cursor);
+    let (name, is_named) = checked_name(cursor);
     let name_range = start..cursor.at;
     let span = cursor.span_from(start);
     let problem =
         |complaint: &str| Problem::new(MALFORMED_ATTRIBUTE, span, format!("the attribute {} {complaint}", quote(name)));
-    let is_named = is_qname(name);
     cursor.skip_space();
     let has_equals = cursor.eat("=");
     let after_equals = if has_equals { cursor.at } else { name_range.end };
