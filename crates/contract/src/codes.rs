@@ -1,0 +1,16 @@
+//! The codes of diagnostics about contracts.
+
+xmlproof_diagnostics::codes! {
+    YAML_SYNTAX = "yaml-syntax": "The contract is not one well-formed YAML document.",
+    CONTRACT_UNKNOWN_KEY = "contract-unknown-key": "ODCS has no such key in this place.",
+    CONTRACT_MISSPELT_KEY = "contract-misspelt-key": "A key is nearly one that ODCS has, or one that needs another type or version.",
+    CONTRACT_MISSING_KEY = "contract-missing-key": "A key that ODCS requires is absent.",
+    CONTRACT_BAD_VALUE = "contract-bad-value": "A value in the contract has the wrong type, or is not one that ODCS allows.",
+    CONTRACT_UNUSABLE_RULE = "contract-unusable-rule": "A rule is valid ODCS, but cannot be tested.",
+    CONTRACT_NO_SCHEMA = "contract-no-schema": "The contract has no schema, or none of the name asked for.",
+    CONTRACT_VIOLATED = "contract-violated": "A value in the data breaks a rule of the contract.",
+    IMPORT_NO_ROOT = "import-no-root": "The XSD has no global element, or none of the name asked for.",
+    IMPORT_LOOSER = "import-looser": "ODCS cannot say what the XSD says here, so the contract allows more.",
+    IMPORT_RENAMED = "import-renamed": "An attribute is named like another property, so its name has an `@` prefix.",
+    EXPORT_DIFFERS = "export-differs": "XSD cannot say what the contract says here, so it is changed or left out.",
+}

@@ -1,0 +1,257 @@
+//! Fills records from the events of one document.
+//!
+//! An element inside a record may be a record too, so one element can fill several. It has a cursor in each.
+
+use std::borrow::Cow;
+
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Span, limits};
+use xmlproof_xml::{Context, EndTag, Handler, Name, StartTag, Text};
+
+use super::layout::ByName;
+use super::record::Place;
+use super::{CellId, Datum, Field, FieldId, Layout, Record, Scalar};
+
+/// Takes each record as its element ends.
+pub(crate) trait Sink {
+    fn record(&mut self, layout: &Layout, record: &Record, context: &Context<'_>);
+}
+
+/// What an open element fills in one record.
+#[derive(Clone, Copy)]
+struct Cursor {
+    record: usize,
+    field: FieldId,
+    /// For an object its own cell; for a scalar, which gets its cell at the end tag, that of the object around it.
+    object: CellId,
+}
+
+/// An open element that fills something.
+struct Frame {
+    depth: usize,
+    first_cursor: usize,
+    /// Where its own text starts in [`Collector::text`].
+    text_start: usize,
+    wants_text: bool,
+    is_nil: bool,
+    /// Its first text that is not blank, and until then its name.
+    place: Place,
+    is_placed_at_text: bool,
+}
+
+pub(crate) struct Collector<'a, S> {
+    layout: &'a Layout,
+    sink: S,
+    /// The fields of the schemas whose records are looked for.
+    wanted: Vec<FieldId>,
+    /// The open records, and after them spare ones.
+    records: Vec<Record>,
+    open_records: usize,
+    /// By schema: how many of its records are open.
+    nesting: Vec<usize>,
+    cursors: Vec<Cursor>,
+    frames: Vec<Frame>,
+    text: String,
+    pub syntax: Diagnostics,
+}
+
+impl<'a, S: Sink> Collector<'a, S> {
+    /// A collector of the records of `schemas`, given by their positions.
+    pub fn new(layout: &'a Layout, schemas: &[usize], sink: S) -> Self {
+        Self {
+            layout,
+            sink,
+            wanted: schemas.iter().map(|&schema| layout.schemas[schema]).collect(),
+            records: Vec::new(),
+            open_records: 0,
+            nesting: vec![0; layout.schemas.len()],
+            cursors: Vec::new(),
+            frames: Vec::new(),
+            text: String::new(),
+            syntax: Diagnostics::default(),
+        }
+    }
+
+    pub fn sink(&mut self) -> &mut S {
+        &mut self.sink
+    }
+
+    /// Adds a cursor for each field that the element fills in the object of `parent`.
+    fn enter_fields(&mut self, parent: Cursor, name: &Name<'_>, is_nil: bool) {
+        let (layout, record) = (self.layout, &mut self.records[parent.record]);
+        for field in matching(layout, &layout[parent.field].elements, name) {
+            if !record.has_room(parent.object, &layout[field]) {
+                continue;
+            }
+            let place = Place::Pending(name.span);
+            if is_nil {
+                record.add(layout, parent.object, field, Datum::Null, "", place);
+            } else if layout[field].scalar.is_some() {
+                self.cursors.push(Cursor { field, ..parent });
+            } else {
+                let object = record.add(layout, parent.object, field, Datum::Object, "", place);
+                self.cursors.push(Cursor { field, object, ..parent });
+            }
+        }
+    }
+
+    fn enter_records(&mut self, name: &Name<'_>) {
+        let layout = self.layout;
+        for &field in self.wanted.iter().filter(|&&field| layout[field].physical_name == name.local) {
+            let nesting = &mut self.nesting[layout[field].schema];
+            if *nesting > 0 && layout[field].is_outermost {
+                continue;
+            }
+            *nesting += 1;
+            if self.open_records == self.records.len() {
+                self.records.push(Record::default());
+            }
+            self.records[self.open_records].restart(layout, field, name.span);
+            self.cursors.push(Cursor { record: self.open_records, field, object: Record::ROOT });
+            self.open_records += 1;
+        }
+    }
+}
+
+/// The fields among `by_name` that a node called `name` fills.
+fn matching<'a>(layout: &'a Layout, by_name: &'a ByName, name: &Name<'_>) -> impl Iterator<Item = FieldId> + use<'a> {
+    let namespace = name.namespace_id;
+    let fields = by_name.get(name.local).map_or(&[][..], Vec::as_slice);
+    // `xsi:type` is a word to the validator, and no value for a property called `type`.
+    fields
+        .iter()
+        .copied()
+        .filter(move |&id| layout[id].namespace.map_or(namespace != Layout::XSI, |wanted| wanted == namespace))
+}
+
+/// Gives `field` of the cursor's object the value `written`, unless it has one.
+fn fill(
+    record: &mut Record,
+    layout: &Layout,
+    object: CellId,
+    id: FieldId,
+    written: &str,
+    is_attribute: bool,
+    place: Place,
+) {
+    let field = &layout[id];
+    if record.has_room(object, field) {
+        let text = normalize(field, written, is_attribute);
+        let datum = field.scalar.map_or(Datum::Object, |scalar| scalar.read(&text));
+        record.add(layout, object, id, datum, &text, place);
+    }
+}
+
+fn normalize<'a>(field: &'a Field, written: &'a str, is_attribute: bool) -> Cow<'a, str> {
+    let written = field.default.as_deref().filter(|_| written.is_empty()).unwrap_or(written);
+    match (field.scalar, field.whitespace) {
+        (Some(Scalar::String), Some(rule)) => rule.normalize(written),
+        (Some(Scalar::String), None) if is_attribute => written.into(),
+        _ => written.trim_ascii().into(),
+    }
+}
+
+impl<S: Sink> Handler for Collector<'_, S> {
+    fn namespace_id(&mut self, uri: &str) -> u32 {
+        self.layout.namespaces.iter().position(|known| known == uri).map_or(u32::MAX, |number| number as u32)
+    }
+
+    fn start(&mut self, tag: &StartTag, context: &Context) {
+        let (layout, depth, first_cursor) = (self.layout, context.depth(), self.cursors.len());
+        let is_nil = tag.attributes.iter().any(|attribute| {
+            attribute.name.namespace_id == Layout::XSI
+                && attribute.name.local == "nil"
+                && matches!(attribute.value.trim_ascii(), "true" | "1")
+        });
+        let parent = self.frames.last().filter(|parent| parent.depth + 1 == depth);
+        for index in parent.map_or(first_cursor, |parent| parent.first_cursor)..first_cursor {
+            self.enter_fields(self.cursors[index], &tag.name, is_nil);
+        }
+        self.enter_records(&tag.name);
+        let mut wants_text = false;
+        for cursor in &self.cursors[first_cursor..] {
+            let field = &layout[cursor.field];
+            wants_text |= field.scalar.is_some() || !field.texts.is_empty();
+            for attribute in tag.attributes {
+                for id in matching(layout, &field.attributes, &attribute.name) {
+                    fill(
+                        &mut self.records[cursor.record],
+                        layout,
+                        cursor.object,
+                        id,
+                        attribute.value,
+                        true,
+                        Place::Pending(attribute.value_span),
+                    );
+                }
+            }
+        }
+        if self.cursors.len() > first_cursor {
+            let (text_start, place) = (self.text.len(), Place::Pending(tag.name.span));
+            self.frames.push(Frame {
+                depth,
+                first_cursor,
+                text_start,
+                wants_text,
+                is_nil,
+                place,
+                is_placed_at_text: false,
+            });
+        }
+    }
+
+    fn text(&mut self, text: &Text, context: &Context) {
+        let Some(frame) = self.frames.last_mut().filter(|frame| frame.wants_text && frame.depth == context.depth())
+        else {
+            return;
+        };
+        if self.text.len() - frame.text_start + text.value.len() > limits::VALUE_BYTES {
+            frame.wants_text = false;
+            let message = format!("this value is longer than the limit of {} MB", limits::VALUE_BYTES / 1_000_000);
+            return self.syntax.push(Diagnostic::error(LIMIT_EXCEEDED, message, context.location(text.span)));
+        }
+        self.text.push_str(text.value);
+        if !text.is_blank && !std::mem::replace(&mut frame.is_placed_at_text, true) {
+            let written = context.source(text.span).unwrap_or_default();
+            let blanks = |trimmed: &str| (written.len() - trimmed.len()) as u64;
+            let span = Span::new(
+                text.span.start + blanks(written.trim_ascii_start()),
+                text.span.end - blanks(written.trim_ascii_end()),
+            );
+            frame.place = Place::Pending(span);
+        }
+    }
+
+    fn end(&mut self, _: &EndTag, context: &Context) {
+        let Some(frame) = self.frames.pop_if(|frame| frame.depth == context.depth()) else { return };
+        let (layout, written) = (self.layout, &self.text[frame.text_start..]);
+        for cursor in &self.cursors[frame.first_cursor..] {
+            let (field, record) = (&layout[cursor.field], &mut self.records[cursor.record]);
+            if field.scalar.is_some() {
+                fill(record, layout, cursor.object, cursor.field, written, false, frame.place);
+            }
+            for &id in field.texts.iter().filter(|_| !frame.is_nil) {
+                fill(record, layout, cursor.object, id, written, false, frame.place);
+            }
+            if field.parent.is_none() {
+                self.sink.record(layout, record, context);
+                self.nesting[field.schema] -= 1;
+                self.open_records -= 1;
+            }
+        }
+        self.cursors.truncate(frame.first_cursor);
+        self.text.truncate(frame.text_start);
+    }
+
+    fn error(&mut self, diagnostic: Diagnostic) {
+        self.syntax.push(diagnostic);
+    }
+
+    fn has_room(&self) -> bool {
+        self.syntax.has_room()
+    }
+
+    fn release(&mut self, context: &Context) {
+        self.records[..self.open_records].iter_mut().for_each(|record| record.settle(context));
+        self.frames.iter_mut().for_each(|frame| frame.place.settle(context));
+    }
+}

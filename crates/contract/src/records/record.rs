@@ -1,0 +1,222 @@
+//! One record: a flat list of cells that link up into a tree.
+
+use std::ops::Index;
+
+use xmlproof_diagnostics::{Range, Span};
+use xmlproof_xml::Context;
+
+use super::{Datum, Field, FieldId, Layout};
+use crate::yaml::Node;
+
+pub(crate) type CellId = usize;
+
+/// Where something is written. Lines are worked out only for an offender, or before the text is dropped.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    Pending(Span),
+    Known(Range),
+}
+
+impl Place {
+    fn range(self, context: &Context<'_>) -> Range {
+        match self {
+            Self::Pending(span) => context.range(span),
+            Self::Known(range) => range,
+        }
+    }
+
+    pub fn settle(&mut self, context: &Context<'_>) {
+        *self = Self::Known(self.range(context));
+    }
+}
+
+/// One occurrence of a field.
+#[derive(Debug)]
+pub(crate) struct Cell {
+    pub field: FieldId,
+    pub parent: CellId,
+    pub datum: Datum,
+    /// Where its text lies in the record's; for an object, where its slots lie.
+    content: std::ops::Range<usize>,
+    /// The next occurrence in the same array.
+    next: CellId,
+    place: Place,
+}
+
+/// The occurrences of one field in one object.
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
+    first: CellId,
+    last: CellId,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    pub cells: Vec<Cell>,
+    slots: Vec<Slot>,
+    text: String,
+    /// How many cells have a known place.
+    settled: usize,
+}
+
+impl Record {
+    /// The cell of the record element. It is nobody's child, so it also stands for "none" in links.
+    pub const ROOT: CellId = 0;
+
+    pub(super) fn restart(&mut self, layout: &Layout, schema: FieldId, span: Span) {
+        self.cells.clear();
+        self.text.clear();
+        self.slots.clear();
+        self.settled = 0;
+        self.slots.resize(layout[schema].children.len(), Slot::default());
+        let (content, place) = (0..self.slots.len(), Place::Pending(span));
+        self.cells.push(Cell {
+            field: schema,
+            parent: Self::ROOT,
+            datum: Datum::Object,
+            content,
+            next: Self::ROOT,
+            place,
+        });
+    }
+
+    /// Whether `field` of `object` takes a further occurrence.
+    pub(super) fn has_room(&self, object: CellId, field: &Field) -> bool {
+        field.is_array || self.slot(object, field).first == Self::ROOT
+    }
+
+    /// Adds an occurrence of the field `id` to `object`.
+    pub(super) fn add(
+        &mut self,
+        layout: &Layout,
+        object: CellId,
+        id: FieldId,
+        datum: Datum,
+        text: &str,
+        place: Place,
+    ) -> CellId {
+        let (field, cell) = (&layout[id], self.cells.len());
+        let content = if let Datum::Object = datum {
+            let start = self.slots.len();
+            self.slots.resize(start + field.children.len(), Slot::default());
+            start..self.slots.len()
+        } else {
+            self.text.push_str(text);
+            self.text.len() - text.len()..self.text.len()
+        };
+        let slot = &mut self.slots[self.cells[object].content.start + field.slot];
+        match std::mem::replace(&mut slot.last, cell) {
+            Self::ROOT => slot.first = cell,
+            previous => self.cells[previous].next = cell,
+        }
+        self.cells.push(Cell { field: id, parent: object, datum, content, next: Self::ROOT, place });
+        cell
+    }
+
+    pub(super) fn settle(&mut self, context: &Context<'_>) {
+        self.cells[self.settled..].iter_mut().for_each(|cell| cell.place.settle(context));
+        self.settled = self.cells.len();
+    }
+
+    fn slot(&self, object: CellId, field: &Field) -> Slot {
+        self.slots[self[object].content.start + field.slot]
+    }
+
+    pub fn occurrences(&self, object: CellId, field: &Field) -> impl Iterator<Item = CellId> + use<'_> {
+        let link = |cell: CellId| (cell != Self::ROOT).then_some(cell);
+        std::iter::successors(link(self.slot(object, field).first), move |&cell| link(self[cell].next))
+    }
+
+    /// The first occurrence of a field that lies in no array, if it has a value.
+    pub fn find(&self, layout: &Layout, id: FieldId) -> Option<CellId> {
+        let Some(parent) = layout[id].parent else { return Some(Self::ROOT) };
+        let cell = self.occurrences(self.find(layout, parent)?, &layout[id]).next()?;
+        (layout[id].is_array || self[cell].datum.is_value()).then_some(cell)
+    }
+
+    /// The text of a cell, after whitespace handling. An object has none.
+    pub fn text(&self, cell: CellId) -> &str {
+        if let Datum::Object = self[cell].datum { "" } else { &self.text[self[cell].content.clone()] }
+    }
+
+    pub fn range(&self, cell: CellId, context: &Context<'_>) -> Range {
+        self[cell].place.range(context)
+    }
+
+    /// Writes `field` of `object` in DuckDB's notation for nested values. Equal values are written alike.
+    pub fn write_field(&self, layout: &Layout, object: CellId, field: &Field, out: &mut String) {
+        out.push_str(if field.is_array { "[" } else { "" });
+        for (index, cell) in self.occurrences(object, field).enumerate() {
+            out.push_str(if index > 0 { "," } else { "" });
+            self.write_cell(layout, cell, out);
+        }
+        out.push_str(if field.is_array { "]" } else { "" });
+    }
+
+    /// Writes one occurrence as [`Self::write_field`] does. An object leaves out the fields that are null.
+    pub fn write_cell(&self, layout: &Layout, cell: CellId, out: &mut String) {
+        let children = &layout[self[cell].field].children;
+        match &self[cell].datum {
+            Datum::Null | Datum::Unreadable => out.push_str("NULL"),
+            Datum::Text => write_quoted(self.text(cell), out),
+            Datum::Object if !children.is_empty() => {
+                let is_set = |field: &&Field| {
+                    self.occurrences(cell, field).any(|one| field.is_array || self[one].datum.is_value())
+                };
+                out.push('{');
+                for (index, field) in children.iter().map(|&id| &layout[id]).filter(is_set).enumerate() {
+                    out.push_str(if index > 0 { "," } else { "" });
+                    write_quoted(&field.column, out);
+                    out.push(':');
+                    self.write_field(layout, cell, field, out);
+                }
+                out.push('}');
+            }
+            datum => {
+                out.push('"');
+                datum.write_canonical("", out);
+                out.push('"');
+            }
+        }
+    }
+
+    /// `field` of `object` as plain data, with only the inner fields that `shows` accepts.
+    pub fn to_node(&self, layout: &Layout, object: CellId, field: &Field, shows: fn(&Field) -> bool) -> Node {
+        let mut nodes = self.occurrences(object, field).map(|cell| match &self[cell].datum {
+            Datum::Null => Node::default(),
+            Datum::Bool(truth) => (*truth).into(),
+            Datum::Decimal(number) => Node::number(number),
+            Datum::Float(_) => Node::number(self.text(cell)),
+            Datum::Text | Datum::Moment(_) | Datum::Unreadable => self.text(cell).to_owned().into(),
+            Datum::Object => {
+                let mut map = Node::map([]);
+                for inner in field.children.iter().map(|&id| &layout[id]).filter(|inner| shows(inner)) {
+                    let node = self.to_node(layout, cell, inner, shows);
+                    if !node.is_null() {
+                        map.push(inner.physical_name.clone().into(), node);
+                    }
+                }
+                map
+            }
+        });
+        if field.is_array { Node::list(nodes).unless_empty() } else { nodes.next().unwrap_or_default() }
+    }
+}
+
+fn write_quoted(text: &str, out: &mut String) {
+    out.push('"');
+    let mut written = 0;
+    for (at, _) in text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'"' | b'\\')) {
+        out.extend([&text[written..at], "\\"]);
+        written = at;
+    }
+    out.extend([&text[written..], "\""]);
+}
+
+impl Index<CellId> for Record {
+    type Output = Cell;
+
+    fn index(&self, cell: CellId) -> &Cell {
+        &self.cells[cell]
+    }
+}

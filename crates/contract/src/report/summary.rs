@@ -1,0 +1,86 @@
+//! The closing lines of a run, for people.
+
+use std::fmt;
+
+use hashbrown::HashMap;
+use xmlproof_diagnostics::wording::quote;
+
+use super::{Check, Offender, Outcome, Report};
+
+impl Report {
+    /// How long the run took, in seconds.
+    pub(super) fn seconds(&self) -> String {
+        let milliseconds = (self.ended.microseconds - self.started.microseconds).max(0) / 1000;
+        format!("{}.{:03}", milliseconds / 1000, milliseconds % 1000)
+    }
+
+    /// Names the field of a check, with its schema in front if the report has several.
+    pub fn field_labels(&self) -> impl Fn(&Check) -> String + use<> {
+        let mut models = self.checks.iter().filter_map(|check| check.model.as_ref());
+        let has_several = models.next().is_some_and(|first| models.any(|model| model != first));
+        move |check| {
+            let parts =
+                [check.model.as_deref().filter(|_| has_several || check.kind == "lint"), check.field.as_deref()];
+            parts.into_iter().flatten().collect::<Vec<_>>().join(".")
+        }
+    }
+
+    /// The verdict, then a numbered line for each problem with its first offenders below it.
+    pub fn summary(&self) -> Vec<String> {
+        let (seconds, count) = (self.seconds(), self.checks.len());
+        let ran = self.checks.iter().filter(|check| check.result != Outcome::Skipped).count();
+        let verdict = match self.result() {
+            Outcome::Passed if ran < count => {
+                format!("🟢 Data contract is valid. Ran {ran} checks, skipped {}. Took {seconds} seconds.", count - ran)
+            }
+            Outcome::Passed => format!("🟢 Data contract is valid. Ran {count} checks. Took {seconds} seconds."),
+            Outcome::Warning => "🟠 Data contract has warnings. Found the following warnings:".into(),
+            Outcome::Error | Outcome::Failed => "🔴 Data contract is invalid, found the following errors:".into(),
+            Outcome::Skipped => format!("⚪ No checks were executed. Planned {count} checks. Took {seconds} seconds."),
+            Outcome::Unknown => format!("⚪ No checks were executed. Took {seconds} seconds."),
+        };
+        let label = self.field_labels();
+        let mut lines = vec![verdict];
+        for (number, group) in (1..).zip(self.problems()) {
+            let about = match group[..] {
+                [check] => format!("{} {}", label(check), check.name),
+                _ => {
+                    let mut labels: Vec<_> = group
+                        .iter()
+                        .map(|check| Some(label(check)).filter(|label| !label.is_empty()).or(check.model.clone()))
+                        .collect();
+                    labels.dedup();
+                    format!("{} checks on {}", group.len(), labels.into_iter().flatten().collect::<Vec<_>>().join(", "))
+                }
+            };
+            lines.push(format!("{number}) {}: {}", about.trim(), group[0].reason.as_deref().unwrap_or_default()));
+            lines.extend(group.iter().flat_map(|check| &check.offenders).map(|offender| format!("   at {offender}")));
+        }
+        lines
+    }
+
+    /// The checks that found a problem, with those that give one reason together.
+    fn problems(&self) -> Vec<Vec<&Check>> {
+        let (mut groups, mut by_reason) = (Vec::<Vec<&Check>>::new(), HashMap::new());
+        for check in self.checks.iter().filter(|check| check.result <= Outcome::Warning) {
+            // Two measurements that happen to read alike are still two findings.
+            let index = if check.diagnostics.is_null() && check.key.is_some() {
+                *by_reason.entry(&check.reason).or_insert(groups.len())
+            } else {
+                groups.len()
+            };
+            groups.resize_with(groups.len().max(index + 1), Vec::new);
+            groups[index].push(check);
+        }
+        groups
+    }
+}
+
+/// Writes `file:line:column`, and the value if there is one.
+impl fmt::Display for Offender {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start = self.location.range.start;
+        write!(formatter, "{}:{}:{}", self.location.file, start.line, start.column)?;
+        self.value.as_ref().map_or(Ok(()), |value| write!(formatter, ": {}", quote(value)))
+    }
+}

@@ -1,0 +1,133 @@
+//! Takes documents in chunks, and passes each record to the checks, the SQL tables and the preview.
+
+use xmlproof_diagnostics::{Diagnostics, Location};
+use xmlproof_xml::{Context, Reader, Source};
+
+use crate::checks::{Observer, Planned, Sighting, Totals};
+use crate::records::{Collector, Layout, Record, Sink};
+use crate::report::{Check, Offender, Outcome};
+use crate::sql::Tables;
+use crate::yaml::Node;
+
+/// The first records of one schema, as they were read.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    /// The name of the schema.
+    pub schema: String,
+    /// The physical names of its properties.
+    pub columns: Vec<String>,
+    /// Where each record starts, with a value for each column.
+    pub rows: Vec<(Location, Vec<Node>)>,
+    /// How many records there are in all.
+    pub total: u64,
+}
+
+/// All that a pass over the documents adds to.
+pub(super) struct Pass {
+    pub checks: Vec<Planned>,
+    /// `None` in a pass that only fills the tables, because the checks must wait for the filters.
+    pub observer: Option<Observer>,
+    pub tables: Option<Tables>,
+    /// By schema: a `1` for each record that passes its filter, if it has one.
+    pub selections: Vec<Option<String>>,
+    pub totals: Vec<Totals>,
+    pub previews: Vec<Preview>,
+    records_kept: usize,
+    pub documents: u64,
+    /// A check for each document that could not be read.
+    pub failures: Vec<Check>,
+}
+
+impl Sink for &mut Pass {
+    fn record(&mut self, layout: &Layout, record: &Record, context: &Context<'_>) {
+        if let Some(tables) = &mut self.tables {
+            tables.add(layout, record);
+        }
+        let Some(observer) = &mut self.observer else { return };
+        let root = &layout[record[Record::ROOT].field];
+        let (totals, preview) = (&mut self.totals[root.schema], &mut self.previews[root.schema]);
+        let marks = self.selections[root.schema].as_ref();
+        let is_selected = marks.is_none_or(|marks| marks.as_bytes().get(totals.found as usize) == Some(&b'1'));
+        totals.found += 1;
+        totals.selected += u64::from(is_selected);
+        observer.observe(&mut self.checks, &Sighting { layout, record, context, is_selected });
+        preview.total += 1;
+        if preview.rows.len() < self.records_kept {
+            let values = root.children.iter().map(|&id| record.to_node(layout, Record::ROOT, &layout[id], |_| true));
+            preview
+                .rows
+                .push((Location::new(context.file().clone(), record.range(Record::ROOT, context)), values.collect()));
+        }
+    }
+}
+
+impl Pass {
+    pub fn new(
+        layout: &Layout,
+        checks: Vec<Planned>,
+        observer: Option<Observer>,
+        tables: Option<Tables>,
+        records_kept: usize,
+    ) -> Self {
+        let preview = |&id: &usize| {
+            let columns = layout[id].children.iter().map(|&child| layout[child].physical_name.clone()).collect();
+            Preview { schema: layout[id].name.clone(), columns, rows: Vec::new(), total: 0 }
+        };
+        Self {
+            checks,
+            observer,
+            tables,
+            selections: vec![None; layout.schemas.len()],
+            totals: vec![Totals::default(); layout.schemas.len()],
+            previews: layout.schemas.iter().map(preview).collect(),
+            records_kept,
+            documents: 0,
+            failures: Vec::new(),
+        }
+    }
+
+    pub fn fail(&mut self, reason: String, offenders: Vec<Offender>) {
+        let check = Check {
+            offenders,
+            ..Check::new("general", "Check that the documents can be read").ending(Outcome::Error, reason)
+        };
+        // The second pass of a filtered test meets the same trouble again.
+        if self.observer.is_some() {
+            self.failures.push(check);
+        }
+    }
+}
+
+/// One document on its way into a [`Test`](super::Test).
+#[must_use = "a document counts once it is finished"]
+pub struct Document<'a> {
+    pub(super) reader: Reader,
+    pub(super) collector: Collector<'a, &'a mut Pass>,
+}
+
+impl Document<'_> {
+    /// Reads its next bytes.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.reader.feed(bytes, &mut self.collector);
+    }
+
+    /// Reads the whole of it, and ends it.
+    pub fn read(mut self, source: &Source<'_>) {
+        self.reader.read(source, &mut self.collector);
+        self.report_syntax();
+    }
+
+    /// Ends it. If it is not well formed, the test ends as an error.
+    pub fn finish(mut self) {
+        self.reader.finish(&mut self.collector);
+        self.report_syntax();
+    }
+
+    fn report_syntax(mut self) {
+        let Diagnostics { kept, .. } = std::mem::take(&mut self.collector.syntax);
+        if let Some(first) = kept.into_iter().find(|diagnostic| diagnostic.is_error()) {
+            let reason = format!("{} cannot be read as XML: {}", first.location.file, first.message);
+            self.collector.sink().fail(reason, vec![Offender { location: first.location, value: None }]);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Writes the tree as block YAML that versions 1.1 and 1.2 read alike.
+
+use std::fmt::Write;
+
+use super::read::resolve;
+use super::{Node, Value};
+
+impl Node {
+    /// The node as a YAML document.
+    pub fn to_yaml(&self) -> String {
+        let mut yaml = String::new();
+        write_node(&mut yaml, self, 0);
+        yaml
+    }
+}
+
+/// Writes `node` from the middle of a line; its further lines start at column `indent`.
+fn write_node(yaml: &mut String, node: &Node, indent: usize) {
+    let start_line = |yaml: &mut String, indent| yaml.extend(std::iter::repeat_n(' ', indent));
+    match &node.value {
+        Value::Map(entries) if !entries.is_empty() => {
+            for (index, entry) in entries.iter().enumerate() {
+                start_line(yaml, if index == 0 { 0 } else { indent });
+                write_text(yaml, &entry.key);
+                let is_block = !entry.node.items().is_empty() || !entry.node.entries().is_empty();
+                let inner = if entry.node.items().is_empty() { indent + 2 } else { indent };
+                yaml.push_str(if is_block { ":\n" } else { ": " });
+                start_line(yaml, if is_block { inner } else { 0 });
+                write_node(yaml, &entry.node, inner);
+            }
+            return;
+        }
+        Value::List(items) if !items.is_empty() => {
+            for (index, item) in items.iter().enumerate() {
+                start_line(yaml, if index == 0 { 0 } else { indent });
+                yaml.push_str("- ");
+                write_node(yaml, item, indent + 2);
+            }
+            return;
+        }
+        Value::Text(text) if indent > 0 && suits_literal_block(text) => {
+            yaml.push_str("|-");
+            for line in text.split('\n') {
+                yaml.push('\n');
+                start_line(yaml, if line.is_empty() { 0 } else { indent });
+                yaml.push_str(line);
+            }
+        }
+        Value::Text(text) => write_text(yaml, text),
+        Value::Map(_) => yaml.push_str("{}"),
+        Value::List(_) => yaml.push_str("[]"),
+        Value::Number(spelling) => yaml.push_str(match spelling.as_str() {
+            "INF" => ".inf",
+            "-INF" => "-.inf",
+            "NaN" => ".nan",
+            finite => finite,
+        }),
+        Value::Null | Value::Bool(_) => yaml.push_str(node.as_str().unwrap_or("null")),
+    }
+    yaml.push('\n');
+}
+
+fn write_text(yaml: &mut String, text: &str) {
+    if text.contains(needs_escape) {
+        yaml.push('"');
+        for character in text.chars() {
+            match character {
+                '"' | '\\' => yaml.extend(['\\', character]),
+                '\n' | '\r' | '\t' => yaml.extend(character.escape_default()),
+                _ if needs_escape(character) => _ = write!(yaml, "\\u{:04X}", u32::from(character)),
+                _ => yaml.push(character),
+            }
+        }
+        yaml.push('"');
+    } else if is_plain(text) {
+        yaml.push_str(text);
+    } else {
+        _ = write!(yaml, "'{}'", text.replace('\'', "''"));
+    }
+}
+
+fn needs_escape(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+fn suits_literal_block(text: &str) -> bool {
+    text.contains('\n')
+        && text.trim() == text
+        && !text.contains(|character| character != '\n' && needs_escape(character))
+}
+
+/// Whether `text` is read back as this very string without quotes.
+fn is_plain(text: &str) -> bool {
+    // YAML 1.1 has many spellings of numbers and dates. Of all that starts like one, only versions are sure to be text.
+    let is_version = text.matches('.').count() > 1 && text.split('.').all(|part| part.parse::<u32>().is_ok());
+    let is_word = |word: &&str| text.eq_ignore_ascii_case(word);
+    (is_version || text.starts_with(|first: char| first.is_alphabetic() || "_^/($".contains(first)))
+        && !text.ends_with([' ', ':'])
+        && !text.contains(": ")
+        && !text.contains(" #")
+        && !["y", "n", "yes", "no", "on", "off"].iter().any(is_word)
+        && resolve(text).is_none()
+}

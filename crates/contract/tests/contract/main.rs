@@ -1,0 +1,8 @@
+//! Contracts through the crate's public API. SQL needs DuckDB, so the command's tests run it.
+
+mod checks;
+mod lint;
+mod patterns;
+mod records;
+mod reports;
+mod support;
