@@ -1,40 +1,80 @@
-//! The commands for data contracts.
+//! The commands for data contracts. Their options, output and exit codes are those of datacontract-cli.
 
-use crate::exit::{Exit, Failure};
+mod duckdb;
+mod export;
+mod import;
+mod json_schema;
+mod lint;
+mod results;
+mod test;
+
+use std::path::PathBuf;
+
+use xmlproof::Diagnostic;
+use xmlproof::diagnostics::{Location, Range, UNREADABLE_FILE};
+
+pub use export::{ExportArgs, export};
+pub use import::{ImportArgs, import};
+pub use lint::{LintArgs, lint};
+pub use test::{TestArgs, test};
+
 use crate::files::Files;
+use crate::report;
 
-/// The arguments of `xmlproof import`.
+/// What every command that reads a contract takes.
 #[derive(clap::Args)]
-pub struct ImportArgs {}
-
-/// Runs `xmlproof import`.
-pub fn import(_args: ImportArgs, _files: &Files) -> Result<Exit, Failure> {
-    Err(Failure::new("`import` is not available in this build"))
+struct ContractArgs {
+    /// The data contract, in YAML or JSON
+    #[arg(default_value = "datacontract.yaml")]
+    contract: PathBuf,
+    #[command(flatten)]
+    ignored: IgnoredArgs,
 }
 
-/// The arguments of `xmlproof export`.
+/// Switches of datacontract-cli that change nothing here. They are accepted so that existing scripts keep working.
 #[derive(clap::Args)]
-pub struct ExportArgs {}
-
-/// Runs `xmlproof export`.
-pub fn export(_args: ExportArgs, _files: &Files) -> Result<Exit, Failure> {
-    Err(Failure::new("`export` is not available in this build"))
+struct IgnoredArgs {
+    #[arg(long, hide = true, action = clap::ArgAction::Count, aliases = [
+        "no-debug", "no-logs", "no-dry-run", "no-metadata-only", "no-include-failed-samples", "no-inline-references",
+        "no-publish-test-results", "ssl-verification", "no-ssl-verification",
+    ])]
+    debug: u8,
 }
 
-/// The arguments of `xmlproof lint`.
-#[derive(clap::Args)]
-pub struct LintArgs {}
-
-/// Runs `xmlproof lint`.
-pub fn lint(_args: LintArgs, _files: &Files) -> Result<Exit, Failure> {
-    Err(Failure::new("`lint` is not available in this build"))
+/// The text of a contract, and its name in messages.
+struct ContractText {
+    name: String,
+    text: String,
 }
 
-/// The arguments of `xmlproof test`.
-#[derive(clap::Args)]
-pub struct TestArgs {}
+impl ContractArgs {
+    fn read(&self, files: &Files) -> Result<ContractText, Box<Diagnostic>> {
+        let unreadable = |error: std::io::Error| {
+            Diagnostic::error(
+                UNREADABLE_FILE,
+                error.to_string(),
+                Location::new(self.contract.to_string_lossy(), Range::default()),
+            )
+        };
+        let input = files.input(&self.contract).map_err(unreadable)?;
+        let text = xmlproof::xml::decode(input.name(), &input.read().map_err(unreadable)?)?.into_owned();
+        Ok(ContractText { name: input.name().into(), text })
+    }
+}
 
-/// Runs `xmlproof test`.
-pub fn test(_args: TestArgs, _files: &Files) -> Result<Exit, Failure> {
-    Err(Failure::new("`test` is not available in this build"))
+impl ContractText {
+    /// Shows `diagnostics` on standard error, with their lines of the contract.
+    fn show(&self, diagnostics: &[Diagnostic]) {
+        report::print_with(diagnostics, &[(&self.name, self.text.as_bytes())]);
+    }
+}
+
+/// Writes a result. With a file, it makes the folder that is missing and says where the result went.
+fn write_result(files: &Files, output: Option<&std::path::Path>, what: &str, contents: &str) -> std::io::Result<()> {
+    let file = output.filter(|path| path.as_os_str() != "-");
+    // If this fails, so does the write, whose message names the file.
+    _ = file.and_then(|path| path.parent()).map(std::fs::create_dir_all);
+    files.write(output, contents)?;
+    file.inspect(|path| crate::exit::note(&format!("Written {what} to {}", path.display())));
+    Ok(())
 }

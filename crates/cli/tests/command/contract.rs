@@ -1,1 +1,0 @@
-//! `import`, `export`, `lint` and `test`.

@@ -1,0 +1,137 @@
+//! `import`, `export`, `lint` and `test`.
+//!
+//! SQL needs the DuckDB library beside the command: `make test` or `make duckdb-debug` puts it there.
+
+mod official;
+mod sql;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Run, Sandbox};
+
+const HEADER: &str = "apiVersion: v3.2.0\nkind: DataContract\nid: test\nversion: 1.0.0\n";
+
+fn cases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../contract/tests/cases/test")
+}
+
+/// A folder with `data.xml`, and a `datacontract.yaml` that points at it and goes on with `body`.
+fn project(body: &str, xml: &str) -> Sandbox {
+    let contract = format!("{HEADER}servers: [{{server: here, type: local, format: xml, path: data.xml}}]\n{body}");
+    Sandbox::with(&[("datacontract.yaml", &contract), ("data.xml", xml)])
+}
+
+/// The checks of the JSON report that `test` prints with `arguments`.
+fn checks(sandbox: &Sandbox, arguments: &[&str]) -> Vec<Value> {
+    let run = Run::from(sandbox.command(&["test", "--output-format", "json"]).args(arguments).output().unwrap());
+    serde_json::from_str::<Value>(&run.stdout).unwrap()["checks"].as_array().unwrap().clone()
+}
+
+#[test]
+fn each_case_fails_just_the_checks_that_it_expects() {
+    for folder in std::fs::read_dir(cases()).unwrap().map(|entry| entry.unwrap().path()) {
+        let expected: Value = serde_json::from_slice(&std::fs::read(folder.join("expect.json")).unwrap()).unwrap();
+        let mut command = Sandbox::with(&[]).command(&["test", "contract.odcs.yaml", "--output-format", "json"]);
+        let run = Run::from(command.current_dir(&folder).output().unwrap());
+        let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        let failed = report["checks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|check| check["result"] == "failed" || check["result"] == "error");
+        let failed = failed.map(
+            |check| json!({"type": check["type"], "field": check["field"], "count": check["diagnostics"]["value"]}),
+        );
+        assert_eq!(
+            (json!(run.code), failed.collect()),
+            (expected["exit"].clone(), expected["failed"].clone()),
+            "{}",
+            run.stdout
+        );
+    }
+}
+
+const REQUIRED: &str = "schema: [{name: r, properties: [{name: v, required: true}]}]";
+
+#[test]
+fn the_name_of_the_output_picks_the_report_and_its_folder_is_made() {
+    let sandbox = project(REQUIRED, "<r/>");
+    assert!(sandbox.run("test --output results/test.xml").exits(1).stdout.contains("🔴"));
+    assert!(sandbox.read("results/test.xml").contains(r#"tests="3" errors="0" failures="2""#));
+    sandbox.run("lint --output lint.json").exits(0);
+    assert!(sandbox.read("lint.json").contains("Data contract is valid against ODCS v3.2.0"));
+    sandbox.run("test --output report.txt").exits(2).says("--output-format");
+    sandbox.run("test --output data.xml").exits(2).says("would overwrite");
+}
+
+#[test]
+fn data_takes_the_place_of_the_servers_path_and_needs_no_server() {
+    let sandbox =
+        Sandbox::with(&[("c.yaml", &format!("{HEADER}{REQUIRED}")), ("a/1.xml", "<r v=''/>"), ("a/2.xml", "<r/>")]);
+    assert!(sandbox.run("test c.yaml").exits(0).stdout.contains("Servers block is missing"));
+    sandbox.run("test c.yaml --data a/1.xml").exits(0);
+    assert!(sandbox.run("test c.yaml --data a/*.xml").exits(1).stdout.contains("at a/2.xml:1:2"));
+    assert!(sandbox.pipe("<r/>", "test c.yaml --data -").exits(1).stdout.contains("at <stdin>:1:2"));
+}
+
+#[test]
+fn a_path_takes_the_schemas_name_and_variables() {
+    let contract = format!(
+        "{HEADER}servers: [{{server: s, type: local, format: xml, path: '${{FOLDER}}/{{model}}.xml'}}]\nschema: [{{name: a}}, {{name: b}}]"
+    );
+    let sandbox = Sandbox::with(&[("datacontract.yaml", &contract), ("in/a.xml", "<a/>"), ("in/b.xml", "<b/>")]);
+    Run::from(sandbox.command(&["test"]).env("FOLDER", "in").output().unwrap()).exits(0);
+    assert!(sandbox.run("test").exits(1).stdout.contains("Variable FOLDER is not set"));
+}
+
+#[test]
+fn unreadable_input_exits_with_1_and_wrong_usage_with_2() {
+    let sandbox = project(REQUIRED, "<r v=''/>");
+    for line in [
+        "test missing.yaml",
+        "lint missing.yaml",
+        "export xsd missing.yaml",
+        "test --data none/*.xml",
+        "test --server other",
+        "test --schema-name other",
+    ] {
+        sandbox.run(line).exits(1);
+    }
+    for line in ["test --checks everything", "test --dimension size", "test --filters []", "export avro"] {
+        sandbox.run(line).exits(2);
+    }
+    sandbox.run("test --debug --no-logs --server all --checks properties,slaProperties").exits(0);
+}
+
+#[test]
+fn a_contract_may_be_saved_as_utf_16_with_crlf() {
+    let sandbox = project(REQUIRED, "<r v=''/>");
+    let text = format!("\u{FEFF}{}", sandbox.read("datacontract.yaml").replace('\n', "\r\n"));
+    sandbox.write("datacontract.yaml", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    sandbox.run("test").exits(0);
+}
+
+#[test]
+fn a_contract_cannot_drive_the_terminal() {
+    let sandbox = project(r#"schema: [{name: "r\e[2J", properties: [{name: "\u202E", required: true}]}]"#, "<r/>");
+    assert!(!sandbox.run("test").exits(1).stdout.contains(['\x1b', '\u{202E}']));
+}
+
+#[test]
+fn lint_shows_the_line_of_a_mistake() {
+    let run = project("schema:\n- name: r\n  propertys: []", "").run("lint").exits(1);
+    run.says("datacontract.yaml:8:3").says("did you mean `properties`?");
+}
+
+#[test]
+fn a_json_schema_takes_the_place_of_the_standard() {
+    let sandbox = project(&format!("owner: 7\n{REQUIRED}"), "<r v=''/>");
+    sandbox.write("open.json", "{}");
+    sandbox.write("strict.json", r#"{"properties": {"owner": {"type": "string"}}}"#);
+    sandbox.write("outside.json", r#"{"$ref": "file:///open.json"}"#);
+    sandbox.run("lint --json-schema open.json").exits(0);
+    sandbox.run("test --json-schema strict.json").exits(1).says("datacontract.yaml:6:8");
+    sandbox.run("lint --json-schema outside.json").exits(2).says("not a usable JSON Schema");
+}
