@@ -50,3 +50,7 @@ pub const UNION_ATTEMPTS: u64 = 10_000;
 pub const FORMAT_LOOKAHEAD_BYTES: usize = 4 * MB;
 /// Elements and attributes in a generated sample.
 pub const SAMPLE_NODES: usize = 100_000;
+/// Ways to count the children seen so far that are followed at once, where nested repeats leave that open.
+pub const WAYS_TO_COUNT: usize = 128;
+/// Members of a union, counting those of the unions among them.
+pub const UNION_MEMBERS: usize = 10_000;

@@ -1,0 +1,160 @@
+//! Every name that a schema mentions, as a number. A document's names are looked up once and then only compared.
+
+use hashbrown::{HashMap, HashTable};
+
+/// The namespace of schema documents and of the built-in types.
+pub const XSD_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
+/// The namespace of `xsi:type`, `xsi:nil` and the location hints.
+pub const XSI_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
+/// The namespace of `xml:lang` and its siblings.
+pub const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
+
+/// A namespace. Its number serves as the reader's `namespace_id`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NamespaceId(pub u32);
+
+impl NamespaceId {
+    /// No namespace.
+    pub const NONE: Self = Self(0);
+    /// [`XSD_NAMESPACE`].
+    pub const XSD: Self = Self(1);
+    /// [`XSI_NAMESPACE`].
+    pub const XSI: Self = Self(2);
+    /// [`XML_NAMESPACE`].
+    pub const XML: Self = Self(3);
+    /// Stands for every namespace that the schema does not mention.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+}
+
+/// A local name in a namespace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NameId(u32);
+
+/// A name as a document uses it: it may be one that the schema does not mention.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol {
+    /// Its namespace.
+    pub namespace: NamespaceId,
+    /// The name, if the schema mentions it.
+    pub name: Option<NameId>,
+}
+
+/// Both ends of a local name. It is the whole name up to 16 bytes, so most lookups compare no text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Key {
+    head: u64,
+    tail: u64,
+    length: u32,
+    namespace: NamespaceId,
+}
+
+impl Key {
+    #[inline(always)]
+    fn new(namespace: NamespaceId, local: &[u8]) -> Self {
+        let (head, tail) = if let (Some(head), Some(tail)) = (local.first_chunk(), local.last_chunk()) {
+            (u64::from_le_bytes(*head), u64::from_le_bytes(*tail))
+        } else if let (Some(head), Some(tail)) = (local.first_chunk(), local.last_chunk()) {
+            (u32::from_le_bytes(*head).into(), u32::from_le_bytes(*tail).into())
+        } else if let (Some(&head), Some(&tail)) = (local.first(), local.last()) {
+            (u64::from(head) << 8 | u64::from(local[local.len() / 2]), tail.into())
+        } else {
+            (0, 0)
+        };
+        Self { head, tail, length: local.len() as u32, namespace }
+    }
+
+    #[inline(always)]
+    fn hash(&self, local: &[u8]) -> u64 {
+        let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+        let mut hash = mix(u64::from(self.namespace.0) << 40, self.head);
+        if local.len() > 16 {
+            hash = local[8..].as_chunks().0.iter().fold(hash, |hash, word| mix(hash, u64::from_le_bytes(*word)));
+        }
+        mix(hash, self.tail)
+    }
+}
+
+/// The names of one schema.
+#[derive(Debug)]
+pub struct Names {
+    uris: Vec<Box<str>>,
+    namespace_ids: HashMap<Box<str>, NamespaceId>,
+    names: Vec<(NamespaceId, Box<str>)>,
+    name_ids: HashTable<(Key, NameId)>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names =
+            Self { uris: Vec::new(), namespace_ids: HashMap::new(), names: Vec::new(), name_ids: HashTable::new() };
+        for uri in ["", XSD_NAMESPACE, XSI_NAMESPACE, XML_NAMESPACE] {
+            names.intern_namespace(uri);
+        }
+        names
+    }
+}
+
+impl Names {
+    /// The number of the namespace `uri` (empty for none), or [`NamespaceId::UNKNOWN`].
+    pub fn find_namespace(&self, uri: &str) -> NamespaceId {
+        self.namespace_ids.get(uri).copied().unwrap_or(NamespaceId::UNKNOWN)
+    }
+
+    /// The number of a name, if the schema mentions it.
+    #[inline]
+    pub fn find(&self, namespace: NamespaceId, local: &str) -> Option<NameId> {
+        let key = Key::new(namespace, local.as_bytes());
+        let is_it = |(other, name): &(Key, NameId)| *other == key && (local.len() <= 16 || self.local(*name) == local);
+        self.name_ids.find(key.hash(local.as_bytes()), is_it).map(|(_, name)| *name)
+    }
+
+    /// The symbol for a name found in a document.
+    #[inline]
+    pub fn symbol(&self, namespace: NamespaceId, local: &str) -> Symbol {
+        Symbol { namespace, name: self.find(namespace, local) }
+    }
+
+    /// The symbol for a name of the schema.
+    pub fn symbol_of(&self, name: NameId) -> Symbol {
+        Symbol { namespace: self.namespace(name), name: Some(name) }
+    }
+
+    /// The URI of a namespace; empty for none.
+    pub fn uri(&self, namespace: NamespaceId) -> &str {
+        self.uris.get(namespace.0 as usize).map_or("", |uri| uri)
+    }
+
+    /// The namespace of a name.
+    pub fn namespace(&self, name: NameId) -> NamespaceId {
+        self.names[name.0 as usize].0
+    }
+
+    /// The URI of a name's namespace; empty for none.
+    pub fn namespace_uri(&self, name: NameId) -> &str {
+        self.uri(self.namespace(name))
+    }
+
+    /// The local part of a name.
+    pub fn local(&self, name: NameId) -> &str {
+        &self.names[name.0 as usize].1
+    }
+
+    pub(crate) fn intern_namespace(&mut self, uri: &str) -> NamespaceId {
+        let next = NamespaceId(self.uris.len() as u32);
+        *self.namespace_ids.entry_ref(uri).or_insert_with(|| {
+            self.uris.push(uri.into());
+            next
+        })
+    }
+
+    pub(crate) fn intern(&mut self, namespace: NamespaceId, local: &str) -> NameId {
+        if let Some(name) = self.find(namespace, local) {
+            return name;
+        }
+        let (key, name) = (Key::new(namespace, local.as_bytes()), NameId(self.names.len() as u32));
+        self.names.push((namespace, local.into()));
+        let rehash = |(key, name): &(Key, NameId)| key.hash(self.names[name.0 as usize].1.as_bytes());
+        self.name_ids.insert_unique(key.hash(local.as_bytes()), (key, name), rehash);
+        name
+    }
+}
