@@ -29,6 +29,8 @@ pub struct Test {
     pub text: Box<str>,
     /// Where its `xs:assert`, `xs:assertion` or `xs:alternative` is written.
     pub origin: Origin,
+    /// The compiled expression, which is missing only in a broken schema.
+    pub expression: Option<xmlproof_xpath::Expression>,
 }
 
 /// The kinds of top-level definition that do not share names.
@@ -164,6 +166,30 @@ impl TypeId {
 }
 
 impl Components {
+    pub(crate) fn new(version: Version, names: Names, sources: Sources, target_namespaces: Vec<NamespaceId>) -> Self {
+        Self {
+            version,
+            names,
+            sources,
+            target_namespaces,
+            elements: Vec::new(),
+            attributes: Vec::new(),
+            types: Vec::new(),
+            groups: Vec::new(),
+            wildcards: Vec::new(),
+            constraints: Vec::new(),
+            tests: Vec::new(),
+            facets: Vec::new(),
+            globals: HashMap::new(),
+        }
+    }
+
+    /// Whether an attribute wildcard admits a name.
+    pub fn admits_attribute(&self, wildcard: WildcardId, symbol: Symbol) -> bool {
+        let is_defined = || symbol.name.and_then(|name| self.global_attribute(name)).is_some();
+        self[wildcard].admits(symbol) && !(self[wildcard].excludes_defined && is_defined())
+    }
+
     pub(crate) fn add<C: Component>(&mut self, component: C) -> C::Id {
         component.add_to(self)
     }

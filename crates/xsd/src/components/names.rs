@@ -30,6 +30,13 @@ impl NamespaceId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameId(u32);
 
+impl NameId {
+    /// The number itself, which is below [`Names::count`].
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A name as a document uses it: it may be one that the schema does not mention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol {
@@ -78,15 +85,21 @@ impl Key {
 #[derive(Debug)]
 pub struct Names {
     uris: Vec<Box<str>>,
-    namespace_ids: HashMap<Box<str>, NamespaceId>,
+    namespace_ids: HashMap<String, NamespaceId>,
+    prefixes: HashMap<NamespaceId, Box<str>>,
     names: Vec<(NamespaceId, Box<str>)>,
     name_ids: HashTable<(Key, NameId)>,
 }
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names =
-            Self { uris: Vec::new(), namespace_ids: HashMap::new(), names: Vec::new(), name_ids: HashTable::new() };
+        let mut names = Self {
+            uris: Vec::new(),
+            namespace_ids: HashMap::new(),
+            prefixes: HashMap::new(),
+            names: Vec::new(),
+            name_ids: HashTable::new(),
+        };
         for uri in ["", XSD_NAMESPACE, XSI_NAMESPACE, XML_NAMESPACE] {
             names.intern_namespace(uri);
         }
@@ -119,9 +132,25 @@ impl Names {
         Symbol { namespace: self.namespace(name), name: Some(name) }
     }
 
+    /// How many names there are.
+    pub fn count(&self) -> usize {
+        self.names.len()
+    }
+
     /// The URI of a namespace; empty for none.
     pub fn uri(&self, namespace: NamespaceId) -> &str {
         self.uris.get(namespace.0 as usize).map_or("", |uri| uri)
+    }
+
+    /// The first prefix that a schema file gives a namespace: a good one for a document to use too.
+    pub fn usual_prefix(&self, namespace: NamespaceId) -> Option<&str> {
+        self.prefixes.get(&namespace).map(|prefix| &**prefix)
+    }
+
+    pub(crate) fn note_prefix(&mut self, namespace: NamespaceId, prefix: &str) {
+        if !prefix.is_empty() {
+            self.prefixes.entry(namespace).or_insert_with(|| prefix.into());
+        }
     }
 
     /// The namespace of a name.

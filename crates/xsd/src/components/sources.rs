@@ -59,7 +59,10 @@ impl SourceFile {
         let Ok(document) = roxmltree::Document::parse_with_options(&self.text, options) else { return texts };
         for node in document.descendants().filter(|node| node.has_tag_name((XSD_NAMESPACE, "documentation"))) {
             let Some(owner) = node.parent().and_then(|annotation| annotation.parent()) else { continue };
-            let raw: String = node.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
+            // UBL and UN/CEFACT document with records, of which one field is the prose.
+            let prose = node.descendants().find(|inner| inner.tag_name().name() == "Definition").unwrap_or(node);
+            let raw: String =
+                prose.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
             let paragraph = without_indentation(&raw);
             if !paragraph.is_empty() {
                 let text = texts.entry(owner.range().start as u32 + 1).or_default();

@@ -73,7 +73,8 @@ pub struct Wildcard {
 impl Wildcard {
     /// Whether it admits a name, leaving aside `##defined` and `##definedSibling`.
     pub fn admits(&self, symbol: Symbol) -> bool {
-        self.namespaces.contains(symbol.namespace) && symbol.name.is_none_or(|name| !self.excluded_names.contains(&name))
+        self.namespaces.contains(symbol.namespace)
+            && symbol.name.is_none_or(|name| !self.excluded_names.contains(&name))
     }
 
     /// What either admits. It keeps the processing of `self`.
@@ -82,7 +83,13 @@ impl Wildcard {
             |name: &NameId| !self.admits(names.symbol_of(*name)) && !other.admits(names.symbol_of(*name));
         Self {
             namespaces: self.namespaces.combine(&other.namespaces, |a, b| a || b),
-            excluded_names: self.excluded_names.iter().chain(&other.excluded_names).copied().filter(refused_by_both).collect(),
+            excluded_names: self
+                .excluded_names
+                .iter()
+                .chain(&other.excluded_names)
+                .copied()
+                .filter(refused_by_both)
+                .collect(),
             excludes_defined: self.excludes_defined && other.excludes_defined,
             excludes_siblings: self.excludes_siblings && other.excludes_siblings,
             ..*self

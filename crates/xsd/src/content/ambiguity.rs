@@ -47,11 +47,14 @@ impl ContentModel {
         }
         self.wildcards.iter().find_map(|&(leaf, wildcard)| {
             let wildcard = &components[wildcard];
-            let overlapping = self.wildcards.iter().filter(|(_, other)| components[*other].namespaces.overlaps(&wildcard.namespaces));
-            let admitted = self.entries.iter().filter(|entry| {
-                !components.is_1_1() && wildcard.admits(components.names.symbol_of(entry.name))
-            });
-            let mut leaves: Vec<Leaf> = overlapping.map(|(leaf, _)| *leaf).chain(admitted.map(|entry| entry.leaf)).collect();
+            let overlapping =
+                self.wildcards.iter().filter(|(_, other)| components[*other].namespaces.overlaps(&wildcard.namespaces));
+            let admitted = self
+                .entries
+                .iter()
+                .filter(|entry| !components.is_1_1() && wildcard.admits(components.names.symbol_of(entry.name)));
+            let mut leaves: Vec<Leaf> =
+                overlapping.map(|(leaf, _)| *leaf).chain(admitted.map(|entry| entry.leaf)).collect();
             leaves.sort_unstable();
             leaves.dedup();
             let leaves = self.meeting(&Rivals { leaves, wildcard: Some(leaf) })?;
@@ -68,9 +71,7 @@ impl ContentModel {
         let everything = 0..self.leaves.len() as u32;
         let mut pair = rivals.pair(&everything, &everything)?;
         if !self.is_all {
-            pair = self.moves.iter().filter(|step| {
-                rivals.within(&step.targets).next().is_some()
-            }).find_map(|step| {
+            pair = self.moves.iter().filter(|step| rivals.within(&step.targets).next().is_some()).find_map(|step| {
                 let mut together = std::iter::successors(Some(step), |at| self.moves.get(at.next as usize))
                     .take(if step.is_exclusive { 1 } else { usize::MAX });
                 together.find_map(|other| rivals.pair(&step.targets, &other.targets))

@@ -33,7 +33,8 @@ impl ContentModel {
         let Some(&ElementContent { particle, open, .. }) = content else {
             return Self { states: vec![NOWHERE], ..Self::default() };
         };
-        let mut layout = Layout { components, nodes: Vec::new(), model: Self { open, ..Self::default() }, leaves_linked: 0 };
+        let mut layout =
+            Layout { components, nodes: Vec::new(), model: Self { open, ..Self::default() }, leaves_linked: 0 };
         if matches!(particle.term, Term::Group(group) if components[group].compositor == Compositor::All) {
             layout.model.is_all = true;
             layout.model.leaves = components.leaves(particle).zip(0..).collect();
@@ -62,7 +63,14 @@ impl Layout<'_> {
 
     fn add_node(&mut self, particle: Particle) {
         let is_emptiable = self.components.is_emptiable(&particle);
-        self.nodes.push(Node { particle, is_sequence: false, is_emptiable, children: 0..0, first: 0..0, flexibility: 1.0 });
+        self.nodes.push(Node {
+            particle,
+            is_sequence: false,
+            is_emptiable,
+            children: 0..0,
+            first: 0..0,
+            flexibility: 1.0,
+        });
     }
 
     fn expand(&mut self, node: usize) {
@@ -74,8 +82,10 @@ impl Layout<'_> {
 
         let is_sequence = group.compositor != Compositor::Choice;
         let required = || self.nodes[children.clone()].iter().filter(|child| !child.is_emptiable);
-        let stretch = |child: &Node| child.flexibility * child.particle.occurs.max as f64 / child.particle.occurs.min as f64;
-        let flexibility = if is_sequence && required().count() > 1 { 1.0 } else { required().map(stretch).fold(1.0, f64::max) };
+        let stretch =
+            |child: &Node| child.flexibility * child.particle.occurs.max as f64 / child.particle.occurs.min as f64;
+        let flexibility =
+            if is_sequence && required().count() > 1 { 1.0 } else { required().map(stretch).fold(1.0, f64::max) };
         let node = &mut self.nodes[node];
         (node.is_sequence, node.children, node.flexibility) = (is_sequence, children, flexibility);
     }

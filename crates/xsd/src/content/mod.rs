@@ -189,6 +189,11 @@ impl ContentModel {
         self.open.filter(|open| !open.is_suffix || self.can_end(cursor))
     }
 
+    /// Whether it is an `xs:all`.
+    pub fn is_unordered(&self) -> bool {
+        self.is_all
+    }
+
     /// The particle of a leaf. Its term is never a group.
     pub fn particle(&self, leaf: Leaf) -> &Particle {
         &self.leaves[leaf.0 as usize].0
@@ -212,6 +217,11 @@ impl ContentModel {
     /// Every element that the model names, substitutes included, with its leaf. Those of one name are adjacent.
     pub fn elements(&self) -> impl Iterator<Item = (Leaf, ElementId)> + '_ {
         self.entries.iter().map(|entry| (entry.leaf, entry.element))
+    }
+
+    /// The wildcards among its leaves.
+    pub fn wildcards(&self) -> impl Iterator<Item = WildcardId> + '_ {
+        self.wildcards.iter().map(|(_, wildcard)| *wildcard)
     }
 
     /// Whether a wildcard of this model admits a name.
@@ -239,7 +249,11 @@ impl ContentModel {
             match self.particle(leaf).term {
                 Term::Element(head) => {
                     let elements = [head].into_iter().chain(components[head].substitutes.iter().copied());
-                    self.entries.extend(elements.map(|element| Entry { name: components[element].name, leaf, element }));
+                    self.entries.extend(elements.map(|element| Entry {
+                        name: components[element].name,
+                        leaf,
+                        element,
+                    }));
                 }
                 Term::Wildcard(wildcard) => self.wildcards.push((leaf, wildcard)),
                 Term::Group(_) => {}

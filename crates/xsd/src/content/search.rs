@@ -39,6 +39,12 @@ impl ContentModel {
         self.expected(cursor).into_iter().filter(is_needed).take(if self.is_all { 1 } else { usize::MAX })
     }
 
+    /// Whether `later` may come at some point after `leaf`.
+    pub(crate) fn can_precede(&self, leaf: Leaf, later: Leaf) -> bool {
+        let is_next = |cursor: &Cursor| self.step_to(&mut cursor.clone(), later);
+        self.cursor_after(leaf).is_some_and(|cursor| self.shortest_way(&cursor, is_next).is_some())
+    }
+
     /// A cursor as if `leaf` had just been matched in its proper place, with no repeat still owed.
     pub(crate) fn cursor_after(&self, leaf: Leaf) -> Option<Cursor> {
         let state = self.states.get(leaf.0 as usize + 1).filter(|_| !self.is_all)?;

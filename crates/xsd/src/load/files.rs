@@ -1,0 +1,101 @@
+//! Reads each file once, within the limits on a schema set.
+
+use std::io;
+
+use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, Location, limits};
+use xmlproof_xml::{Context, EndTag, Handler, Reader, Source, StartTag, Text};
+
+use super::Loader;
+use super::location::{file_name, normalised};
+use crate::components::{NamespaceId, SourceFile, XSD_NAMESPACE};
+use crate::syntax::{NodeId, Parser};
+
+impl Loader<'_> {
+    /// The root of the file at `path`; `None` if it is no usable schema, which has then been reported.
+    pub(super) fn open(&mut self, path: &str) -> io::Result<Option<NodeId>> {
+        if let Some(root) = self.roots.get(&normalised(path)) {
+            return Ok(*root);
+        }
+        let root = self.parse(path, &self.resolver.read(path)?);
+        self.roots.insert(normalised(path), root);
+        Ok(root)
+    }
+
+    pub(super) fn parse(&mut self, path: &str, source: &Source) -> Option<NodeId> {
+        self.bytes_read += source.as_bytes().len();
+        if self.bytes_read > limits::FILE_SET_BYTES {
+            self.refuse(path, format!("{} MB", limits::FILE_SET_BYTES / 1_000_000));
+            return None;
+        }
+        let text = source.decode(path).map_err(|error| self.loaded.findings.push_malformed(error)).ok()?;
+        let super::Loaded { tree, names, sources, findings, .. } = &mut self.loaded;
+        let root = Parser::new(tree, names, findings, self.version, sources.files.len() as u32).parse(path, &text);
+        sources.files.push(SourceFile::new(path.into(), text.into_owned()));
+        root
+    }
+
+    pub(super) fn refuse(&mut self, path: &str, limit: String) {
+        let message = format!("the schema set is larger than the limit of {limit}");
+        self.loaded.findings.push_malformed(Diagnostic::error(
+            LIMIT_EXCEEDED,
+            message,
+            Location::new(path, Default::default()),
+        ));
+        self.is_refused = true;
+    }
+
+    /// The file beside an entry that has the name in `location` and, if one is given, the target namespace.
+    pub(super) fn sibling_named(&mut self, location: &str, namespace: Option<NamespaceId>) -> Option<String> {
+        let name = file_name(location);
+        let mut named = self.siblings().to_vec();
+        named.retain(|path| file_name(path) == name);
+        named.into_iter().find(|path| namespace.is_none_or(|namespace| self.is_for(path, namespace)))
+    }
+
+    /// The first file beside an entry that has this target namespace.
+    pub(super) fn sibling_for(&mut self, namespace: NamespaceId) -> Option<String> {
+        self.siblings().to_vec().into_iter().find(|path| self.is_for(path, namespace))
+    }
+
+    fn siblings(&mut self) -> &[String] {
+        self.siblings
+            .get_or_insert_with(|| self.entries.iter().flat_map(|entry| self.resolver.siblings(entry)).collect())
+    }
+
+    fn is_for(&mut self, path: &str, namespace: NamespaceId) -> bool {
+        let peek = || target_namespace(&self.resolver.read(path).ok()?);
+        self.peeked.entry_ref(path).or_insert_with(peek).as_deref() == Some(self.loaded.names.uri(namespace))
+    }
+}
+
+/// The target namespace of a schema document (empty for none), or `None` if it is no schema. Only its start is read.
+pub fn target_namespace(source: &Source) -> Option<String> {
+    struct Root(Option<Option<String>>);
+
+    impl Handler for Root {
+        fn start(&mut self, tag: &StartTag, context: &Context) {
+            self.0.get_or_insert_with(|| {
+                let is_schema = tag.name.local == "schema" && context.namespace_of(&tag.name) == XSD_NAMESPACE;
+                let target = tag.attributes.iter().find(|attribute| attribute.name.qualified == "targetNamespace");
+                is_schema.then(|| target.map_or("", |target| target.value.trim_ascii()).to_owned())
+            });
+        }
+        fn end(&mut self, _: &EndTag, _: &Context) {}
+        fn text(&mut self, _: &Text, _: &Context) {}
+        fn error(&mut self, _: Diagnostic) {}
+        fn has_room(&self) -> bool {
+            false
+        }
+    }
+
+    let (mut reader, mut root) = (Reader::new(""), Root(None));
+    let text = source.decode("").ok()?;
+    for line in text.split_inclusive('>') {
+        reader.feed_text(line, &mut root);
+        if root.0.is_some() {
+            break;
+        }
+    }
+    reader.finish(&mut root);
+    root.0?
+}

@@ -1,0 +1,49 @@
+//! Where schema files come from. The compiler itself opens nothing.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use xmlproof_xml::Source;
+
+use super::location::{folder, normalised};
+
+/// Gives the compiler the files that it asks for.
+pub trait Resolver {
+    /// The content of the file at `path`: an entry as it was given, or a `schemaLocation` resolved against one.
+    fn read(&self, path: &str) -> io::Result<Source<'_>>;
+
+    /// The paths of the schema files beside `entry`, among which an import is sought whose location is a URL or absent.
+    fn siblings(&self, entry: &str) -> Vec<String>;
+}
+
+/// Files in memory. All of them count as siblings, the nearest first.
+#[derive(Clone, Debug, Default)]
+pub struct Files<'a>(BTreeMap<String, Source<'a>>);
+
+impl<'a> Files<'a> {
+    /// Adds or replaces a file.
+    pub fn insert(&mut self, path: &str, content: impl Into<Source<'a>>) {
+        self.0.insert(normalised(path), content.into());
+    }
+}
+
+impl<'a, P: AsRef<str>, S: Into<Source<'a>>> FromIterator<(P, S)> for Files<'a> {
+    fn from_iter<I: IntoIterator<Item = (P, S)>>(files: I) -> Self {
+        Self(files.into_iter().map(|(path, content)| (normalised(path.as_ref()), content.into())).collect())
+    }
+}
+
+impl Resolver for Files<'_> {
+    fn read(&self, path: &str) -> io::Result<Source<'_>> {
+        self.0
+            .get(&normalised(path))
+            .map(Source::borrowed)
+            .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "no such file"))
+    }
+
+    fn siblings(&self, entry: &str) -> Vec<String> {
+        let mut paths: Vec<String> = self.0.keys().cloned().collect();
+        paths.sort_by_key(|path| (!path.starts_with(folder(entry)), path.matches('/').count()));
+        paths
+    }
+}

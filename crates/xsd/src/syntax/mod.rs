@@ -1,0 +1,11 @@
+//! Reads one schema document into a tree, checking it against the vocabulary on the way.
+
+mod attributes;
+mod conditions;
+mod parse;
+mod tree;
+mod values;
+
+pub(crate) use parse::Parser;
+pub(crate) use tree::{Node, NodeId, Tree, Value};
+pub(crate) use values::{parse_count, split_qname};

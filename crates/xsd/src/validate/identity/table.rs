@@ -1,0 +1,157 @@
+//! The values that one key or one document's IDs have had, and the references that still wait for theirs.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
+use xmlproof_diagnostics::{Position, Range};
+use xmlproof_xml::Context;
+
+use crate::components::Symbol;
+use crate::validate::report::Spot;
+use crate::validate::run::Frame;
+
+/// The first use of a value.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    /// Where its bytes end.
+    end: usize,
+    /// Its line is 0 until the reader drops that text.
+    place: Position,
+    /// The serial number of the element that it identifies.
+    pub owner: u64,
+}
+
+impl Use {
+    pub fn position(&self, context: &Context) -> Position {
+        if self.place.line == 0 { context.position(self.place.offset) } else { self.place }
+    }
+}
+
+/// A set of byte strings, stored end to end.
+#[derive(Default)]
+pub(super) struct Values {
+    bytes: Vec<u8>,
+    uses: Vec<Use>,
+    /// Each value's hash and its index in `uses`.
+    index: HashTable<(u32, u32)>,
+    hasher: DefaultHashBuilder,
+    /// How many uses have their lines.
+    placed: usize,
+}
+
+fn value_at<'a>(bytes: &'a [u8], uses: &[Use], index: usize) -> &'a [u8] {
+    &bytes[index.checked_sub(1).map_or(0, |before| uses[before].end)..uses[index].end]
+}
+
+/// The table takes its tags from the high bits and its slots from the low ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) * 0x1_0000_0001
+}
+
+impl Values {
+    pub fn clear(&mut self) {
+        // Clearing costs the capacity, which one large scope must not charge to every small one after it.
+        if self.index.capacity() > 8 * self.uses.len().max(64) {
+            self.index = HashTable::new();
+        }
+        self.bytes.clear();
+        self.uses.clear();
+        self.index.clear();
+        self.placed = 0;
+    }
+
+    pub fn contains(&self, value: &[u8]) -> bool {
+        let is_it = |&(_, index): &(u32, u32)| value_at(&self.bytes, &self.uses, index as usize) == value;
+        self.index.find(spread(self.hasher.hash_one(value) as u32), is_it).is_some()
+    }
+
+    /// Adds a value, or gives its first use if it has one.
+    pub fn insert(&mut self, value: &[u8], spot: Spot, owner: u64, context: &Context) -> Option<Use> {
+        let hash = self.hasher.hash_one(value) as u32;
+        let is_it =
+            |&(other, index): &(u32, u32)| other == hash && value_at(&self.bytes, &self.uses, index as usize) == value;
+        match self.index.entry(spread(hash), is_it, |&(hash, _)| spread(hash)) {
+            Entry::Occupied(first) => return Some(self.uses[first.get().1 as usize]),
+            Entry::Vacant(vacancy) => vacancy.insert((hash, self.uses.len() as u32)),
+        };
+        let place = match spot {
+            Spot::Near(span) => Position { offset: span.start, line: 0, column: 0 },
+            _ => spot.range(context).start,
+        };
+        self.bytes.extend_from_slice(value);
+        self.uses.push(Use { end: self.bytes.len(), place, owner });
+        None
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.uses.len()).map(|index| value_at(&self.bytes, &self.uses, index))
+    }
+
+    pub fn release(&mut self, context: &Context) {
+        self.uses[self.placed..].iter_mut().for_each(|one| one.place = one.position(context));
+        self.placed = self.uses.len();
+    }
+}
+
+struct Waiting {
+    key_end: usize,
+    text_end: usize,
+    range: Range,
+    path: Arc<str>,
+}
+
+/// A reference that came before its target, if it has one.
+pub(super) struct Reference<'a> {
+    pub key: &'a [u8],
+    pub text: &'a str,
+    pub range: Range,
+    pub path: &'a str,
+}
+
+#[derive(Default)]
+pub(super) struct References {
+    keys: Vec<u8>,
+    texts: String,
+    waiting: Vec<Waiting>,
+    /// The ancestors of the last reference. The next one mostly has the same, and then shares its path.
+    ancestors: Vec<Symbol>,
+}
+
+impl References {
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.texts.clear();
+        self.waiting.clear();
+    }
+
+    pub fn push(&mut self, key: &[u8], text: &str, spot: Spot, frames: &[Frame], context: &Context) {
+        let ancestors = || frames.iter().map(|frame| frame.symbol);
+        let shared = self.waiting.last().filter(|_| ancestors().eq(self.ancestors.iter().copied()));
+        let path = shared.map(|last| last.path.clone()).unwrap_or_else(|| {
+            self.ancestors.splice(.., ancestors());
+            context.path().into()
+        });
+        self.keys.extend_from_slice(key);
+        self.texts.push_str(text);
+        self.waiting.push(Waiting {
+            key_end: self.keys.len(),
+            text_end: self.texts.len(),
+            range: spot.range(context),
+            path,
+        });
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Reference<'_>> {
+        self.waiting.iter().scan((0, 0), |starts, one| {
+            let (key_start, text_start) = std::mem::replace(starts, (one.key_end, one.text_end));
+            Some(Reference {
+                key: &self.keys[key_start..one.key_end],
+                text: &self.texts[text_start..one.text_end],
+                range: one.range,
+                path: &one.path,
+            })
+        })
+    }
+}

@@ -1,0 +1,277 @@
+//! Words the mistakes in an element's children: what was found, what was expected, and the edit that mends it.
+
+use xmlproof_diagnostics::wording::{all_of, one_of};
+use xmlproof_diagnostics::{Code, Diagnostic, Fix, LIMIT_EXCEEDED, Span, limits};
+use xmlproof_xml::EndTag;
+
+use super::found::Found;
+use super::guess::Repair;
+use crate::components::{Content, ElementId, NamespaceId, Origin, Term};
+use crate::content::{ContentModel, Cursor, Leaf};
+use crate::validate::report::{Spot, Wording};
+use crate::validate::run::Frame;
+use crate::{Schema, codes, edits, phrases};
+
+const RULE: &str = "cvc-complex-type.2.4";
+
+/// Explains the children of one parent, from one point in its model.
+pub(super) struct Explainer<'a> {
+    say: Wording<'a>,
+    schema: &'a Schema,
+    frame: &'a Frame<'a>,
+    model: &'a ContentModel,
+    parent: &'a str,
+    cursor: &'a Cursor,
+}
+
+/// A found element that is `meant` with another name or namespace.
+fn misnamed(
+    say: Wording,
+    found: &Found,
+    meant: ElementId,
+    (code, rule): (Code, &'static str),
+    message: String,
+) -> Diagnostic {
+    let (names, meant) = (&say.components.names, &say.components[meant]);
+    let error = |code, message| say.error(code, rule, message, Spot::Far(found.name), Some(meant.origin));
+    let renaming = say.spelling(meant.name).and_then(|name| found.renaming(&name));
+    if names.local(meant.name) != found.local {
+        return Diagnostic {
+            fixes: renaming.into_iter().collect(),
+            ..error(code, message).with_help(format!("expected {}", say.tag(meant.name)))
+        };
+    }
+    let [actual, wanted] = [&found.uri, names.namespace_uri(meant.name)].map(phrases::namespace);
+    let mut error = error(codes::WRONG_NAMESPACE, format!("{} is in {actual}, but must be in {wanted}", found.tag));
+    if !meant.is_global && names.namespace(meant.name) == NamespaceId::NONE {
+        error.help = Some(
+            "the schema's local elements are unqualified, since it lacks `elementFormDefault=\"qualified\"`".into(),
+        );
+    }
+    error.fixes.extend(found.rebinding().or(renaming));
+    error
+}
+
+/// An element that needed a global declaration.
+pub(super) fn undeclared(say: Wording, found: &Found, is_root: bool) -> Diagnostic {
+    let components = say.components;
+    let place = if found.uri.is_empty() { String::new() } else { format!(" in {}", phrases::namespace(&found.uri)) };
+    let message = format!(
+        "the schema declares no {} {}{place}",
+        if is_root { "root element" } else { "global element" },
+        found.tag
+    );
+    if let Some(meant) = found.meant {
+        return misnamed(say, found, meant, (codes::UNDECLARED_ELEMENT, "cvc-elt.1"), message);
+    }
+    let error = say.error(codes::UNDECLARED_ELEMENT, "cvc-elt.1", message, Spot::Far(found.name), None);
+    let roots = components
+        .global_elements()
+        .filter(|&one| !components[one].is_abstract)
+        .map(|one| say.tag(components[one].name));
+    match (is_root, one_of(roots)) {
+        (true, none) if none.is_empty() => error.with_help("the schema has no global element that could be the root"),
+        (true, roots) => error.with_help(format!("expected {roots}")),
+        (false, _) => error.with_help("a strict wildcard admits it, which needs one: add the schema that declares it"),
+    }
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(say: Wording<'a>, schema: &'a Schema, frame: &'a Frame<'a>, depth: usize, cursor: &'a Cursor) -> Self {
+        let parent = say.context.element(depth - 1).map_or("", |parent| parent.name());
+        Self { say, schema, frame, model: &frame.plan.model, parent, cursor }
+    }
+
+    /// What can fill a leaf.
+    fn phrases(&self, leaf: Leaf) -> Vec<String> {
+        let components = self.say.components;
+        match self.model.particle(leaf).term {
+            Term::Element(head) if components.stand_ins(head).next().is_none() => {
+                vec![format!("a substitute for {}", self.say.tag(components[head].name))]
+            }
+            Term::Element(head) => components.stand_ins(head).map(|one| self.say.tag(components[one].name)).collect(),
+            Term::Wildcard(wildcard) => vec![components.wildcard_phrase(wildcard, "element")],
+            Term::Group(_) => Vec::new(),
+        }
+    }
+
+    fn expectation(&self) -> String {
+        let mut options: Vec<_> =
+            self.model.expected(self.cursor).into_iter().flat_map(|leaf| self.phrases(leaf)).collect();
+        options.extend(
+            self.model
+                .open_content(self.cursor)
+                .map(|open| self.say.components.wildcard_phrase(open.wildcard, "element")),
+        );
+        options.extend(self.model.can_end(self.cursor).then(|| format!("the end of <{}>", self.parent)));
+        if options.is_empty() {
+            "its content model allows nothing here".into()
+        } else {
+            format!("expected {}", one_of(options))
+        }
+    }
+
+    fn model_origin(&self) -> Option<Origin> {
+        let (components, type_id) = (self.say.components, self.frame.plan.type_id);
+        if let Content::Elements(content) = components.content(type_id) {
+            content.particle.origin
+        } else {
+            components[type_id].origin
+        }
+    }
+
+    /// Names what is missing: all of `leaves`, or if that is one, any leaf that would do as well.
+    fn lacking(&self, leaves: &[Leaf], is_goal: impl Fn(&Cursor) -> bool) -> String {
+        let will_do = |leaf: &Leaf| {
+            let mut cursor = self.cursor.clone();
+            self.model.step_to(&mut cursor, *leaf) && is_goal(&cursor)
+        };
+        let mut distinct = leaves.to_vec();
+        distinct.dedup();
+        match distinct[..] {
+            [_] if leaves.len() == 1 => {
+                one_of(self.model.expected(self.cursor).into_iter().filter(will_do).flat_map(|leaf| self.phrases(leaf)))
+            }
+            [leaf] => format!("{} more of {}", leaves.len(), one_of(self.phrases(leaf))),
+            _ => all_of(distinct.into_iter().map(|leaf| self.phrases(leaf).swap_remove(0))),
+        }
+    }
+
+    fn addition_title(&self, leaves: &[Leaf]) -> String {
+        format!("add {}", all_of(leaves.iter().map(|&leaf| self.phrases(leaf).swap_remove(0))))
+    }
+
+    /// A refusal that may be wrong, since not every way to count the children was followed.
+    fn uncountable(&self, spot: Spot) -> Diagnostic {
+        let message = format!(
+            "the nested repeats of <{}> can be counted in more than the limit of {} ways",
+            self.parent,
+            limits::WAYS_TO_COUNT
+        );
+        self.say.error(LIMIT_EXCEEDED, RULE, message, spot, self.model_origin())
+    }
+
+    pub fn refused(&self, found: &Found, repair: &Repair) -> Diagnostic {
+        let (say, components, parent, tag) = (self.say, self.say.components, self.parent, &found.tag);
+        if self.cursor.is_approximate() {
+            return self.uncountable(Spot::Far(found.name));
+        }
+        let own =
+            self.model.declarations(found.symbol).map(|(leaf, _)| leaf).find(|&leaf| Some(leaf) == self.cursor.last());
+        let own = own.or(self.model.declarations(found.symbol).next().map(|(leaf, _)| leaf));
+        let origin = own.and_then(|leaf| self.model.particle(leaf).origin).or_else(|| self.model_origin());
+        let error = |code, message, origin| {
+            say.error(code, RULE, message, Spot::Far(found.name), origin).with_help(self.expectation())
+        };
+        let not_allowed =
+            format!("{tag} is not allowed {}in <{parent}>", if own.is_some() { "at this place " } else { "" });
+        let (error, fix) = match (repair, own) {
+            (Repair::Rename(meant), _) if found.meant == Some(*meant) => {
+                return misnamed(say, found, *meant, (codes::UNEXPECTED_ELEMENT, RULE), not_allowed);
+            }
+            (Repair::Rename(meant), _) => {
+                let is_only_choice = self
+                    .model
+                    .expected(self.cursor)
+                    .into_iter()
+                    .filter(|&leaf| self.model.particle(leaf).occurs.min > 0)
+                    .count()
+                    == 1;
+                let name = say.spelling(components[*meant].name).filter(|_| is_only_choice);
+                (
+                    error(codes::UNEXPECTED_ELEMENT, not_allowed, self.model_origin()),
+                    name.and_then(|name| found.renaming(&name)),
+                )
+            }
+            (Repair::Insert(leaves), _) => {
+                let lacking = self
+                    .lacking(leaves, |cursor| self.model.step(components, &mut cursor.clone(), found.symbol).is_some());
+                let origin = leaves.first().and_then(|&leaf| self.model.particle(leaf).origin);
+                let fix = say
+                    .skeletons(self.schema, self.model, leaves)
+                    .and_then(|elements| found.insertion(self.addition_title(leaves), &elements));
+                (error(codes::MISSING_ELEMENT, format!("<{parent}> lacks {lacking} before {tag}"), origin), fix)
+            }
+            (Repair::Fetch(late), _) => (
+                error(
+                    codes::MISPLACED_ELEMENT,
+                    format!("{tag} must come after {}", say.tag(components[*late].name)),
+                    origin,
+                ),
+                None,
+            ),
+            (Repair::Postpone, _) => {
+                (error(codes::MISPLACED_ELEMENT, format!("{tag} comes too early in <{parent}>"), origin), None)
+            }
+            (Repair::Remove, Some(leaf)) if self.model.is_unordered() || self.cursor.last() == Some(leaf) => {
+                let occurs = self.model.particle(leaf).occurs;
+                (
+                    error(
+                        codes::SURPLUS_ELEMENT,
+                        format!("there is one {tag} too many: it may occur {occurs} here"),
+                        origin,
+                    ),
+                    found.removal(),
+                )
+            }
+            (_, Some(leaf)) => {
+                match self.cursor.last().filter(|&last| {
+                    self.model.order(last) > self.model.order(leaf) && self.model.can_precede(leaf, last)
+                }) {
+                    Some(last) => (
+                        error(
+                            codes::MISPLACED_ELEMENT,
+                            format!("{tag} must come before {}", one_of(self.phrases(last))),
+                            origin,
+                        ),
+                        None,
+                    ),
+                    None => (
+                        error(codes::UNEXPECTED_ELEMENT, not_allowed, origin),
+                        found.removal().filter(|_| *repair == Repair::Remove),
+                    ),
+                }
+            }
+            (_, None) => (error(codes::UNEXPECTED_ELEMENT, not_allowed, origin), found.removal()),
+        };
+        Diagnostic { fixes: fix.into_iter().collect(), ..error }
+    }
+
+    /// The parent ends while it still needs children.
+    pub fn incomplete(&self, tag: &EndTag) -> Diagnostic {
+        if self.cursor.is_approximate() {
+            return self.uncountable(Spot::Element);
+        }
+        let can_end = |cursor: &Cursor| self.model.can_end(cursor);
+        let leaves = self.model.shortest_way(self.cursor, can_end).map(|(leaves, _)| leaves).unwrap_or_default();
+        let lacking = if leaves.is_empty() { "children".into() } else { self.lacking(&leaves, can_end) };
+        let origin = leaves.first().map_or_else(|| self.model_origin(), |&leaf| self.model.particle(leaf).origin);
+        let mut error = self.say.error(
+            codes::MISSING_ELEMENT,
+            RULE,
+            format!("<{}> lacks {lacking}", self.parent),
+            Spot::Element,
+            origin,
+        );
+        let elements = self.say.skeletons(self.schema, self.model, &leaves).filter(|elements| !elements.is_empty());
+        error.fixes.extend(elements.map(|elements| self.appending(self.addition_title(&leaves), &elements, tag)));
+        error.with_help(self.expectation())
+    }
+
+    fn appending(&self, title: String, elements: &[String], tag: &EndTag) -> Fix {
+        let context = self.say.context;
+        if tag.name_span.is_none() {
+            return Fix::replace(title, context.range(tag.span), format!(">{}</{}>", elements.concat(), self.parent));
+        }
+        let outer = edits::indentation(tag.span.start, context);
+        let step = if outer.ends_with('\t') {
+            "\t"
+        } else if outer.contains('\n') {
+            "  "
+        } else {
+            ""
+        };
+        let text: String = elements.iter().flat_map(|element| [outer, step, element]).collect();
+        Fix::replace(title, context.range(Span::at(tag.span.start - outer.len() as u64)), text)
+    }
+}

@@ -1,0 +1,91 @@
+//! What is kept of a refused element until its diagnostic is worded, and the edits that can be made to it.
+
+use xmlproof_diagnostics::{Edit, Fix, Position, Range, Span};
+use xmlproof_xml::{Context, EndTag, StartTag, escape_attribute};
+
+use crate::components::{ElementId, Symbol};
+use crate::edits;
+use crate::validate::report::Wording;
+
+pub(super) struct Found {
+    /// The index of its diagnostic.
+    pub index: usize,
+    pub symbol: Symbol,
+    /// Its name as written, in angle brackets.
+    pub tag: String,
+    pub local: String,
+    pub uri: String,
+    pub name: Range,
+    /// The declaration that its content was held to.
+    pub meant: Option<ElementId>,
+    /// The white space before it, and where that starts.
+    indentation: (String, Position),
+    /// An edit to its start tag that puts it in the namespace of `meant`, if renaming it would not be better.
+    rebinding: Option<Edit>,
+    /// Where it ends, and the name in its end tag.
+    end: Option<(Position, Option<Range>)>,
+    is_in_entity: bool,
+}
+
+impl Found {
+    pub fn new(index: usize, symbol: Symbol, meant: Option<ElementId>, tag: &StartTag, say: Wording) -> Self {
+        let context = say.context;
+        let (uri, indentation) = (context.namespace_of(&tag.name), edits::indentation(tag.span.start, context));
+        let wanted = meant.map(|meant| say.components.names.namespace_uri(say.components[meant].name));
+        Self {
+            index,
+            symbol,
+            tag: format!("<{}>", tag.name.qualified),
+            local: tag.name.local.into(),
+            uri: uri.into(),
+            indentation: (indentation.into(), context.position(tag.span.start - indentation.len() as u64)),
+            name: context.range(tag.name.span),
+            meant,
+            rebinding: wanted.filter(|wanted| *wanted != uri).and_then(|wanted| rebinding(wanted, tag, context)),
+            end: None,
+            is_in_entity: context.is_in_entity(),
+        }
+    }
+
+    pub fn note_end(&mut self, tag: &EndTag, context: &Context) {
+        if !context.is_recovered() && !self.is_in_entity {
+            self.end = Some((context.position(tag.span.end), tag.name_span.map(|name| context.range(name))));
+        }
+    }
+
+    pub fn removal(&self) -> Option<Fix> {
+        Some(Fix::replace("remove it", Range { start: self.indentation.1, end: self.end?.0 }, ""))
+    }
+
+    pub fn renaming(&self, name: &str) -> Option<Fix> {
+        let edits = [Some(self.name), self.end?.1].into_iter().flatten().map(|range| Edit { range, text: name.into() });
+        Some(Fix { title: format!("rename it to <{name}>"), edits: edits.collect() })
+    }
+
+    pub fn rebinding(&self) -> Option<Fix> {
+        Some(Fix {
+            title: "set its namespace".into(),
+            edits: vec![self.rebinding.clone().filter(|_| !self.is_in_entity)?],
+        })
+    }
+
+    /// Adds elements before it, each indented as it is.
+    pub fn insertion(&self, title: String, elements: &[String]) -> Option<Fix> {
+        let (indentation, start) = &self.indentation;
+        let text: String = elements.iter().flat_map(|element| [indentation.as_str(), element]).collect();
+        (!self.is_in_entity).then(|| Fix::replace(title, Range::at(*start), text))
+    }
+}
+
+fn rebinding(wanted: &str, tag: &StartTag, context: &Context) -> Option<Edit> {
+    let (prefix, mut escaped) = (tag.name.prefix(), String::new());
+    escape_attribute(&mut escaped, wanted);
+    if !prefix.is_empty() && wanted.is_empty() {
+        return None;
+    }
+    if let Some(own) = context.declarations().find(|binding| binding.prefix == prefix) {
+        return Some(Edit { range: context.range(own.value_span), text: escaped });
+    }
+    let text = format!(" xmlns{}{prefix}=\"{escaped}\"", if prefix.is_empty() { "" } else { ":" });
+    context.prefix_for(wanted).is_none().then(|| Edit { range: context.range(Span::at(tag.name.span.end)), text })
+}

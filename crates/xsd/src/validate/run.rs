@@ -1,0 +1,149 @@
+//! The state of one document's validation, and the reader's events that drive it.
+
+use xmlproof_diagnostics::{Diagnostic, Diagnostics};
+use xmlproof_xml::{Context, EndTag, Handler, StartTag, Text};
+
+use super::assertions::Assertions;
+use super::attributes::SeenAttribute;
+use super::identity::Identity;
+use super::plan::{Plan, TextRule};
+use super::recovery::Recovery;
+use super::stack::Stack;
+use super::value::ValueBuffer;
+use crate::Schema;
+use crate::components::{Components, Element, NamespaceId, Symbol};
+use crate::content::Cursor;
+use crate::scope::Evaluator;
+
+/// An open element that is being validated.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'s> {
+    pub plan: &'s Plan,
+    /// Absent under a lax wildcard, or where `xsi:type` alone gives the type.
+    pub element: Option<&'s Element>,
+    pub symbol: Symbol,
+    /// Its number among the elements of the document.
+    pub serial: u64,
+    pub text: TextRule,
+    pub is_nil: bool,
+    /// Whether checking the text is all there is to do with its value.
+    pub has_plain_value: bool,
+    /// Whether a child was a mistake whose explanation is still open. Its cursor is then in the [`Recovery`].
+    pub is_recovering: bool,
+    /// A namespace that was reported as wrong here or above, and is no news in the children.
+    pub excused: Option<NamespaceId>,
+}
+
+pub(super) struct Run<'s> {
+    pub schema: &'s Schema,
+    pub components: &'s Components,
+    pub diagnostics: Diagnostics,
+    max_errors: usize,
+    pub frames: Vec<Frame<'s>>,
+    /// One for each frame.
+    pub cursors: Stack<Cursor>,
+    /// How deep the reader is in an element that is not validated.
+    pub skipped: usize,
+    pub elements_seen: u64,
+    /// How many errors there were before the attributes of the current tag were checked.
+    pub errors_before_tag: u64,
+    pub value: ValueBuffer,
+    /// The current tag's attributes, kept only for keys and assertions.
+    pub attributes: Vec<SeenAttribute<'s>>,
+    pub recoveries: Vec<Recovery>,
+    pub identity: Identity<'s>,
+    pub assertions: Assertions,
+    pub evaluator: Evaluator,
+    pub scratch: Vec<u8>,
+}
+
+impl<'s> Run<'s> {
+    pub fn new(schema: &'s Schema, max_errors: usize) -> Self {
+        Self {
+            schema,
+            components: schema.components(),
+            diagnostics: Diagnostics::keeping(max_errors),
+            max_errors,
+            frames: Vec::new(),
+            cursors: Stack::default(),
+            skipped: 0,
+            elements_seen: 0,
+            errors_before_tag: 0,
+            value: ValueBuffer::default(),
+            attributes: Vec::new(),
+            recoveries: Vec::new(),
+            identity: Identity::default(),
+            assertions: Assertions::default(),
+            evaluator: Evaluator::default(),
+            scratch: Vec::new(),
+        }
+    }
+
+    /// Gives the diagnostics, and is then ready for another document.
+    pub fn finish(&mut self) -> Diagnostics {
+        self.frames.clear();
+        self.cursors.truncate(0);
+        self.value.clear();
+        self.recoveries.clear();
+        self.identity.clear();
+        self.assertions.clear();
+        (self.skipped, self.evaluator) = (0, Evaluator::default());
+        let mut diagnostics = std::mem::replace(&mut self.diagnostics, Diagnostics::keeping(self.max_errors));
+        diagnostics.kept.sort_by_key(|diagnostic| diagnostic.location.range.start.offset);
+        diagnostics
+    }
+}
+
+impl Handler for Run<'_> {
+    fn namespace_id(&mut self, uri: &str) -> u32 {
+        self.components.names.find_namespace(uri).0
+    }
+
+    #[inline]
+    fn start(&mut self, tag: &StartTag, context: &Context) {
+        if self.skipped > 0 || self.start_element(tag, context).is_none() {
+            self.skipped += 1;
+            self.assertions.start_untyped(tag, context);
+        }
+    }
+
+    #[inline]
+    fn end(&mut self, tag: &EndTag, context: &Context) {
+        if self.skipped > 0 {
+            self.skipped -= 1;
+            self.assertions.end_untyped();
+        } else {
+            self.end_element(tag, context);
+        }
+        if !self.recoveries.is_empty() {
+            self.note_end(tag, context);
+        }
+    }
+
+    #[inline]
+    fn text(&mut self, text: &Text, context: &Context) {
+        let rule = self.frames.last().filter(|_| self.skipped == 0).map_or(TextRule::Free, |frame| frame.text);
+        match rule {
+            TextRule::Blank if text.is_blank => return,
+            TextRule::Free => {}
+            TextRule::Value => self.read_value(text, context),
+            TextRule::Blank | TextRule::Forbidden => self.refuse_text(text, context),
+        }
+        self.assertions.text(text.value);
+    }
+
+    fn error(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn has_room(&self) -> bool {
+        self.diagnostics.has_room()
+    }
+
+    fn release(&mut self, context: &Context) {
+        if context.depth() > 0 {
+            self.value.release(context);
+            self.identity.release(context);
+        }
+    }
+}
