@@ -2,15 +2,17 @@ import { defineConfig } from "@playwright/test";
 
 import { launchOptions } from "./scripts/site/browser.js";
 
+// Tests wait for conditions and never for time, so this only bounds how long a failure takes to show.
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 45_000);
+
 export default defineConfig({
   testDir: "tests/browser",
   workers: 1,
   forbidOnly: true,
   reporter: "list",
-  // Tests wait for conditions and never for time, so these only bound a failure on a slow machine.
   timeout: 180_000,
-  expect: { timeout: 45_000 },
-  use: { viewport: { width: 1440, height: 900 }, serviceWorkers: "block", reducedMotion: "reduce", actionTimeout: 45_000 },
+  expect: { timeout: PATIENCE_MS },
+  use: { viewport: { width: 1440, height: 900 }, serviceWorkers: "block", reducedMotion: "reduce", actionTimeout: PATIENCE_MS },
   projects: [
     { name: "chromium", use: { launchOptions, permissions: ["clipboard-read", "clipboard-write"] } },
   ],

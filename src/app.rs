@@ -2,31 +2,57 @@
 
 use yew::prelude::*;
 
-use crate::hooks::{Store, use_new_store};
-use crate::shell::TabBar;
+use crate::browser::{matches_media, preference, set_preference};
+use crate::hooks::{Notice, Store, use_library, use_new_store};
+use crate::shell::{Banners, Intake, Masthead, Sidebar, Toast};
 use crate::state::Tab;
-use crate::state::examples::EXAMPLES;
 use crate::tabs::{ContractTab, ConvertTab, RowsTab, ValidateTab};
+
+const SIDEBAR: &str = "sidebar";
 
 /// The whole page.
 #[component]
 pub fn App() -> Html {
-    let initial = use_memo((), |()| EXAMPLES[0].workspace());
-    let store = use_new_store(initial, Callback::noop());
-    let tab = store.view.tab;
+    let notice = use_state(|| None::<Notice>);
+    let set_notice = notice.setter();
+    let on_notice = Callback::from(move |notice| set_notice.set(notice));
+    let store = use_new_store(on_notice.reform(Some));
+    let library = use_library(&store);
+
+    let sidebar = use_state(|| matches_media("(width >= 1000px)") && preference(SIDEBAR).as_deref() != Some("false"));
+    let (sidebar_open, tab, id) = (*sidebar, store.view.tab, store.id.clone());
+    let toggle_sidebar = move |()| {
+        set_preference(SIDEBAR, &(!sidebar_open).to_string());
+        sidebar.set(!sidebar_open);
+    };
+
     html! {
         <ContextProvider<Store> context={store}>
-            <header class="masthead"><h1>{ "xmlproof" }</h1><TabBar /></header>
-            <main class="workbench">
-                <div class="tab-panel" id="tab-panel" role="tabpanel" aria-labelledby={tab.label()}>
-                    { match tab {
-                        Tab::Validate => html! { <ValidateTab /> },
-                        Tab::Contract => html! { <ContractTab /> },
-                        Tab::Convert => html! { <ConvertTab /> },
-                        Tab::Rows => html! { <RowsTab /> },
-                    } }
+            if !id.is_empty() {
+                <Masthead library={library.clone()} {sidebar_open} {toggle_sidebar} />
+                <Banners library={library.clone()} />
+                <div class="workbench">
+                    if sidebar_open {
+                        <Sidebar key={&*id} library={library.clone()} />
+                    }
+                    <main>
+                        <div key={&*id} class="tab-panel" id="tab-panel" role="tabpanel" aria-labelledby={tab.label()}>
+                            { panel(tab) }
+                        </div>
+                    </main>
                 </div>
-            </main>
+                <Intake {library} />
+            }
+            <Toast notice={(*notice).clone()} on_dismiss={on_notice.reform(|()| None)} />
         </ContextProvider<Store>>
+    }
+}
+
+fn panel(tab: Tab) -> Html {
+    match tab {
+        Tab::Validate => html! { <ValidateTab /> },
+        Tab::Contract => html! { <ContractTab /> },
+        Tab::Convert => html! { <ConvertTab /> },
+        Tab::Rows => html! { <RowsTab /> },
     }
 }

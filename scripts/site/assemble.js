@@ -29,7 +29,12 @@ for (const file of ["duckdb-eh.wasm", "duckdb-browser-eh.worker.js"]) {
 }
 
 await build({
-  entryPoints: { boot: "www/glue/boot.ts", worker: "www/glue/worker.ts", styles: "www/styles/index.css" },
+  entryPoints: {
+    boot: "www/glue/boot.ts",
+    worker: "www/glue/worker.ts",
+    "zip-worker": "www/glue/zip-worker.ts",
+    styles: "www/styles/index.css",
+  },
   outdir: app,
   bundle: true,
   splitting: true,
@@ -39,6 +44,8 @@ await build({
   alias: { "#generated/page": join(site, "page.js"), "#generated/engine": join(engine, "xmlproof.js") },
   define: { DUCKDB_FOLDER: JSON.stringify(`../${duckdb}/`) },
   logLevel: "warning",
+  // wasm-bindgen lists a module once for each function that it imports from it.
+  logOverride: { "duplicate-object-key": "silent" },
 });
 await rm(join(site, "page.js"));
 

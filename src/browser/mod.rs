@@ -1,9 +1,15 @@
 //! What the page asks of the browser, apart from drawing.
 
+pub mod address;
 pub mod codemirror;
+pub mod disk;
+pub mod storage;
 
+use js_sys::{Error, Promise};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 #[wasm_bindgen(raw_module = "#glue/export.ts")]
@@ -18,6 +24,23 @@ extern "C" {
 
     #[wasm_bindgen(js_name = copy)]
     async fn copy_text(text: &str) -> JsValue;
+}
+
+#[wasm_bindgen(raw_module = "#glue/offline.ts")]
+extern "C" {
+    /// Makes the site work offline. Resolves when a newer version is ready.
+    #[wasm_bindgen(js_name = newVersion)]
+    pub async fn new_version();
+
+    /// Reloads the page as the newer version.
+    #[wasm_bindgen(js_name = upgrade)]
+    pub fn upgrade();
+}
+
+/// Awaits a promise of the glue. The error is the message that it was rejected with.
+async fn settle<T: DeserializeOwned>(promise: Promise) -> Result<T, String> {
+    let value = JsFuture::from(promise).await.map_err(|error| error.unchecked_into::<Error>().message())?;
+    serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())
 }
 
 /// Puts `text` on the clipboard, and tells whether the browser allowed that.
@@ -40,4 +63,9 @@ pub fn set_preference(name: &str, value: &str) {
     if let Ok(Some(storage)) = gloo::utils::window().local_storage() {
         storage.set_item(&format!("xmlproof.{name}"), value).ok();
     }
+}
+
+/// Whether a media query, such as `(width < 760px)`, holds now.
+pub fn matches_media(query: &str) -> bool {
+    gloo::utils::window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
 }

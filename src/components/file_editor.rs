@@ -8,7 +8,8 @@ use yew::prelude::*;
 
 use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pane, ProblemAction};
 use crate::assist;
-use crate::hooks::{Notice, Store, use_store};
+use crate::browser::disk::Picker;
+use crate::hooks::{Store, use_store};
 use crate::state::{File, Problems, Text, file_name};
 
 #[derive(Properties, PartialEq)]
@@ -53,6 +54,7 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
     let own_actions = html! {
         <>
             { actions.clone() }
+            <Button label="Open a file" icon={Icon::UPLOAD} look={Look::IconOnly} onclick={|()| Picker::Files.open()} />
             if let Some(text) = &text {
                 if formattable {
                     <Button label="Format" title="Format (Shift+Alt+F)" icon={Icon::FORMAT} look={Look::IconOnly}
@@ -85,13 +87,9 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
 async fn format(store: &Store, kind: Kind) {
     let before = store.latest();
     let Some(path) = before.shown(kind) else { return };
-    match store.ask(&Format(path.to_owned())).await.map(|written| written.text.ok_or(written.problem)) {
-        Ok(Ok(text)) if store.latest().files.get(path) == before.files.get(path) => {
-            store.update(|workspace| workspace.set_text(path, text.into()));
-        }
-        Ok(Ok(_)) => {}
-        Ok(Err(problem)) => store.notify(Notice::failed(format!("Could not format {}", problem.unwrap_or_default()))),
-        Err(reason) => store.notify(Notice::failed(format!("The engine stopped: {reason}"))),
+    let formatted = store.write(&Format(path.to_owned()), "Could not format").await;
+    if let Some(text) = formatted.filter(|_| store.latest().files.get(path) == before.files.get(path)) {
+        store.update(|workspace| workspace.set_text(path, text.into()));
     }
 }
 

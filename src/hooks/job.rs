@@ -12,9 +12,6 @@ use super::use_store;
 use crate::engine::Event;
 use crate::state::Files;
 
-/// How long typing must pause before a job runs again.
-const DEBOUNCE_MS: u32 = 60;
-
 /// The output of a job, with what it was asked. Two answers are equal only if they are the same one.
 pub struct Answer<J: Job> {
     /// The job.
@@ -81,7 +78,7 @@ where
         let ticket = Rc::new(RefCell::new(None));
         let timer = question.as_ref().map(|question| {
             let (job, ticket) = (question.0.clone(), Rc::downgrade(&ticket));
-            Timeout::new(if typed { DEBOUNCE_MS } else { 0 }, move || {
+            Timeout::new(if typed { J::DEBOUNCE_MS } else { 0 }, move || {
                 let (files, asked) = (store.latest().files.clone(), job.clone());
                 let submitted = store.engine().submit(&files.clone(), &job, move |event| {
                     heard.borrow_mut().hear(event, &asked, &files);

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use xmlproof_protocol::Job;
+use xmlproof_protocol::edit::Written;
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -100,6 +101,16 @@ impl Store {
         self.engine().ask(&self.latest().files, job).await
     }
 
+    /// Runs a job that writes a text. If it has a problem, a notice says so after the words `failure`.
+    pub async fn write<J: Job<Output = Written>>(&self, job: &J, failure: &str) -> Option<String> {
+        let stopped = |reason| Written { text: None, problem: Some(format!("the engine stopped: {reason}")) };
+        let Written { text, problem } = self.ask(job).await.unwrap_or_else(stopped);
+        if let Some(problem) = problem {
+            self.notify(Notice::failed(format!("{failure}: {problem}")));
+        }
+        text
+    }
+
     /// The workers.
     pub fn engine(&self) -> &Engine {
         &self.shared.engine
@@ -110,7 +121,8 @@ impl Store {
         self.shared.on_notice.emit(notice);
     }
 
-    fn replace(&self, workspace: Workspace) {
+    /// Puts another workspace in the place of this one.
+    pub(super) fn replace(&self, workspace: Workspace) {
         if workspace != *self.latest() {
             self.shared.latest.replace(Rc::new(workspace));
             self.shared.redraw.force_update();
@@ -120,9 +132,9 @@ impl Store {
 
 /// Makes the store, for the root component to provide.
 #[hook]
-pub fn use_new_store(initial: Rc<Workspace>, on_notice: Callback<Notice>) -> Store {
+pub fn use_new_store(on_notice: Callback<Notice>) -> Store {
     let redraw = use_force_update();
-    let shared = use_memo((), |_| Shared { latest: initial.into(), redraw, on_notice, engine: Engine::default() });
+    let shared = use_memo((), |_| Shared { latest: RefCell::default(), redraw, on_notice, engine: Engine::default() });
     let drawn = shared.latest.borrow().clone();
     Store { drawn, shared }
 }

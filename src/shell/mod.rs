@@ -1,5 +1,28 @@
-//! What surrounds the tabs.
+//! What surrounds the tabs: the masthead, the files, dialogs and notices.
 
+mod dialog;
+mod export;
+mod file_row;
+mod gallery;
+mod intake;
+mod masthead;
+mod notices;
+mod shortcuts;
+mod sidebar;
 mod tab_bar;
+mod theme;
+mod workspaces;
 
-pub use tab_bar::TabBar;
+pub use intake::Intake;
+pub use masthead::Masthead;
+pub use notices::{Banners, Toast};
+pub use sidebar::Sidebar;
+
+use yew::Properties;
+
+use crate::hooks::Library;
+
+#[derive(Properties, PartialEq)]
+pub struct LibraryProps {
+    pub library: Library,
+}

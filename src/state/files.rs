@@ -1,7 +1,7 @@
 //! The files of a workspace. A [`Files`] is a snapshot that is cheap to clone and to compare.
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use web_sys::Blob;
@@ -76,10 +76,25 @@ impl File {
         }
     }
 
-    /// Its text with the line ends that it came with.
-    pub fn original_text(&self) -> Option<String> {
-        self.text().map(|text| if self.crlf { text.replace('\n', "\r\n") } else { text.to_string() })
+    /// Its text as it is to be saved in UTF-8: with the line ends that it came with, and declaring no other encoding.
+    pub fn text_for_disk(&self) -> Option<String> {
+        let text = self.text()?;
+        let mut saved = if self.crlf { text.replace('\n', "\r\n") } else { text.to_string() };
+        if let Some(label) =
+            declared_encoding(&saved).filter(|label| !saved[label.clone()].eq_ignore_ascii_case("UTF-8"))
+        {
+            saved.replace_range(label, "UTF-8");
+        }
+        Some(saved)
     }
+}
+
+/// Where the XML declaration of `text` names an encoding.
+fn declared_encoding(text: &str) -> Option<Range<usize>> {
+    let (declaration, _) = text.split_once("?>").filter(|_| text.starts_with("<?xml "))?;
+    let (_, rest) = declaration.split_once("encoding")?.1.split_once(['"', '\''])?;
+    let start = declaration.len() - rest.len();
+    Some(start..start + rest.find(['"', '\''])?)
 }
 
 /// Files by path. Paths are relative, with `/` between folders.

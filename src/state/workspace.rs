@@ -87,6 +87,11 @@ impl PartialEq for Reveal {
     }
 }
 
+/// What to call a workspace of this name, which may be blank.
+pub fn display_name(name: &str) -> &str {
+    Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Untitled")
+}
+
 /// The files, and the view of them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Workspace {
@@ -101,6 +106,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// What to call it.
+    pub fn name(&self) -> &str {
+        display_name(&self.view.name)
+    }
+
     /// The path of the file in the editor for `kind`.
     pub fn shown(&self, kind: Kind) -> Option<&str> {
         let chosen = self.view.shown.get(&kind).filter(|path| self.files.get(path).is_some());
@@ -157,9 +167,11 @@ impl Workspace {
         }
     }
 
-    /// Shows the file of `location` with its range selected.
+    /// Shows the file of `location` with its range selected. It may be the draft in an editor that has no file yet.
     pub fn reveal(&mut self, location: Location) {
-        if self.files.get(&location.file).is_some() {
+        let draft =
+            Kind::ALL.into_iter().find(|&kind| self.shown(kind).is_none() && *location.file == *kind.default_path());
+        if self.files.get(&location.file).is_some() || draft.is_some_and(|kind| self.bring_forward(kind)) {
             self.show(&location.file);
             self.reveal = Some(Reveal(Rc::new(location)));
         }

@@ -11,11 +11,42 @@ export class App {
   readonly page: Page;
   readonly status: Locator;
   readonly problems: Locator;
+  /** The message about what the user last did. */
+  readonly toast: Locator;
+  readonly files: Locator;
 
   constructor(page: Page) {
     this.page = page;
     this.status = page.getByRole("status");
     this.problems = page.getByRole("list", { name: "Problems" }).getByRole("listitem");
+    this.toast = page.getByRole("region", { name: "Messages" });
+    this.files = page.getByRole("list", { name: "Files" }).getByRole("listitem");
+  }
+
+  static async open(page: Page, url: string): Promise<App> {
+    await page.goto(url);
+    await page.getByRole("tablist").waitFor();
+    return new App(page);
+  }
+
+  /** The row of the file tree for the file or folder `name`. */
+  file(name: string): Locator {
+    return this.files.filter({ has: this.button(name) });
+  }
+
+  /** The underlined texts in an editor. */
+  squiggles(name: string): Locator {
+    return this.editor(name).locator(".cm-lintRange");
+  }
+
+  async openExample(title: string): Promise<void> {
+    await this.button("Examples").click();
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
+    await expect(this.page.getByRole("dialog")).toBeHidden();
+  }
+
+  async saved(): Promise<void> {
+    await expect(this.page.getByText("Saved in this browser", { exact: true })).toBeVisible();
   }
 
   async openTab(name: string): Promise<void> {
@@ -87,8 +118,7 @@ export const test = base.extend<{ app: App }, { site: string }>({
     context.on("request", (request) => {
       if (/^https?:/.test(request.url()) && !request.url().startsWith(site)) faults.push(request.url());
     });
-    await page.goto(site);
-    await use(new App(page));
+    await use(await App.open(page, site));
     expect(faults).toEqual([]);
   },
 });

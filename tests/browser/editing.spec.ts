@@ -1,11 +1,80 @@
 import { expect, test } from "./app.ts";
 
-test("undo survives switching tabs", async ({ app }) => {
+test("undo survives switching files and tabs", async ({ app }) => {
   const before = await app.text("XML");
   await app.paste("XML", "<changed/>");
+  await app.button("order-1001.xml").click();
+  await expect(app.editor("XML")).toContainText("ORD-1001");
   await app.openTab("Convert");
   await app.openTab("Validate");
-  expect(await app.text("XML")).toBe("<changed/>");
+  await app.button("order-1003.xml").click();
+  await expect(app.editor("XML")).toHaveText("<changed/>");
   await app.editor("XML").press("ControlOrMeta+z");
   expect(await app.text("XML")).toBe(before);
+});
+
+test("Format indents XML and JSON, and says why when it cannot", async ({ app }) => {
+  await app.paste("XML", "<a><!--kept--><b>1</b></a>");
+  await app.editor("XML").press("Shift+Alt+KeyF");
+  await expect.poll(() => app.text("XML")).toBe("<a>\n  <!--kept-->\n  <b>1</b>\n</a>\n");
+
+  await app.openTab("Convert");
+  await app.paste("JSON", '{"b":1.50,"a":2}');
+  await app.button("Format").click();
+  await expect.poll(() => app.text("JSON")).toBe('{\n  "b": 1.50,\n  "a": 2\n}\n');
+  await app.paste("JSON", '{"b":');
+  await app.button("Format").click();
+  await expect(app.toast).toContainText("Could not format: order.json:1:");
+  expect(await app.text("JSON")).toBe('{"b":');
+});
+
+test("Sample adds a valid document", async ({ app }) => {
+  await app.button("Sample").click();
+  await expect(app.status).toHaveText(/^Valid sample.xml follows orders.xsd/);
+  await expect(app.file("order-1003.xml")).toBeVisible();
+});
+
+test("Infer XSD adds a schema that every document with that root follows", async ({ app }) => {
+  await app.button("Infer XSD").click();
+  await expect(app.status).toHaveText(/^Valid order-1003.xml follows (?!orders.xsd)/);
+  await expect(app.files.getByRole("img", { name: "valid" })).toHaveCount(3);
+  await expect(app.file("orders.xsd")).toBeVisible();
+});
+
+test("the keyboard finds a problem, fixes it and changes tabs", async ({ app, page }) => {
+  await expect(app.squiggles("XML")).toHaveCount(1);
+  await app.editor("XML").press("F8");
+  await page.keyboard.press("ControlOrMeta+.");
+  await expect(app.status).toHaveText(/^Valid/);
+
+  await page.keyboard.press("Control+Shift+Digit3");
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Convert");
+  await page.getByRole("tab", { selected: true }).press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Rows" })).toBeFocused();
+  await page.keyboard.press("F1");
+  await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+});
+
+test("panes are resized by dragging and by keys, and stay so", async ({ app, page }) => {
+  const divider = page.getByRole("separator").first();
+  await divider.dragTo(app.editor("XSD"), { targetPosition: { x: 300, y: 100 } });
+  await expect(divider).toHaveAttribute("aria-valuenow", /^[23]\d$/);
+  const percent = Number(await divider.getAttribute("aria-valuenow"));
+  await divider.press("ArrowRight");
+  await page.reload();
+  await expect(divider).toHaveAttribute("aria-valuenow", String(percent + 3));
+});
+
+test("the editors work before the engine has arrived", async ({ app, page }) => {
+  const held: (() => Promise<void>)[] = [];
+  await page.route("**/engine.wasm", (route) => void held.push(() => route.continue()));
+  await page.reload();
+  await app.paste("XML", "<early/>");
+  await expect(app.editor("XML")).toHaveText("<early/>");
+  await expect(app.status).toHaveText(/^Checking/);
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.();
+  await expect(app.problems.first()).toContainText("early");
 });

@@ -41,7 +41,7 @@ fn only_changed_files_are_changes() {
 fn crlf_is_edited_as_lf_and_given_back() {
     let file = File::new(Kind::Document, "<a>\r\n</a>\r\n");
     assert_eq!(&**file.text().unwrap(), "<a>\n</a>\n");
-    assert_eq!(file.original_text().unwrap(), "<a>\r\n</a>\r\n");
+    assert_eq!(file.text_for_disk().unwrap(), "<a>\r\n</a>\r\n");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Jobs that make a text for an editor.
 
 use serde::{Deserialize, Serialize};
-use xmlproof_diagnostics::Diagnostic;
 
 use crate::{Job, Kind, SchemaChoice};
 
@@ -34,11 +33,11 @@ pub struct Written {
     pub problem: Option<String>,
 }
 
-impl From<Result<String, Diagnostic>> for Written {
-    fn from(result: Result<String, Diagnostic>) -> Self {
+impl From<Result<String, String>> for Written {
+    fn from(result: Result<String, String>) -> Self {
         match result {
             Ok(text) => Self { text: Some(text), problem: None },
-            Err(diagnostic) => Self { text: None, problem: Some(diagnostic.to_string()) },
+            Err(problem) => Self { text: None, problem: Some(problem) },
         }
     }
 }

@@ -11,6 +11,8 @@ pub trait Job: Serialize + DeserializeOwned + 'static {
     const NAME: &'static str;
     /// The worker that runs it. A job that can take seconds names one of its own, so that typing never waits for it.
     const WORKER: &'static str = "live";
+    /// How long typing must pause before it runs again.
+    const DEBOUNCE_MS: u32 = 60;
     /// The answer.
     type Output: Serialize + DeserializeOwned + 'static;
 

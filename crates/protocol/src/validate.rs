@@ -60,6 +60,8 @@ pub enum Outcome {
     Valid,
     /// The document breaks the schema, or is not well-formed.
     Invalid,
+    /// The document is past a limit, or needs something that is never opened.
+    Unchecked,
     /// The schema is fine, and there is no document.
     NoDocument,
     /// The document is well-formed, and there is no schema.
@@ -102,6 +104,8 @@ pub struct Checked {
     pub error_count: u64,
     /// The diagnostics of the schema, then those of the document.
     pub diagnostics: Vec<Diagnostic>,
+    /// The diagnostics of the shown schema when the entry does not use it, and so they have no say in the outcome.
+    pub aside: Vec<Diagnostic>,
     /// For a streamed document, the excerpt of each diagnostic.
     pub excerpts: Vec<Option<Excerpt>>,
 }
@@ -142,6 +146,7 @@ pub struct Mark {
 
 impl Job for Survey {
     const NAME: &'static str = "survey";
+    const DEBOUNCE_MS: u32 = 250;
     type Output = Vec<Mark>;
 
     fn reads(&self, _path: &str, kind: Kind) -> bool {

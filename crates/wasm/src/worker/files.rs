@@ -6,10 +6,12 @@ use std::rc::Rc;
 
 use js_sys::Uint8Array;
 use web_sys::{Blob, FileReaderSync};
+use xmlproof::diagnostics::limits::VALUE_BYTES;
 use xmlproof_protocol::Kind;
 
 /// Each read of a blob is a round trip to the browser, so reads are large.
 const BLOB_CHUNK_BYTES: usize = 4 << 20;
+const HEAD_BYTES: usize = 64 << 10;
 
 /// What a file holds.
 #[derive(Clone, Debug)]
@@ -29,6 +31,16 @@ pub struct File {
     pub content: Content,
     /// Different for every content of every file in a session: the key for anything derived from it.
     pub revision: u64,
+}
+
+impl File {
+    /// Its size in bytes.
+    pub fn size(&self) -> u64 {
+        match &self.content {
+            Content::Text(text) => text.len() as u64,
+            Content::Blob(blob) => blob.size() as u64,
+        }
+    }
 }
 
 /// The files, by path.
@@ -89,6 +101,42 @@ impl Files {
         })
     }
 
+    /// Hands the bytes of the file at `path` to `consume`, chunk by chunk.
+    pub fn feed(&self, path: &str, mut consume: impl FnMut(&[u8])) -> io::Result<()> {
+        let mut reader = self.open(path)?;
+        while let chunk @ [_, ..] = reader.fill_buf()? {
+            let length = chunk.len();
+            consume(chunk);
+            reader.consume(length);
+        }
+        Ok(())
+    }
+
+    /// Whether the file at `path` is missing, or holds nothing but white space.
+    pub fn is_blank(&self, path: &str) -> bool {
+        self.get(path).is_none() || self.text(path).is_some_and(|text| text.trim_start().is_empty())
+    }
+
+    /// All the bytes of the file at `path`.
+    pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.first_bytes(path, VALUE_BYTES + 1).and_then(|bytes| match bytes.len() {
+            ..=VALUE_BYTES => Ok(bytes),
+            _ => Err(io::Error::other(format!("it is larger than the limit of {} MB", VALUE_BYTES / 1_000_000))),
+        })
+    }
+
+    /// Enough of the start of the file at `path` to tell what it is.
+    pub fn head(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.first_bytes(path, HEAD_BYTES)
+    }
+
+    fn first_bytes(&self, path: &str, most: usize) -> io::Result<Vec<u8>> {
+        match &self.get(path).ok_or(io::ErrorKind::NotFound)?.content {
+            Content::Text(text) => Ok(text.as_bytes()[..most.min(text.len())].to_vec()),
+            Content::Blob(blob) => Ok(read_slice(blob, 0.0, most)?.to_vec()),
+        }
+    }
+
     /// Tells the page what share of the running job is done, from 0 to 1.
     pub fn report_progress(&self, share: f64) {
         (self.on_progress)(share);
@@ -103,10 +151,7 @@ struct BlobReader {
 
 impl Read for BlobReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let slice = self.blob.slice_with_f64_and_f64(self.offset, self.offset + buffer.len() as f64);
-        let read = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
-        let read = read.map_err(|_| io::Error::other("it was changed or removed after it was added; add it again"))?;
-        let bytes = Uint8Array::new(&read);
+        let bytes = read_slice(&self.blob, self.offset, buffer.len())?;
         let length = bytes.length() as usize;
         bytes.copy_to(&mut buffer[..length]);
         self.offset += length as f64;
@@ -115,4 +160,11 @@ impl Read for BlobReader {
         }
         Ok(length)
     }
+}
+
+fn read_slice(blob: &Blob, offset: f64, length: usize) -> io::Result<Uint8Array> {
+    let slice = blob.slice_with_f64_and_f64(offset, offset + length as f64);
+    let read = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+    let read = read.map_err(|_| io::Error::other("it was changed or removed after it was added; add it again"))?;
+    Ok(Uint8Array::new(&read))
 }

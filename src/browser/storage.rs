@@ -1,0 +1,49 @@
+//! Saved workspaces, by way of `www/glue/storage.ts`. Each error is a sentence for the user.
+
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+
+use super::{settle, to_js};
+use crate::state::{Head, Stored};
+
+mod glue {
+    use super::*;
+
+    #[wasm_bindgen(raw_module = "#glue/storage.ts")]
+    extern "C" {
+        pub fn save(change: JsValue) -> Promise;
+        pub fn load(id: &str) -> Promise;
+        pub fn list() -> Promise;
+        pub fn remove(id: &str) -> Promise;
+        pub fn watch(on_change: JsValue, on_remove: JsValue);
+    }
+}
+
+/// Starts writing `change` at once. The future ends when it is stored.
+pub fn save(change: &Stored) -> impl Future<Output = Result<(), String>> + use<> {
+    settle(glue::save(to_js(change)))
+}
+
+/// The workspace saved under `id`.
+pub async fn load(id: &str) -> Result<Option<Stored>, String> {
+    settle(glue::load(id)).await
+}
+
+/// Every saved workspace, the latest first.
+pub async fn list() -> Result<Vec<Head>, String> {
+    settle(glue::list()).await
+}
+
+/// Deletes the workspace saved under `id`.
+pub async fn remove(id: &str) -> Result<(), String> {
+    settle(glue::remove(id)).await
+}
+
+/// Hears of each change that another browser tab saves, and of the id of each workspace that one deletes.
+pub fn watch(on_change: impl Fn(Stored) + 'static, on_remove: impl Fn(String) + 'static) {
+    let on_change = move |change| serde_wasm_bindgen::from_value(change).into_iter().for_each(&on_change);
+    glue::watch(
+        Closure::<dyn Fn(JsValue)>::new(on_change).into_js_value(),
+        Closure::<dyn Fn(String)>::new(on_remove).into_js_value(),
+    );
+}

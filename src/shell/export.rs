@@ -1,0 +1,58 @@
+//! The ways to take a workspace elsewhere: as a link, a zip or a command line.
+
+use xmlproof_diagnostics::wording::{all_of, quote};
+use xmlproof_protocol::validate::FindEntry;
+use yew::Callback;
+
+use crate::browser::{self, address, disk};
+use crate::hooks::{Notice, Store};
+use crate::state::{Files, link};
+
+pub async fn share(store: &Store) {
+    let workspace = store.latest();
+    let Some(fragment) = link::encode(&workspace) else {
+        let notice = Notice::failed(
+            "These files make a link too long to travel. Send them as a zip, which opens here with one drop.",
+        );
+        return store.notify(notice.with_action("Download zip", workspace_zip(store)));
+    };
+    address::replace(&fragment, &workspace.id);
+    let copied = browser::copy(&address::with_fragment(&fragment)).await;
+    let done = if copied { "Link copied." } else { "The link is in the address bar." };
+    let left_out =
+        all_of(workspace.files.iter().filter(|(_, file)| file.text().is_none()).map(|(path, _)| quote(path)));
+    store.notify(if left_out.is_empty() {
+        Notice::done(format!("{done} It holds the files themselves, so no server sees them."))
+    } else {
+        Notice::failed(format!("{done} It leaves out what is read from your disk: {left_out}."))
+    });
+}
+
+pub fn workspace_zip(store: &Store) -> Callback<()> {
+    store.spawn(async |store, ()| {
+        let workspace = store.latest();
+        zip(store, workspace.name(), &workspace.files).await;
+    })
+}
+
+pub async fn zip(store: &Store, name: &str, files: &Files) {
+    if let Err(reason) = disk::download_zip(name, files).await {
+        store.notify(Notice::failed(format!("Could not make the zip: {reason}.")));
+    }
+}
+
+pub async fn copy_command(store: &Store) {
+    let workspace = store.latest();
+    let notice = match store.ask(&FindEntry(workspace.schema_choice())).await {
+        Ok(entry) => {
+            let command = workspace.command(entry.as_deref());
+            if browser::copy(&command).await {
+                Notice::done(format!("Copied `{command}`"))
+            } else {
+                Notice::failed(format!("This browser does not allow copying. The command is `{command}`"))
+            }
+        }
+        Err(reason) => Notice::failed(format!("The engine stopped: {reason}")),
+    };
+    store.notify(notice);
+}

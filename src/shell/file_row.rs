@@ -1,0 +1,101 @@
+//! One file or folder of the tree.
+
+use web_sys::HtmlInputElement;
+use xmlproof_diagnostics::wording::count;
+use xmlproof_protocol::validate::{Mark, Outcome};
+use yew::prelude::*;
+
+use crate::components::{Button, Icon, Look, Narrow, Tone};
+use crate::hooks::use_style;
+use crate::state::file_name;
+use crate::state::tree::{Entry, Row};
+
+#[derive(Clone)]
+pub enum RowAction {
+    Show,
+    Unfold(bool),
+    Rename(String),
+    Download,
+    Delete,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FileRowProps {
+    pub row: Row,
+    pub mark: Option<Mark>,
+    pub on_action: Callback<(String, RowAction)>,
+}
+
+#[component]
+pub fn FileRow(FileRowProps { row: Row { path, entry }, mark, on_action }: &FileRowProps) -> Html {
+    let (node, renaming) = (use_node_ref(), use_state(|| false));
+    use_style(&node, "--depth", path.matches('/').count().to_string());
+    let (name, acted_on) = (file_name(path), path.clone());
+    let act = on_action.reform(move |action| (acted_on.clone(), action));
+
+    let (start_renaming, renamed) = (renaming.setter(), renaming.setter());
+    let on_done = act.narrow(move |name: Option<String>| {
+        renamed.set(false);
+        name.map(RowAction::Rename)
+    });
+    let (icon, action, expanded, shown, kind) = match *entry {
+        Entry::Folder(open) => (Icon::CHEVRON, RowAction::Unfold(!open), Some(open.to_string()), false, None),
+        Entry::File(kind, shown) => (Icon::FILE, RowAction::Show, None, shown, Some(kind.label())),
+    };
+    html! {
+        <li ref={node} data-kind={kind}>
+            if *renaming {
+                <NameField initial={path.clone()} {on_done} />
+            } else {
+                <button type="button" class="entry" title={path.clone()} aria-expanded={expanded}
+                    aria-current={shown.then_some("true")} onclick={act.reform(move |_| action.clone())}>
+                    { icon.html() }<span class="file-name">{ name }</span>
+                </button>
+                { for mark.as_ref().map(draw_mark) }
+                <span class="row-actions">
+                    <Button label={format!("Rename {name}")} icon={Icon::PENCIL} look={Look::IconOnly} onclick={move |()| start_renaming.set(true)} />
+                    <Button label={format!("Download {name}")} icon={Icon::DOWNLOAD} look={Look::IconOnly} onclick={act.reform(|()| RowAction::Download)} />
+                    <Button label={format!("Delete {name}")} icon={Icon::TRASH} look={Look::IconOnly} onclick={act.reform(|()| RowAction::Delete)} />
+                </span>
+            }
+        </li>
+    }
+}
+
+fn draw_mark(&Mark { outcome, error_count, .. }: &Mark) -> Html {
+    let (tone, label, sign) = match outcome {
+        Outcome::Valid => (Tone::Good, "valid".to_owned(), Icon::CHECK.html()),
+        Outcome::Invalid => (Tone::Bad, count(error_count, "error"), error_count.min(999).into()),
+        _ => (Tone::Idle, "not checked".to_owned(), Icon::DASH.html()),
+    };
+    html! { <span class={classes!("mark", tone.class())} role="img" title={label.clone()} aria-label={label}>{ sign }</span> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct NameFieldProps {
+    pub initial: AttrValue,
+    /// Hears the name on Enter, and `None` on Escape or when the focus leaves.
+    pub on_done: Callback<Option<String>>,
+}
+
+#[component]
+pub fn NameField(NameFieldProps { initial, on_done }: &NameFieldProps) -> Html {
+    let node = use_node_ref();
+    let (input, initial) = (node.clone(), initial.clone());
+    use_effect_with((), move |()| {
+        if let Some(input) = input.cast::<HtmlInputElement>() {
+            input.set_value(&initial);
+            input.focus().ok();
+            input.select();
+        }
+    });
+    let onkeydown = on_done.narrow(|event: KeyboardEvent| match event.key().as_str() {
+        "Enter" if !event.is_composing() => Some(Some(event.target_unchecked_into::<HtmlInputElement>().value())),
+        "Escape" => Some(None),
+        _ => None,
+    });
+    html! {
+        <input ref={node} class="name-field" type="text" aria-label="File name" placeholder="folder/name.xsd"
+            spellcheck="false" autocapitalize="off" {onkeydown} onblur={on_done.reform(|_| None)} />
+    }
+}

@@ -1,0 +1,28 @@
+//! The examples, each of which opens as a new workspace.
+
+use yew::prelude::*;
+
+use super::LibraryProps;
+use crate::state::examples::EXAMPLES;
+
+#[component]
+pub fn Gallery(LibraryProps { library }: &LibraryProps) -> Html {
+    let cards = EXAMPLES.iter().map(|example| {
+        let library = library.clone();
+        html! {
+            <li>
+                <button type="button" class="card closes" onclick={move |_| library.start(example.workspace())}>
+                    <strong>{ example.title }</strong>{ " " }
+                    <span class="tag">{ example.tab.label() }</span>{ " " }
+                    <span class="summary">{ example.summary }</span>
+                </button>
+            </li>
+        }
+    });
+    html! {
+        <>
+            <p class="note">{ "Each opens as a new workspace. Your own work stays as it is." }</p>
+            <ul class="cards">{ for cards }</ul>
+        </>
+    }
+}

@@ -1,0 +1,78 @@
+//! What the page tells the user besides verdicts: banners for as long as something holds, and a toast for what happened.
+
+use gloo::timers::callback::Timeout;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use super::{LibraryProps, export};
+use crate::browser;
+use crate::components::{Button, Icon, Look, Tone, prose};
+use crate::hooks::{Notice, Saving, use_store};
+
+const TOAST_MS: u32 = 6_000;
+
+#[component]
+pub fn Banners(LibraryProps { library }: &LibraryProps) -> Html {
+    let store = use_store();
+    let outdated = use_state(|| false);
+    let setter = outdated.setter();
+    use_effect_with((), move |()| {
+        spawn_local(async move {
+            browser::new_version().await;
+            setter.set(true);
+        });
+    });
+    let home = library.clone();
+    html! {
+        <section class="banners" aria-label="Notices" aria-live="polite">
+            if let Saving::Failed(reason) = &library.saving {
+                { banner("bad", &format!("Your changes are not saved. {reason}"), "Download zip", export::workspace_zip(&store)) }
+            }
+            if library.is_from_link {
+                { banner("", "You are looking at a shared link. Your edits go to a copy, and your own work stays as it is.",
+                    "Back to my workspace", store.spawn(async move |_, ()| home.open_home().await)) }
+            }
+            if *outdated {
+                { banner("", "A new version of xmlproof is ready.", "Reload", Callback::from(|()| browser::upgrade())) }
+            }
+        </section>
+    }
+}
+
+fn banner(class: &'static str, text: &str, label: &'static str, onclick: Callback<()>) -> Html {
+    html! { <div class={classes!("banner", class)}><p>{ text }</p><Button {label} look={Look::Outlined} {onclick} /></div> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ToastProps {
+    pub notice: Option<Notice>,
+    pub on_dismiss: Callback<()>,
+}
+
+/// A notice that needs no answer goes by itself.
+#[component]
+pub fn Toast(ToastProps { notice, on_dismiss }: &ToastProps) -> Html {
+    let expire = on_dismiss.clone();
+    use_effect_with(notice.clone(), move |notice| {
+        let passing = notice.as_ref().is_some_and(|notice| !notice.failed && notice.action.is_none());
+        let timer = passing.then(|| Timeout::new(TOAST_MS, move || expire.emit(())));
+        move || drop(timer)
+    });
+    let button = |(label, action): (&'static str, Callback<()>)| {
+        let on_dismiss = on_dismiss.clone();
+        let onclick = move |()| [&on_dismiss, &action].into_iter().for_each(|callback| callback.emit(()));
+        html! { <Button {label} look={Look::Outlined} {onclick} /> }
+    };
+    html! {
+        <section class="toasts" aria-label="Messages" aria-live="polite">
+            if let Some(Notice { text, failed, action }) = notice {
+                <div class="toast" role={failed.then_some("alert")}>
+                    { if *failed { Tone::Unsure } else { Tone::Good }.badge() }
+                    <p>{ prose(text) }</p>
+                    { for action.clone().map(button) }
+                    <Button label="Dismiss" icon={Icon::CROSS} look={Look::IconOnly} onclick={on_dismiss} />
+                </div>
+            }
+        </section>
+    }
+}

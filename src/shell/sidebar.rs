@@ -1,0 +1,107 @@
+//! The workspace's files, each document with its mark.
+
+use std::collections::BTreeMap;
+
+use xmlproof_protocol::validate::Survey;
+use yew::prelude::*;
+
+use super::dialog::Dialog;
+use super::file_row::{FileRow, NameField, RowAction};
+use super::workspaces::Workspaces;
+use super::{LibraryProps, export};
+use crate::browser::disk::{self, Picker};
+use crate::components::{Button, Icon, Look};
+use crate::hooks::{Notice, Saving, Store, use_job, use_store};
+use crate::state::{Workspace, file_name, is_within, tree};
+
+#[component]
+pub fn Sidebar(LibraryProps { library }: &LibraryProps) -> Html {
+    let store = use_store();
+    let survey = use_job(Some(Survey(store.schema_choice())));
+    let (toggled, redraw) = (use_mut_ref(BTreeMap::new), use_force_update());
+    let (naming, switching) = (use_state(|| false), use_state(|| false));
+
+    // One callback for all time, so that typing redraws no row.
+    let on_action = use_memo((), |()| {
+        let toggled = toggled.clone();
+        store.spawn(async move |store, (path, action): (String, RowAction)| match action {
+            RowAction::Show => store.update(|workspace| workspace.show(&path)),
+            RowAction::Unfold(open) => {
+                toggled.borrow_mut().insert(path, open);
+                redraw.force_update();
+            }
+            RowAction::Rename(to) => attempt(store, |workspace| workspace.rename(&path, &to)),
+            RowAction::Download => download(store, &path).await,
+            RowAction::Delete => delete(store, &path),
+        })
+    });
+    let marks: BTreeMap<&str, _> =
+        survey.answer.iter().flat_map(|marks| marks.iter()).map(|mark| (&*mark.path, mark)).collect();
+    let rows = tree::rows(&store, &toggled.borrow()).into_iter().map(|row| {
+        let (key, mark) = (row.path.clone(), marks.get(&*row.path).copied().cloned());
+        html! { <FileRow {key} {row} {mark} on_action={(*on_action).clone()} /> }
+    });
+
+    let (named, start_naming, started) = (naming.setter(), naming.setter(), store.clone());
+    let on_named = move |name: Option<String>| {
+        named.set(false);
+        name.into_iter().for_each(|name| attempt(&started, |workspace| workspace.start_file(&name)));
+    };
+    let (switch, switched) = (switching.setter(), switching.setter());
+    html! {
+        <aside class="sidebar" aria-label="Workspace">
+            <header>
+                <button type="button" class="workspace-name" title="Workspaces" aria-haspopup="dialog" onclick={move |_| switch.set(true)}>
+                    <span>{ store.name() }</span>{ Icon::CHEVRON.html() }
+                </button>
+                <Button label="New file" icon={Icon::PLUS} look={Look::IconOnly} onclick={move |()| start_naming.set(true)} />
+                <Button label="Add files" title="Add files or a zip" icon={Icon::UPLOAD} look={Look::IconOnly} onclick={|()| Picker::Files.open()} />
+                <Button label="Add a folder" icon={Icon::FOLDER} look={Look::IconOnly} onclick={|()| Picker::Folder.open()} />
+            </header>
+            if *naming {
+                <NameField initial="" on_done={on_named} />
+            }
+            <ul class="tree" aria-label="Files">{ for rows }</ul>
+            <p class="drop-hint">{ "Drop files, a folder or a zip anywhere." }</p>
+            <footer>
+                { Icon::LOCK.html() }
+                <p><span class="saving">{ saving(&library.saving) }</span>{ "Nothing is uploaded" }</p>
+                <Button label="Download all as a zip" icon={Icon::DOWNLOAD} look={Look::IconOnly} onclick={export::workspace_zip(&store)} />
+            </footer>
+            if *switching {
+                <Dialog title="Workspaces" on_close={move |()| switched.set(false)}><Workspaces library={library.clone()} /></Dialog>
+            }
+        </aside>
+    }
+}
+
+const fn saving(saving: &Saving) -> &'static str {
+    match saving {
+        Saving::NotNeeded => "Opened from a link",
+        Saving::Pending => "Saving in this browser",
+        Saving::Saved => "Saved in this browser",
+        Saving::Failed(_) => "Not saved",
+    }
+}
+
+fn attempt(store: &Store, change: impl FnOnce(&mut Workspace) -> Result<(), String>) {
+    if let Err(reason) = store.update(change) {
+        store.notify(Notice::failed(reason));
+    }
+}
+
+async fn download(store: &Store, place: &str) {
+    let files = &store.latest().files;
+    match files.get(place) {
+        Some(file) => disk::download_file(place, file),
+        None => export::zip(store, file_name(place), &files.filtered(|path, _| is_within(path, place))).await,
+    }
+}
+
+fn delete(store: &Store, place: &str) {
+    let deleted = store.update(|workspace| workspace.delete(place));
+    let restore = store.on(move |workspace, ()| {
+        deleted.iter().for_each(|(path, file)| workspace.create(path, file.clone()));
+    });
+    store.notify(Notice::done(format!("Deleted `{place}`.")).with_action("Undo", restore));
+}

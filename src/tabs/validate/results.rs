@@ -1,0 +1,63 @@
+//! The verdict, and the problems behind it.
+
+use xmlproof_protocol::validate::Outcome;
+use yew::prelude::*;
+
+use super::check::{CheckState, Stage};
+use super::options::options;
+use crate::components::{Button, Empty, Look, ProblemList, Progress, Tone, Verdict};
+use crate::hooks::use_store;
+use crate::state::summary::COULD_NOT_CHECK;
+
+#[derive(Properties, PartialEq)]
+pub struct ResultsProps {
+    pub check: CheckState,
+}
+
+#[component]
+pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
+    let store = use_store();
+    let (tone, title, detail): (_, _, AttrValue) = match &check.stage {
+        Stage::Starting | Stage::Streaming(_) => (Tone::Idle, "Checking…", AttrValue::default()),
+        Stage::Cancelled => (Tone::Unsure, COULD_NOT_CHECK, "the check was cancelled".into()),
+        Stage::Failed(reason) => (Tone::Unsure, COULD_NOT_CHECK, format!("the engine stopped: {reason}").into()),
+        Stage::Ended { outcome, title, reason } => (tone(*outcome), *title, reason.clone()),
+    };
+    let below = match &check.stage {
+        Stage::Streaming(share) => html! {
+            <Progress label="Reading the document" share={*share} on_cancel={check.set_cancelled.reform(|()| true)} />
+        },
+        Stage::Cancelled => html! {
+            <Empty><Button label="Check again" look={Look::Outlined} onclick={check.set_cancelled.reform(|()| false)} /></Empty>
+        },
+        Stage::Failed(_) => html! { <Empty>{ "Your files are safe. The next edit starts a new engine." }</Empty> },
+        Stage::Ended { outcome, .. } if check.problems.diagnostics.is_empty() => {
+            html! { <Empty>{ next_step(*outcome) }</Empty> }
+        }
+        Stage::Ended { .. } | Stage::Starting => Html::default(),
+    };
+    html! {
+        <Verdict {tone} {title} {detail} busy={check.busy} actions={options(&store, check.entry.as_deref())}>
+            <ProblemList problems={check.problems.clone()} />
+            { below }
+        </Verdict>
+    }
+}
+
+const fn tone(outcome: Outcome) -> Tone {
+    match outcome {
+        Outcome::Valid => Tone::Good,
+        Outcome::Invalid => Tone::Bad,
+        Outcome::Unchecked | Outcome::BrokenSchema => Tone::Unsure,
+        Outcome::NoDocument | Outcome::NoSchema | Outcome::Empty => Tone::Idle,
+    }
+}
+
+const fn next_step(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::NoDocument => "Paste a document, or press Sample to make one from the schema.",
+        Outcome::NoSchema => "Paste a schema, or press Infer XSD to write one from the document.",
+        Outcome::Empty => "Paste a schema and a document, or drop files, a folder or a zip.",
+        _ => "No problems.",
+    }
+}

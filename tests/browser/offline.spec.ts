@@ -1,0 +1,86 @@
+import { appendFile, cp, readFile, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+import type { Page } from "@playwright/test";
+
+import { seal } from "../../scripts/site/seal.js";
+import { serve } from "../../scripts/site/server.js";
+import { App, expect, test } from "./app.ts";
+
+test.use({ serviceWorkers: "allow" });
+
+/** Replaces the site in `folder` by a build of its own, whose styles say which `version` it is. */
+async function deploy(folder: string, version: string): Promise<void> {
+  const names = await readdir("dist");
+  const [app, duckdb] = ["app-", "duckdb-"].map((prefix) => names.find((name) => name.startsWith(prefix)) ?? "");
+  await rm(folder, { recursive: true, force: true });
+  await cp("dist", folder, { recursive: true, filter: (path) => !/duckdb-\d|service-worker/.test(path) });
+  await rename(join(folder, app), join(folder, "app"));
+  const html = await readFile(join(folder, "index.html"), "utf8");
+  await writeFile(join(folder, "index.html"), html.replaceAll(app, "app").replace(/<meta http-equiv.*>/, "<!-- policy -->"));
+  await appendFile(join(folder, "app/styles.css"), `body { --version: ${version}; }`);
+  await seal(folder, duckdb);
+}
+
+const version = (page: Page) => page.evaluate(() => getComputedStyle(document.body).getPropertyValue("--version"));
+const installed = (page: Page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+
+test("after one visit to a sub-path, the page reloads and works with the server stopped", async ({ page }, { outputDir }) => {
+  await deploy(join(outputDir, "tools/xml"), "only");
+  const server = await serve(outputDir);
+  const app = await App.open(page, `${server.url}tools/xml/`);
+  await installed(page);
+  server.stop();
+
+  await page.reload();
+  await expect(app.status).toHaveText(/^Invalid/);
+  await app.paste("XML", (await app.text("XML")).replace("shiped", "shipped"));
+  await expect(app.status).toHaveText(/^Valid/);
+  expect((await app.download(app.button("Download all as a zip"))).name).toBe("Orders.zip");
+  await app.openTab("Convert");
+  await expect(app.editor("Output")).toContainText("ORD-1004");
+});
+
+test("a new version is offered, and never mixed with the old", async ({ page, context }, { outputDir }) => {
+  await deploy(outputDir, "old");
+  const server = await serve(outputDir);
+  const app = await App.open(page, server.url);
+  await installed(page);
+  await app.paste("XML", "<kept/>");
+  await app.saved();
+
+  await deploy(outputDir, "new");
+  const other = await App.open(await context.newPage(), server.url);
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(page.getByText("A new version of xmlproof is ready")).toBeVisible();
+  expect([await version(page), await version(other.page)]).toEqual(["old", "old"]);
+
+  await Promise.all([page.waitForEvent("load"), app.button("Reload").click()]);
+  await expect(app.problems.first()).toContainText("kept");
+  expect(await version(page)).toBe("new");
+  const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  expect(new Set(loaded.flatMap((url) => /app-\w+/.exec(url) ?? [])).size).toBe(1);
+
+  // The other tab still runs the old version, whose files the server no longer has.
+  expect((await other.download(other.button("Download all as a zip"))).name).toBe("Orders.zip");
+  server.stop();
+});
+
+test("the page can be installed as an app", async ({ app, page, context }) => {
+  await expect(app.status).toBeVisible();
+  await installed(page);
+  const { installabilityErrors } = await (await context.newCDPSession(page)).send("Page.getInstallabilityErrors");
+  // Test profiles are private windows, where nothing is installed.
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+});
+
+test("the policy allows no other origin", async ({ page, site }) => {
+  const other = await serve("dist");
+  await App.open(page, site);
+  const blocked = await page.evaluate((url) => {
+    fetch(url, { mode: "no-cors" }).catch(() => undefined);
+    return new Promise((resolve) => document.addEventListener("securitypolicyviolation", (event) => resolve(event.blockedURI)));
+  }, other.url);
+  expect(blocked).toBe(other.url);
+  other.stop();
+});

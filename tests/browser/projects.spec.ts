@@ -1,0 +1,166 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+
+import { expect, test } from "./app.ts";
+import { LIST, element, schema } from "./schemas.ts";
+
+const zip = (files: Record<string, string>) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)])));
+
+const PROJECT = {
+  "shop/README": "Not XML.",
+  "shop/docs/bad.XML": "<count>many</count>",
+  "shop/docs/day.gpx": "<day>2026-09-01</day>",
+  "shop/docs/good.xml": "<count>3</count>",
+  "shop/xsd/day.xsd": element("day", "date"),
+  "shop/xsd/main.xsd": schema('<xs:include schemaLocation="parts/count.xsd"/>'),
+  "shop/xsd/parts/count.xsd": element("count", "int"),
+  "__MACOSX/shop/docs/._good.xml": "\0",
+};
+
+test("a dropped zip is validated with no further click, each document by its own schema", async ({ app, page }) => {
+  const dataTransfer = await page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], "download.zip"));
+    return transfer;
+  }, [...zip(PROJECT)]);
+  await app.editor("XML").dispatchEvent("drop", { dataTransfer });
+
+  await expect(app.status).toHaveText(/^Invalid 1 error in bad.XML, against main.xsd/);
+  await expect(app.editor("XSD")).toContainText("parts/count.xsd");
+  await expect(app.button("shop")).toBeVisible();
+  await expect(app.file("bad.XML").getByRole("img")).toHaveAccessibleName("1 error");
+  await expect(app.file("good.xml").getByRole("img")).toHaveAccessibleName("valid");
+  await expect(app.file("day.gpx").getByRole("img")).toHaveAccessibleName("valid");
+  await expect(app.files).toHaveCount(9);
+
+  await app.button("day.gpx").click();
+  await expect(app.status).toHaveText(/^Valid day.gpx follows day.xsd/);
+  await expect(app.editor("XSD")).toContainText("xs:date");
+  await page.getByLabel("Entry schema").selectOption("xsd/main.xsd");
+  await expect(app.status).toHaveText(/^Invalid .* against main.xsd/);
+});
+
+test("a folder can be picked, and a rule is shown in its own file", async ({ app, page }) => {
+  await page.locator("#pick-folder").setInputFiles("www/examples/invoice");
+  await app.problems.filter({ hasText: "eur" }).getByRole("button", { name: "Show the rule" }).click();
+  await expect(app.editor("XSD")).toContainText('name="Currency"');
+  await expect(app.button("money.xsd")).toHaveAttribute("aria-current", "true");
+});
+
+test("a folder can be dropped", async ({ app, page }) => {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [`${process.cwd()}/www/examples/invoice`], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 100, y: 600, data });
+  }
+  await expect(app.status).toHaveText(/^Invalid 3 errors in invoice.xml, against invoice.xsd/);
+});
+
+test("a missing include names the file to add", async ({ app }) => {
+  const main = schema('<xs:include schemaLocation="types.xsd"/><xs:element name="a" type="small"/>');
+  await app.addFiles({ "main.xsd": main, "a.xml": "<a>1</a>" });
+  await expect(app.status).toHaveText(/^Could not check/);
+  await expect(app.problems).toHaveText([/types.xsd/]);
+  await app.addFiles({ "types.xsd": schema('<xs:simpleType name="small"><xs:restriction base="xs:byte"/></xs:simpleType>') });
+  await expect(app.status).toHaveText(/^Valid/);
+});
+
+test("files are added, renamed, deleted and downloaded", async ({ app, page }) => {
+  const rowAction = async (verb: string, name: string) => {
+    await app.file(name).hover();
+    return app.button(`${verb} ${name}`);
+  };
+  const name = async (text: string) => {
+    await page.getByLabel("File name").fill(text);
+    await page.keyboard.press("Enter");
+  };
+  await app.button("New file").click();
+  await name("drafts/new.xml");
+  await expect(app.button("new.xml")).toHaveAttribute("aria-current", "true");
+  await app.paste("XML", "<é/>");
+
+  await (await rowAction("Rename", "new.xml")).click();
+  await name("orders.xsd");
+  await expect(app.toast).toContainText("There is already orders.xsd");
+  await (await rowAction("Rename", "drafts")).click();
+  await name("final");
+  const file = await app.download(await rowAction("Download", "new.xml"));
+  expect([file.name, file.bytes.toString()]).toEqual(["new.xml", "<é/>"]);
+
+  await (await rowAction("Delete", "final")).click();
+  await expect(app.file("new.xml")).toBeHidden();
+  await app.button("Undo").click();
+  await expect(app.file("new.xml")).toBeVisible();
+  const all = unzipSync((await app.download(app.button("Download all as a zip"))).bytes);
+  expect(strFromU8(all["final/new.xml"])).toBe("<é/>");
+});
+
+test("a file of the same name is replaced, which can be undone", async ({ app }) => {
+  await app.paste("XML", "<mine/>");
+  await app.addFiles({ "orders.xsd": element("mine", "string") });
+  await expect(app.status).toHaveText(/^Valid/);
+  await app.button("Undo").click();
+  await expect(app.editor("XSD")).toContainText("line_item");
+});
+
+test("files are read in their own encodings, and bad bytes are never mended silently", async ({ app }) => {
+  await app.addFiles({
+    "name.xsd": Buffer.from(`\ufeff${schema('<xs:element name="name" fixed="Zoë"/>')}`, "utf16le"),
+    "declared.xml": Buffer.from('<?xml version="1.0" encoding="ISO-8859-1"?>\r\n<name>Zoë</name>', "latin1"),
+    "undeclared.xml": Buffer.from("<name>Zoë</name>", "latin1"),
+  });
+  await expect(app.status).toHaveText(/^Valid declared.xml/);
+  await app.file("declared.xml").hover();
+  const { bytes } = await app.download(app.button("Download declared.xml"));
+  expect(bytes.toString()).toBe('<?xml version="1.0" encoding="UTF-8"?>\r\n<name>Zoë</name>');
+
+  await app.button("undeclared.xml").click();
+  await expect(app.problems.first()).toContainText("UTF-8");
+});
+
+test("a zip that is damaged or past the limit is refused, and nothing is lost", async ({ app }) => {
+  await app.addFiles({ "cut.zip": zip(PROJECT).slice(0, 200) });
+  await expect(app.toast).toContainText("cut.zip is damaged");
+  await app.addFiles({ "many.zip": zip(Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`${n}.xml`, ""]))) });
+  await expect(app.toast).toContainText("limit of 256 MB or 5000 files");
+  await expect(app.file("orders.xsd")).toBeVisible();
+});
+
+test("a file too large to edit is streamed, with progress, cancel and excerpts", async ({ app, page }) => {
+  // Holds back the end of a streamed check, so that what comes before it is seen on a machine of any speed.
+  await page.evaluate(() => {
+    window.Worker = class extends Worker {
+      constructor(url: string | URL, options?: WorkerOptions) {
+        super(url, options);
+        this.addEventListener("message", (event) => {
+          const isHeld = options?.name === "stream" && event.data[0] === "Done" && !("released" in window);
+          if (isHeld) event.stopImmediatePropagation();
+        });
+      }
+    };
+  });
+  const padding = `<n>1</n><!--${"-é".repeat(300)} -->\n`.repeat(7_000);
+  await app.addFiles({ "list.xsd": LIST, "large.xml": `<list>${padding}<n>2</n><n>seven</n><n>3</n>\n</list>` });
+  await expect(page.getByText("too large to edit")).toBeVisible();
+  await expect(page.getByRole("progressbar", { name: "Reading the document" })).toHaveAttribute("value", /^6\d$/);
+
+  await app.button("Cancel").click();
+  await expect(app.status).toHaveText(/^Could not check .*cancelled/);
+  await page.evaluate(() => Object.assign(window, { released: true }));
+  await app.button("Check again").click();
+  await expect(app.status).toHaveText(/^Invalid 1 error in large.xml/);
+  await expect(app.problems).toContainText("large.xml:7001:12");
+  await expect(app.problems.locator("pre")).toHaveText("<n>2</n><n>seven</n><n>3</n>");
+  await expect(app.problems.locator("mark")).toHaveText("seven");
+});
+
+test("markup in file names and values is shown as text", async ({ app, page }) => {
+  const markup = "<img src=x id=injected>";
+  await app.addFiles({ "a.xsd": element("a", "int"), [`${markup}.xml`]: `<a>${markup.replace("<", "&lt;")}</a>` });
+  await expect(app.status).toContainText(`${markup}.xml`);
+  await expect(app.file(`${markup}.xml`)).toBeVisible();
+  await expect(app.problems.locator("code").first()).toHaveText(markup);
+  await app.editor("XML").press("F8");
+  await expect(page.locator(".cm-tooltip-lint")).toContainText(markup);
+  await expect(page.locator("#injected")).toHaveCount(0);
+});

@@ -1,0 +1,104 @@
+import { App, expect, test } from "./app.ts";
+
+test("work survives a reload", async ({ app, page }) => {
+  await app.button("order-1001.xml").click();
+  await expect(app.editor("XML")).toContainText("ORD-1001");
+  await app.paste("XML", "<kept/>");
+  await app.openTab("Rows");
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Rows");
+  await app.saved();
+  await page.reload();
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Rows");
+  await app.openTab("Validate");
+  await expect(app.editor("XML")).toHaveText("<kept/>");
+});
+
+test("a crash of the engine loses nothing, and the next edit starts another", async ({ app, page }) => {
+  await expect(app.file("order-1003.xml").getByRole("img")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+b");
+  await expect(app.files).toHaveCount(0);
+  await page.workers()[0].evaluate(() => {
+    TextDecoder.prototype.decode = () => {
+      throw new Error("out of order");
+    };
+  });
+  await app.paste("XML", "<first/>");
+  await expect(app.status).toHaveText(/^Could not check the engine stopped: out of order/);
+  await expect(app.editor("XML")).toHaveText("<first/>");
+  await app.paste("XML", "<second/>");
+  await expect(app.problems.first()).toContainText("second");
+});
+
+test("two tabs see each other's edits, and neither overwrites the other's", async ({ app, page, context, site }) => {
+  await app.saved();
+  const other = await App.open(await context.newPage(), site);
+  await other.paste("XSD", "<from-the-second/>");
+  await expect(app.editor("XSD")).toHaveText("<from-the-second/>");
+  await app.paste("XML", "<from-the-first/>");
+  await expect(other.editor("XML")).toHaveText("<from-the-first/>");
+  await Promise.all([app.saved(), other.saved()]);
+  await other.page.close();
+  await page.reload();
+  await expect(app.editor("XSD")).toHaveText("<from-the-second/>");
+  await expect(app.editor("XML")).toHaveText("<from-the-first/>");
+});
+
+test("full storage is reported, and saving resumes with nothing missing", async ({ app, page }) => {
+  await app.saved();
+  await page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...parameters) {
+      if ("freed" in window) return put.apply(this, parameters);
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  await app.paste("XML", "<while-full/>");
+  await expect(page.getByRole("region", { name: "Notices" })).toContainText("not saved. This browser’s storage is full");
+  await page.evaluate(() => Object.assign(window, { freed: true }));
+  await app.paste("XSD", "<afterwards/>");
+  await app.saved();
+  await page.reload();
+  await expect(app.editor("XML")).toHaveText("<while-full/>");
+});
+
+test("the browser's own quota is reported too", async ({ page, context, site }) => {
+  const browser = await context.newCDPSession(page);
+  await page.goto(`${site}icon.svg`);
+  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(site).origin, quotaSize: 1 });
+  const app = await App.open(page, site);
+  await expect(page.getByRole("region", { name: "Notices" })).toContainText("storage is full");
+  await expect(app.status).toHaveText(/^Invalid/);
+});
+
+test("an example opens beside the user's work, which can be reopened and deleted", async ({ app, page }) => {
+  await app.paste("XML", "<mine/>");
+  await app.openExample("Assertions");
+  await app.paste("XML", "<batch/>");
+  await app.button("Assertions").click();
+  await page.getByRole("dialog").getByText("Orders", { exact: true }).click();
+  await expect(app.editor("XML")).toHaveText("<mine/>");
+
+  await app.button("Orders").click();
+  await app.button("Delete Assertions").click();
+  await app.button("Delete for good").click();
+  await expect(page.getByRole("dialog")).toContainText("No other workspace");
+});
+
+test("a workspace that version 1 saved still opens", async ({ page, site }) => {
+  await page.goto(`${site}icon.svg`);
+  await page.evaluate(async () => {
+    const opening = indexedDB.open("xmlproof", 1);
+    opening.onupgradeneeded = () => {
+      const view = '{"name":"Frozen","tab":"validate","shown":{"document":"b.xml"},"options":{"validate":{"version":"1.1"}}}';
+      opening.result.createObjectStore("workspaces", { keyPath: "id" }).put({ version: 1, id: "first", name: "Frozen", savedAt: 0, view });
+      const files = opening.result.createObjectStore("files");
+      for (const path of ["a.xml", "b.xml"]) files.put({ path, kind: "document", text: `<${path}/>`, crlf: false }, ["first", path]);
+    };
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    opening.result.close();
+  });
+  const app = await App.open(page, site);
+  await expect(app.button("Frozen")).toBeVisible();
+  await expect(app.editor("XML")).toHaveText("<b.xml/>");
+  await expect(page.getByLabel("Version")).toHaveValue("1.1");
+});
