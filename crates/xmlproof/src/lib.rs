@@ -13,3 +13,5 @@ pub mod validate;
 pub use xmlproof_diagnostics as diagnostics;
 pub use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity};
 pub use xmlproof_xml as xml;
+pub use xmlproof_xsd as xsd;
+pub use xmlproof_xsd::Schema;

@@ -7,8 +7,11 @@ mod contract;
 mod convert;
 mod download;
 mod edit;
+mod entry;
 mod files;
+mod outline;
 mod rows;
+mod schemas;
 mod session;
 mod validate;
 
@@ -18,6 +21,7 @@ use wasm_bindgen::prelude::*;
 use xmlproof_protocol::{Job, Reply, Request};
 
 pub use files::{Content, File, Files};
+pub use schemas::Compiled;
 pub use session::Session;
 
 const FEATURES: &[&[Handler]] =
