@@ -6,7 +6,7 @@ xmlproof_diagnostics::codes! {
     CONTRACT_MISSPELT_KEY = "contract-misspelt-key": "A key is nearly one that ODCS has, or one that needs another type or version.",
     CONTRACT_MISSING_KEY = "contract-missing-key": "A key that ODCS requires is absent.",
     CONTRACT_BAD_VALUE = "contract-bad-value": "A value in the contract has the wrong type, or is not one that ODCS allows.",
-    CONTRACT_UNUSABLE_RULE = "contract-unusable-rule": "A rule is valid ODCS, but cannot be tested.",
+    CONTRACT_UNUSABLE_RULE = "contract-unusable-rule": "A check cannot be run: its rule cannot be tested, or its data cannot be read.",
     CONTRACT_NO_SCHEMA = "contract-no-schema": "The contract has no schema, or none of the name asked for.",
     CONTRACT_VIOLATED = "contract-violated": "A value in the data breaks a rule of the contract.",
     IMPORT_NO_ROOT = "import-no-root": "The XSD has no global element, or none of the name asked for.",

@@ -28,6 +28,7 @@
 mod checks;
 pub mod codes;
 mod export;
+mod import;
 mod lint;
 mod model;
 mod pattern;
@@ -39,9 +40,10 @@ mod xml_out;
 mod yaml;
 
 pub use export::Exported;
+pub use import::{ImportOptions, Imported, Loss, import, root_names};
 pub use lint::{Breach, Lint, Version, lint, lint_with};
 pub use model::{Contract, DIMENSIONS};
-pub use report::{Category, Check, Log, Offender, Outcome, Report, Stamp};
+pub use report::{Category, Check, Log, Offender, Outcome, Report, Stamp, shorten};
 pub use run::{Document, Input, Preview, Step, Test, TestOptions};
 pub use sql::{SqlAnswer, SqlAnswers, SqlJob};
 pub use yaml::{Entry, Node, Value};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{ContentArrangement, ContentLineStyle, LineStyle, Table};
-use xmlproof::contract::{Check, Outcome, Report};
+use xmlproof::contract::{Check, Outcome, Report, shorten};
 
 use super::write_result;
 use crate::exit::{Exit, Failure};
@@ -105,8 +105,7 @@ fn table(report: &Report) -> Table {
 }
 
 fn cell(text: &str) -> String {
-    let cut = text.char_indices().nth(LONGEST_CELL).map(|(end, _)| format!("{}…", &text[..end]));
-    inert(cut.as_deref().unwrap_or(text))
+    inert(&shorten(text, LONGEST_CELL))
 }
 
 /// Colours the result that starts a row of the table.

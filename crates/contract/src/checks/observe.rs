@@ -10,7 +10,7 @@ use super::offence::Offence;
 use super::{Planned, Probe, Tally, Unmatched};
 use crate::model::Property;
 use crate::records::{CellId, Datum, FieldId, Layout, Record, Scalar};
-use crate::report::Offender;
+use crate::report::{Offender, shorten};
 use crate::yaml::Node;
 
 pub(super) const SAMPLES_KEPT: usize = 5;
@@ -252,10 +252,7 @@ fn offender(seen: &Sighting<'_>, cell: CellId, fields: &[FieldId]) -> Offender {
     let texts = || std::iter::once(cell).chain(others).map(|cell| record.text(cell)).collect::<Vec<_>>().join(", ");
     let is_shown =
         !matches!(record[cell].datum, Datum::Null | Datum::Object) && !fields.iter().any(|&id| layout[id].is_sensitive);
-    let shortened = |text: String| match text.char_indices().nth(LONGEST_VALUE) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text,
-    };
+    let shortened = |text: String| shorten(&text, LONGEST_VALUE).into_owned();
     Offender {
         location: Location::new(seen.context.file().clone(), record.range(cell, seen.context)),
         value: is_shown.then(texts).map(shortened),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 
-pub(crate) use property::{LogicalType, Property, XmlNode, custom};
+pub(crate) use property::{LogicalType, NUMBER_FORMATS, Property, XmlNode, custom};
 pub use rule::DIMENSIONS;
 pub(crate) use rule::{Operator, Rule, Threshold};
 

@@ -10,5 +10,5 @@ mod record;
 
 pub(crate) use collector::{Collector, Sink};
 pub(crate) use datum::{Datum, Scalar};
-pub(crate) use layout::{Field, FieldId, Layout};
+pub(crate) use layout::{Field, FieldId, Layout, implied_whitespace};
 pub(crate) use record::{CellId, Record};

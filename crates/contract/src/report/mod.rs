@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use xmlproof_diagnostics::{Diagnostic, Location};
 
 pub use stamp::Stamp;
+pub use summary::shorten;
 
 use crate::yaml::Node;
 

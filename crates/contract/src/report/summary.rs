@@ -1,11 +1,15 @@
-//! The closing lines of a run, for people.
+//! A run in the words that people read: the closing lines, and diagnostics for an editor.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use hashbrown::HashMap;
 use xmlproof_diagnostics::wording::quote;
+use xmlproof_diagnostics::{Diagnostic, Location};
 
 use super::{Check, Offender, Outcome, Report};
+use crate::codes::{CONTRACT_UNUSABLE_RULE, CONTRACT_VIOLATED};
+use crate::model::Contract;
 
 impl Report {
     /// How long the run took, in seconds.
@@ -74,6 +78,28 @@ impl Report {
         }
         groups
     }
+}
+
+impl Check {
+    /// A check of `contract` that did not pass, as one diagnostic for each offender; or else as one at its rule.
+    pub fn to_diagnostics(&self, contract: &Contract) -> Vec<Diagnostic> {
+        let code = if self.diagnostics.is_null() { CONTRACT_UNUSABLE_RULE } else { CONTRACT_VIOLATED };
+        let at = |location: Location| {
+            let make = if self.result.is_fatal() { Diagnostic::error } else { Diagnostic::warning };
+            Diagnostic { help: self.reason.clone(), ..make(code, &self.name, location) }
+        };
+        if self.offenders.is_empty() {
+            return vec![at(self.rule.clone().unwrap_or_else(|| contract.places().at(contract.tree.span)))];
+        }
+        let placed =
+            |offender: &Offender| Diagnostic { schema_location: self.rule.clone(), ..at(offender.location.clone()) };
+        self.offenders.iter().map(placed).collect()
+    }
+}
+
+/// At most so many `characters` of `text`, with an ellipsis for the rest.
+pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
+    text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// Writes `file:line:column`, and the value if there is one.

@@ -1,6 +1,8 @@
 //! Contracts through the crate's public API. SQL needs DuckDB, so the command's tests run it.
 
 mod checks;
+mod export;
+mod import;
 mod lint;
 mod patterns;
 mod records;

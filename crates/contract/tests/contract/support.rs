@@ -1,6 +1,7 @@
 //! Short ways to write a contract and to test a document against it.
 
 use xmlproof_contract::{Check, Contract, Node, Outcome, Report, Stamp, Test, TestOptions};
+use xmlproof_xsd::{Compilation, CompileOptions, Files, Schema};
 
 pub const HEADER: &str = "apiVersion: v3.2.0\nkind: DataContract\nid: test\nversion: 1.0.0\n";
 /// 2026-01-01T00:00:00Z
@@ -52,4 +53,20 @@ pub fn judge(keys: &str, good: &[&str], kind: &str, bad: &[&str]) {
     for value in bad {
         assert_eq!(found(value), [format!("{kind} v 1")], "{keys} with {value:?}");
     }
+}
+
+/// A schema document with `body`, whose root has `attributes` besides the prefix `xs`.
+pub fn xsd(attributes: &str, body: &str) -> String {
+    format!("<xs:schema xmlns:xs='http://www.w3.org/2001/XMLSchema' {attributes}>{body}</xs:schema>")
+}
+
+pub fn compilation(xsd: &str) -> Compilation {
+    Schema::compile(&["schema.xsd"], &Files::from_iter([("schema.xsd", xsd.to_owned())]), &CompileOptions::default())
+}
+
+/// Compiles one schema document, which must have no errors.
+#[track_caller]
+pub fn compile(xsd: &str) -> Schema {
+    let compilation = compilation(xsd);
+    compilation.schema.unwrap_or_else(|| panic!("{:#?}\n{xsd}", compilation.diagnostics))
 }
