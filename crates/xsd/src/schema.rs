@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use xmlproof_datatypes::Version;
-use xmlproof_diagnostics::Diagnostics;
+use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 use xmlproof_xml::Source;
 
 use crate::components::{Components, ElementId, TypeId};
 use crate::content::ContentModel;
-use crate::load::{Loaded, Resolver, load};
+use crate::load::{Files, Loaded, Resolver, load};
 use crate::validate::{Plan, ScopePlan, ValidateOptions, Validator};
 use crate::{build, check};
 
@@ -79,6 +79,18 @@ impl Schema {
         }
         let newer = Self::finish(load_as(Version::V1_1), Version::V1_1, false);
         if newer.diagnostics.error_count < older.diagnostics.error_count { newer } else { older }
+    }
+
+    /// Compiles a schema that is one file, which diagnostics call `schema.xsd`. The error is its first mistake.
+    pub fn parse<'a>(xsd: impl Into<Source<'a>>) -> Result<Self, Box<Diagnostic>> {
+        let compilation =
+            Self::compile(&["schema.xsd"], &Files::from_iter([("schema.xsd", xsd)]), &CompileOptions::default());
+        compilation
+            .diagnostics
+            .kept
+            .into_iter()
+            .find(Diagnostic::is_error)
+            .map_or(Ok(compilation.lenient), |error| Err(Box::new(error)))
     }
 
     fn finish(loaded: Loaded, version: Version, is_strict: bool) -> Compilation {

@@ -103,6 +103,9 @@ impl<'a> Builder<'a> {
         if restricted.is_unresolved() || self.components[restricted].base.is_unresolved() {
             return None;
         }
+        if self.components.is_1_1() {
+            self.refuse_special(restricted, "restricted", derivation.origin)?;
+        }
         let kind = TypeKind::Simple(self.apply_facets(restricted, body)?);
         let (method, finality) = (Derivations::RESTRICTION, Derivations::NONE);
         Some(self.components.add(Type {

@@ -153,6 +153,14 @@ impl<'a> Builder<'a> {
         let Some(key) = self.key_of(site) else { return };
         match self.by_name.get(&key).map(|&index| (index, self.definitions[index].site)) {
             Some((_, current)) if current.id == site.id => {}
+            Some((index, _)) if self.definitions[index].previous.is_some() && reach.contains(&site.document.root) => {
+                self.reject(
+                    site,
+                    codes::CIRCULAR_DEFINITION,
+                    "src-redefine.2",
+                    "two files redefine this name in terms of each other".into(),
+                );
+            }
             Some((index, current)) if reach.contains(&current.document.root) => {
                 self.add_definition(site, key, Some(index))
             }

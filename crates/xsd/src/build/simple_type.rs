@@ -44,6 +44,15 @@ impl<'a> Builder<'a> {
         if let Some((base, simple)) = built {
             (self.components[type_id].base, self.components[type_id].kind) = (base, TypeKind::Simple(simple));
         }
+        let is_final_for_extension = site.text("final").is_some_and(|methods| methods.contains("extension"));
+        if is_final_for_extension && !self.components.is_1_1() {
+            self.reject(
+                site,
+                codes::NEEDS_XSD_1_1,
+                "s4s-att-invalid-value",
+                "in XSD 1.0 a simple type cannot be final for extension".into(),
+            );
+        }
         self.check_redefined_type(type_id, site);
     }
 
@@ -96,7 +105,7 @@ impl<'a> Builder<'a> {
             .is_some_and(|simple| matches!(simple.variety, Variety::Atomic) && is_any(&simple.datatype))
     }
 
-    fn refuse_special(&mut self, type_id: TypeId, verb: &str, origin: Origin) -> Option<()> {
+    pub(super) fn refuse_special(&mut self, type_id: TypeId, verb: &str, origin: Origin) -> Option<()> {
         let is_special = self.is_special(type_id);
         if is_special {
             let message =

@@ -2,6 +2,7 @@
 
 use xmlproof_datatypes::{Builtin, Datatype};
 use xmlproof_diagnostics::wording::quote;
+use xmlproof_diagnostics::{Diagnostic, Severity};
 
 use super::{Checker, Pending};
 use crate::codes;
@@ -78,8 +79,7 @@ impl Checker<'_> {
                 &ValueScope { components, evaluator: &Evaluator::default(), written: Written::InSchema(value) },
             ) {
                 let explanation = datatype.explain(&violation, &value.text, subject);
-                self.findings
-                    .push(xmlproof_diagnostics::Diagnostic { help: explanation.help, ..error(explanation.message) });
+                self.findings.push(Diagnostic { help: explanation.help, ..error(explanation.message) });
             } else if components.is_id(type_id) && !components.is_1_1() {
                 self.findings
                     .push(error(format!("{subject} is an ID, which in XSD 1.0 cannot have a default or fixed value")));
@@ -101,12 +101,12 @@ impl Checker<'_> {
             .is_some_and(|datatype| is_bare(datatype) || datatype.item_type().is_some_and(|item| is_bare(item)))
         {
             let message = "`xs:NOTATION` can only be used through a type that lists its values".into();
-            self.findings.push(self.components.error(
-                origin,
-                codes::INVALID_DECLARATION,
-                "enumeration-required-notation",
-                message,
-            ));
+            let error =
+                self.components.error(origin, codes::INVALID_DECLARATION, "enumeration-required-notation", message);
+            // XSD 1.1 does not forbid naming the built-in type in a declaration.
+            let is_allowed = self.components.is_1_1() && self.components[type_id].origin.is_none();
+            self.findings
+                .push(Diagnostic { severity: if is_allowed { Severity::Warning } else { Severity::Error }, ..error });
         }
     }
 

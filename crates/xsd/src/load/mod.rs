@@ -107,11 +107,9 @@ pub(crate) fn load(entries: &[&str], resolver: &dyn Resolver, options: &CompileO
         is_refused: false,
     };
     entries.iter().for_each(|entry| loader.add_entry(entry));
-    loader.follow_all();
     for hint in &options.hints {
         if !loader.covers(loader.loaded.names.find_namespace(&hint.namespace)) && resolver.read(&hint.path).is_ok() {
             loader.add_entry(&hint.path);
-            loader.follow_all();
         }
     }
     while let Some(reference) = loader.unlocated.pop_front() {
@@ -145,7 +143,12 @@ impl Loader<'_> {
 
     fn add_entry(&mut self, path: &str) {
         match self.open(path) {
-            Ok(Some(root)) => self.add_unit(root),
+            // An earlier entry may have overridden it, and its old definitions must not come back.
+            Ok(Some(root)) if self.loaded.documents.iter().any(|one| one.root == root && !one.is_chameleon) => {}
+            Ok(Some(root)) => {
+                self.add_unit(root);
+                self.follow_all();
+            }
             Ok(None) => {}
             Err(cause) => {
                 let place = Location::new(path, Default::default());
