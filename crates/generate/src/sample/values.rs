@@ -1,0 +1,72 @@
+//! Supplies the text of attributes and simple elements. Each place in the schema gives a new value while it has one.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use xmlproof_datatypes::{Data, Datatype, QName};
+
+/// A value in a draft, and where others for the same place come from.
+#[derive(Clone)]
+pub(super) struct Slot<'a> {
+    pub datatype: &'a Arc<Datatype>,
+    /// The name of its element or attribute, of which free text is made.
+    pub word: &'a str,
+    pub text: String,
+    pub is_fixed: bool,
+}
+
+impl<'a> Slot<'a> {
+    /// Its value, if that is an enumerated QName, whose prefix belongs to the schema and must be chosen anew.
+    pub fn qualified_name(&self) -> Option<&'a QName> {
+        listed_names(self.datatype).find(|(text, _)| *text == self.text).map(|(_, name)| name)
+    }
+
+    /// The bytes by which identity constraints compare it.
+    pub fn key(&self) -> Vec<u8> {
+        let mut key = Vec::new();
+        if self.datatype.write_key(&self.text, &(), &mut key).is_err() {
+            key.extend(self.text.bytes());
+        }
+        key
+    }
+}
+
+fn listed_names(datatype: &Datatype) -> impl Iterator<Item = (&str, &QName)> {
+    let literals = datatype.facets().enumeration.iter().flat_map(|enumeration| &enumeration.values);
+    literals.map_while(|literal| match literal.value.value.items() {
+        [only] if let Data::QName(name) = &only.data => Some((literal.text.as_str(), &**name)),
+        _ => None,
+    })
+}
+
+/// The values of one type for one word.
+struct Supply<'a> {
+    found: Vec<String>,
+    more: Box<dyn Iterator<Item = String> + 'a>,
+    /// How many the current draft has taken.
+    taken: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Values<'a> {
+    supplies: HashMap<(*const Datatype, &'a str), Supply<'a>>,
+}
+
+impl<'a> Values<'a> {
+    /// Starts again from the plainest values, for a new draft.
+    pub fn rewind(&mut self) {
+        self.supplies.values_mut().for_each(|supply| supply.taken = 0);
+    }
+
+    /// The next value after passing over `skipped`. When the type has no more, they come round again.
+    pub fn next(&mut self, datatype: &'a Arc<Datatype>, word: &'a str, skipped: usize) -> Option<String> {
+        let supply = self.supplies.entry((Arc::as_ptr(datatype), word)).or_insert_with(|| {
+            let names: Vec<_> = listed_names(datatype).map(|(text, _)| text.to_owned()).collect();
+            let examples = names.is_empty().then(|| datatype.examples(word, &())).into_iter().flatten();
+            Supply { found: names, more: Box::new(examples.fuse()), taken: 0 }
+        });
+        supply.taken += skipped + 1;
+        supply.found.extend(supply.more.by_ref().take(supply.taken.saturating_sub(supply.found.len())));
+        Some(supply.found[(supply.taken - 1).checked_rem(supply.found.len())?].clone())
+    }
+}
