@@ -11,6 +11,7 @@ mod infer;
 mod report;
 mod route;
 mod sample;
+mod schema;
 mod validate;
 
 use std::process::ExitCode;

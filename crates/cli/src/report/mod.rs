@@ -1,5 +1,6 @@
 //! Diagnostics as terminals and CI systems read them.
 
+pub mod ci;
 mod excerpts;
 mod text;
 

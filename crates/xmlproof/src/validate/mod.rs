@@ -1,7 +1,30 @@
 //! Checks documents against a schema, or for syntax alone.
+//!
+//! ```
+//! use xmlproof::validate::{CompileOptions, DocumentReport, Files, Schema, Verdict};
+//!
+//! let xsd = r#"<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="count" type="int"/></schema>"#;
+//! let compilation = Schema::compile(&["count.xsd"], &Files::from_iter([("count.xsd", xsd)]), &CompileOptions::default());
+//! let schema = compilation.schema.expect("the schema has no error");
+//!
+//! let report = DocumentReport::new("a.xml", schema.validate("a.xml", "<count>seven</count>"));
+//! assert_eq!(report.verdict, Verdict::Invalid);
+//! assert_eq!(report.diagnostics[0].location.range.start.column, 8);
+//! ```
 
 mod excerpts;
+mod hints;
 mod report;
 
 pub use excerpts::{Excerpt, excerpts};
+pub use hints::{HintReader, HintedSchemas};
 pub use report::{DocumentReport, FlatDiagnostic, Report, SchemaReport, Verdict, serialize_flat};
+pub use xmlproof_xsd::{Compilation, CompileOptions, Files, Resolver, Schema, ValidateOptions, Validator, Version};
+
+/// The reasons for which a document has no schema to be checked against.
+pub mod codes {
+    xmlproof_diagnostics::codes! {
+        NO_SCHEMA = "no-schema": "No schema was given and the document names none, so it could not be checked.",
+        UNUSABLE_HINT = "unusable-hint": "An `xsi:schemaLocation` names a URL, a missing file or a file that is no schema. An error if it is the root's only schema.",
+    }
+}

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Location, Range, Severity, UNREADABLE_FILE};
 use xmlproof_xml::codes::{EXTERNAL_ENTITY, UNSUPPORTED_ENCODING};
+use xmlproof_xsd::Compilation;
 
 /// What became of a document. The worst of several is their `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -50,10 +51,16 @@ pub struct SchemaReport {
     /// Whether it can be used.
     pub valid: bool,
     /// The version it was read as: `1.0` or `1.1`.
-    pub xsd_version: String,
+    pub xsd_version: &'static str,
     /// Its mistakes and warnings.
     #[serde(serialize_with = "serialize_flat")]
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl From<&Compilation> for SchemaReport {
+    fn from(Compilation { schema, diagnostics, version, .. }: &Compilation) -> Self {
+        Self { valid: schema.is_some(), xsd_version: version.name(), diagnostics: diagnostics.kept.clone() }
+    }
 }
 
 /// The outcome for one document.
