@@ -17,15 +17,14 @@ const viewports = [
 
 const site = await serve("dist");
 const browser = await chromium.launch(launchOptions);
-const page = await browser.newPage({ serviceWorkers: "block", reducedMotion: "reduce" });
-page.on("pageerror", console.error);
-await page.goto(site.url);
-for (const tab of tabs) {
-  await page.getByRole("tab", { name: tab }).click();
-  await page.locator("[role=status][aria-busy=false]").waitFor();
-  for (const viewport of viewports) {
+for (const viewport of viewports) {
+  const page = await browser.newPage({ viewport, serviceWorkers: "block", reducedMotion: "reduce" });
+  page.on("pageerror", console.error);
+  await page.goto(site.url);
+  for (const tab of tabs) {
+    await page.getByRole("tab", { name: tab }).click();
+    await page.getByRole("tabpanel", { name: tab }).locator("[role=status][aria-busy=false]").waitFor();
     for (const colorScheme of ["light", "dark"]) {
-      await page.setViewportSize(viewport);
       await page.emulateMedia({ colorScheme });
       const path = join(folder, `${tab.toLowerCase()}-${viewport.width}-${colorScheme}.png`);
       await page.screenshot({ path, fullPage: true });

@@ -62,7 +62,7 @@ pub fn Sidebar(LibraryProps { library }: &LibraryProps) -> Html {
                 <NameField initial="" on_done={on_named} />
             }
             <ul class="tree" aria-label="Files">{ for rows }</ul>
-            <p class="drop-hint">{ "Drop files, a folder or a zip anywhere." }</p>
+            <p class="drop-hint">{ "Drop files, a folder or a zip here" }</p>
             <footer>
                 { Icon::LOCK.html() }
                 <p><span class="saving">{ saving(&library.saving) }</span>{ "Nothing is uploaded" }</p>

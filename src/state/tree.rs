@@ -24,7 +24,7 @@ pub struct Row {
 pub enum Entry {
     /// A folder, and whether it is open.
     Folder(bool),
-    /// A file, and whether its editor holds it.
+    /// A file, and whether it is in view.
     File(Kind, bool),
 }
 
@@ -36,7 +36,7 @@ pub fn rows(workspace: &Workspace, toggled: &BTreeMap<String, bool>) -> Vec<Row>
         let ancestors = path.match_indices('/').map(|(end, _)| &path[..end]).collect();
         folders.entry(ancestors).or_default().push((path, file.kind));
     }
-    let shown: Vec<&str> = Kind::ALL.into_iter().filter_map(|kind| workspace.shown(kind)).collect();
+    let shown: Vec<&str> = Kind::ALL.into_iter().filter_map(|kind| workspace.in_view(kind)).collect();
     let small = workspace.files.iter().nth(SMALL_WORKSPACE).is_none();
     let is_open = |folder: &str| {
         toggled.get(folder).copied().unwrap_or_else(|| small || shown.iter().any(|path| is_within(path, folder)))

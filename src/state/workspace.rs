@@ -77,6 +77,19 @@ pub struct View {
     pub options: Options,
 }
 
+impl View {
+    /// Brings the editor for `kind` into view, if the open tab has one.
+    fn bring_forward(&mut self, kind: Kind) -> bool {
+        let options = &mut self.options;
+        match self.tab {
+            Tab::Validate => options.validate.bring_forward(kind),
+            Tab::Contract => options.contract.bring_forward(kind),
+            Tab::Convert => options.convert.bring_forward(kind),
+            Tab::Rows => options.rows.bring_forward(kind),
+        }
+    }
+}
+
 /// A request to select a place in an editor. Two requests for one place differ, so that each click has its effect.
 #[derive(Clone, Debug)]
 pub struct Reveal(pub Rc<Location>);
@@ -115,6 +128,12 @@ impl Workspace {
     pub fn shown(&self, kind: Kind) -> Option<&str> {
         let chosen = self.view.shown.get(&kind).filter(|path| self.files.get(path).is_some());
         chosen.map(String::as_str).or_else(|| self.files.paths(kind).next())
+    }
+
+    /// The path of the file in the editor for `kind`, if that editor is on the screen.
+    pub fn in_view(&self, kind: Kind) -> Option<&str> {
+        let mut view = self.view.clone();
+        self.shown(kind).filter(|_| view.bring_forward(kind) && view == self.view)
     }
 
     /// The file in the editor for `kind`.
@@ -161,9 +180,9 @@ impl Workspace {
         let rows_in_json = self.view.tab == Tab::Rows && file.kind == Kind::Json;
         let kind = if rows_in_json { Kind::Rows } else { file.kind };
         self.view.shown.insert(kind, path.to_owned());
-        if !self.bring_forward(kind) {
+        if !self.view.bring_forward(kind) {
             self.view.tab = Tab::of(kind);
-            self.bring_forward(kind);
+            self.view.bring_forward(kind);
         }
     }
 
@@ -171,7 +190,7 @@ impl Workspace {
     pub fn reveal(&mut self, location: Location) {
         let draft =
             Kind::ALL.into_iter().find(|&kind| self.shown(kind).is_none() && *location.file == *kind.default_path());
-        if self.files.get(&location.file).is_some() || draft.is_some_and(|kind| self.bring_forward(kind)) {
+        if self.files.get(&location.file).is_some() || draft.is_some_and(|kind| self.view.bring_forward(kind)) {
             self.show(&location.file);
             self.reveal = Some(Reveal(Rc::new(location)));
         }
@@ -187,15 +206,5 @@ impl Workspace {
             Tab::Rows => options.rows.command(self, entry),
         }
         .into()
-    }
-
-    fn bring_forward(&mut self, kind: Kind) -> bool {
-        let options = &mut self.view.options;
-        match self.view.tab {
-            Tab::Validate => options.validate.bring_forward(kind),
-            Tab::Contract => options.contract.bring_forward(kind),
-            Tab::Convert => options.convert.bring_forward(kind),
-            Tab::Rows => options.rows.bring_forward(kind),
-        }
     }
 }
