@@ -87,7 +87,7 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
 async fn format(store: &Store, kind: Kind) {
     let before = store.latest();
     let Some(path) = before.shown(kind) else { return };
-    let formatted = store.write(&Format(path.to_owned()), "Could not format").await;
+    let formatted = store.attempt(&Format(path.to_owned()), "Could not format").await;
     if let Some(text) = formatted.filter(|_| store.latest().files.get(path) == before.files.get(path)) {
         store.update(|workspace| workspace.set_text(path, text.into()));
     }

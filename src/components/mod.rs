@@ -2,6 +2,7 @@
 
 mod button;
 mod callback;
+mod dialog;
 mod editor;
 mod field;
 mod file_editor;
@@ -14,6 +15,7 @@ mod verdict;
 
 pub use button::{Button, CopyButton, DownloadButton, Look};
 pub use callback::Narrow;
+pub use dialog::Dialog;
 pub use editor::{Editor, ProblemAction};
 pub use field::{Checkbox, Segmented, Select, TextField};
 pub use file_editor::FileEditor;

@@ -5,7 +5,6 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use xmlproof_protocol::Job;
-use xmlproof_protocol::edit::Written;
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -101,14 +100,10 @@ impl Store {
         self.engine().ask(&self.latest().files, job).await
     }
 
-    /// Runs a job that writes a text. If it has a problem, a notice says so after the words `failure`.
-    pub async fn write<J: Job<Output = Written>>(&self, job: &J, failure: &str) -> Option<String> {
-        let stopped = |reason| Written { text: None, problem: Some(format!("the engine stopped: {reason}")) };
-        let Written { text, problem } = self.ask(job).await.unwrap_or_else(stopped);
-        if let Some(problem) = problem {
-            self.notify(Notice::failed(format!("{failure}: {problem}")));
-        }
-        text
+    /// Runs a job that can fail. If it does, a notice gives the reason after the words `failure`.
+    pub async fn attempt<T, J: Job<Output = Result<T, String>>>(&self, job: &J, failure: &str) -> Option<T> {
+        let result = self.ask(job).await.unwrap_or_else(|reason| Err(format!("the engine stopped: {reason}")));
+        result.map_err(|reason| self.notify(Notice::failed(format!("{failure}: {reason}")))).ok()
     }
 
     /// The workers.

@@ -2,13 +2,12 @@
 
 use yew::prelude::*;
 
-use super::dialog::Dialog;
 use super::gallery::Gallery;
 use super::shortcuts::{Shortcut, ShortcutList};
 use super::tab_bar::TabBar;
 use super::{export, theme};
 use crate::browser::disk::Picker;
-use crate::components::{Button, Icon, Look, Narrow};
+use crate::components::{Button, Dialog, Icon, Look, Narrow};
 use crate::hooks::{Library, use_store, use_window_event};
 
 #[derive(Clone, Copy, PartialEq)]

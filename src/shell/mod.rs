@@ -1,6 +1,5 @@
 //! What surrounds the tabs: the masthead, the files, dialogs and notices.
 
-mod dialog;
 mod export;
 mod file_row;
 mod gallery;

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use xmlproof_protocol::validate::Survey;
 use yew::prelude::*;
 
-use super::dialog::Dialog;
 use super::file_row::{FileRow, NameField, RowAction};
 use super::workspaces::Workspaces;
 use super::{LibraryProps, export};
 use crate::browser::disk::{self, Picker};
-use crate::components::{Button, Icon, Look};
+use crate::components::{Button, Dialog, Icon, Look};
 use crate::hooks::{Notice, Saving, Store, use_job, use_store};
 use crate::state::{Workspace, file_name, is_within, tree};
 

@@ -157,7 +157,7 @@ impl Files {
         let name = file_name(path);
         let (stem, extension) = path.split_at(path.len() - name.len() + name.find('.').unwrap_or(name.len()));
         let (mut free, mut number) = (path.to_owned(), 1);
-        while self.get(&free).is_some() {
+        while self.iter().any(|(taken, _)| is_within(taken, &free)) {
             number += 1;
             free = format!("{stem}-{number}{extension}");
         }
@@ -168,4 +168,9 @@ impl Files {
 /// The last part of `path`.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether `path` is `place`, or lies in the folder `place`.
+pub fn is_within(path: &str, place: &str) -> bool {
+    path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -16,8 +16,8 @@ pub mod validate;
 mod workspace;
 
 pub use command::CommandLine;
-pub use files::{Content, File, Files, Text, file_name};
+pub use files::{Content, File, Files, Text, file_name, is_within};
 pub use problems::Problems;
-pub use project::{clean_path, is_within};
+pub use project::clean_path;
 pub use stored::{Head, Stored, StoredFile};
 pub use workspace::{Options, Reveal, Tab, View, Workspace, display_name};

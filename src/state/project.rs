@@ -3,17 +3,12 @@
 use xmlproof_protocol::Kind;
 
 use super::examples::EXAMPLES;
-use super::{File, Files, Workspace};
+use super::{File, Files, Workspace, is_within};
 
 /// `path` as the workspace spells it: relative, with `/`, and never leading out of its folder.
 pub fn clean_path(path: &str) -> Option<String> {
     let segments = path.split(['/', '\\']).map(str::trim).filter(|segment| !matches!(*segment, "" | "." | ".."));
     Some(segments.collect::<Vec<_>>().join("/").replace(char::is_control, "_")).filter(|path| !path.is_empty())
-}
-
-/// Whether `path` is `place`, or lies in the folder `place`.
-pub fn is_within(path: &str, place: &str) -> bool {
-    path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 impl Files {
@@ -51,6 +46,15 @@ impl Workspace {
             self.view.shown.remove(&Kind::Schema);
         }
         replaced
+    }
+
+    /// Adds schemas that import each other, in a free folder named after `folder`, and makes the first the one in use.
+    pub fn add_schemas(&mut self, folder: &str, schemas: &[(String, String)]) {
+        let folder = self.files.free_path(folder);
+        for (name, text) in schemas.iter().rev() {
+            self.create(&format!("{folder}/{name}"), File::new(Kind::Schema, text));
+        }
+        self.view.options.validate.entry = None;
     }
 
     /// Starts an empty file and shows it. The error is a sentence for the user.

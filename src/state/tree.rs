@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use xmlproof_protocol::Kind;
 
-use super::Workspace;
-use super::project::is_within;
+use super::{Workspace, is_within};
 
 /// In a workspace of more files, only the folders of shown files start open.
 const SMALL_WORKSPACE: usize = 40;

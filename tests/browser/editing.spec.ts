@@ -1,4 +1,5 @@
 import { expect, test } from "./app.ts";
+import { schema } from "./schemas.ts";
 
 test("undo survives switching files and tabs", async ({ app }) => {
   const before = await app.text("XML");
@@ -32,6 +33,15 @@ test("Sample adds a valid document", async ({ app }) => {
   await app.button("Sample").click();
   await expect(app.status).toHaveText(/^Valid sample.xml follows orders.xsd/);
   await expect(app.file("order-1003.xml")).toBeVisible();
+});
+
+test("Sample offers the schema's other roots", async ({ app, page }) => {
+  await app.paste("XSD", schema('<xs:element name="request" type="xs:int"/><xs:element name="reply" type="xs:date"/>'));
+  await app.button("Sample").click();
+  await app.button("Another root").click();
+  await page.getByRole("dialog").getByRole("button", { name: "reply" }).click();
+  await expect(app.editor("XML")).toContainText("<reply>");
+  await expect(app.status).toHaveText(/^Valid/);
 });
 
 test("Infer XSD adds a schema that every document with that root follows", async ({ app }) => {

@@ -24,47 +24,55 @@ impl Job for Open {
     type Output = Vec<Opened>;
 }
 
-/// A text that the engine wrote.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Written {
-    /// The text, unless none could be made.
-    pub text: Option<String>,
-    /// Why there is none, or what is wrong with it.
-    pub problem: Option<String>,
-}
-
-impl From<Result<String, String>> for Written {
-    fn from(result: Result<String, String>) -> Self {
-        match result {
-            Ok(text) => Self { text: Some(text), problem: None },
-            Err(problem) => Self { text: None, problem: Some(problem) },
-        }
-    }
-}
-
-/// Indents the XML or JSON file at this path.
+/// Indents the XML or JSON file at this path. Here and below, an error says what stood in the way.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Format(pub String);
 
 impl Job for Format {
     const NAME: &'static str = "format";
-    type Output = Written;
+    type Output = Result<String, String>;
 }
 
 /// Makes a valid document from the chosen schema.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Sample(pub SchemaChoice);
+pub struct Sample {
+    /// The schema.
+    pub schema: SchemaChoice,
+    /// The root element, or `None` for the likeliest.
+    pub root: Option<String>,
+}
+
+/// The result of a [`Sample`].
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sampled {
+    /// The document.
+    pub text: String,
+    /// The name of its root element.
+    pub root: String,
+    /// The other elements that look like roots.
+    pub other_roots: Vec<String>,
+}
 
 impl Job for Sample {
     const NAME: &'static str = "sample";
-    type Output = Written;
+    type Output = Result<Sampled, String>;
 }
 
-/// Infers a schema from the document at this path, and from the others that have the same root element.
+/// Infers a schema from the document at this path, and from the well-formed others that have the same root element.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Infer(pub String);
 
+/// The result of an [`Infer`].
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Inferred {
+    /// The name and text of each schema file, the entry first. They import each other by these names.
+    pub files: Vec<(String, String)>,
+    /// How many documents were read.
+    pub documents: u64,
+}
+
 impl Job for Infer {
     const NAME: &'static str = "infer";
-    type Output = Written;
+    const WORKER: &'static str = "stream";
+    type Output = Result<Inferred, String>;
 }

@@ -2,14 +2,17 @@
 
 use xmlproof::diagnostics::limits::{EDITOR_BYTES, FILE_SET_BYTES};
 use xmlproof::format::{Layout, format};
-use xmlproof::xml::{Transcoder, decode};
+use xmlproof::generate::{Inferrer, SampleOptions, Split, sample};
+use xmlproof::xml::{Transcoder, check, decode};
 use xmlproof::{Diagnostic, Diagnostics, convert};
 use xmlproof_protocol::Kind;
-use xmlproof_protocol::edit::{Format, Open, Opened, Written};
+use xmlproof_protocol::edit::{Format, Infer, Inferred, Open, Opened, Sample, Sampled};
 
+use super::outline::Root;
 use super::{Files, Handler, Run, Session};
 
-pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Open>(), Handler::of::<Format>()];
+pub(super) const HANDLERS: &[Handler] =
+    &[Handler::of::<Open>(), Handler::of::<Format>(), Handler::of::<Sample>(), Handler::of::<Infer>()];
 
 const INDENT: usize = 2;
 /// Files that start with `<`, and come with schemas without being documents to check.
@@ -41,18 +44,47 @@ fn is_document(files: &Files, path: &str) -> bool {
 }
 
 impl Run for Format {
-    fn run(self, session: &mut Session) -> Written {
-        let Self(path) = &self;
-        let Some((file, text)) = session.files.get(path).zip(session.files.text(path)) else {
-            return Written::default();
-        };
+    fn run(self, Session { files, .. }: &mut Session) -> Result<String, String> {
+        let path = self.0.as_str();
+        let (file, text) = files.get(path).zip(files.text(path)).ok_or("the file is not held as text")?;
         match file.kind {
             Kind::Json | Kind::Rows => convert::format_json(path, &text, INDENT).map_err(|error| error.to_string()),
-            _ => {
-                format(path.as_str(), &*text, Layout::Indented(INDENT)).map_err(|diagnostics| first_error(&diagnostics))
+            _ => format(path, &*text, Layout::Indented(INDENT)).map_err(|diagnostics| first_error(&diagnostics)),
+        }
+    }
+}
+
+impl Run for Sample {
+    fn run(self, session: &mut Session) -> Result<Sampled, String> {
+        let compilation = &session.schema(&self.schema).ok_or("there is no schema")?.compilation;
+        let schema = compilation.schema.as_ref().ok_or_else(|| first_error(&compilation.diagnostics))?;
+        let made =
+            sample(schema, &SampleOptions { root: self.root, minimal: false }).map_err(|error| error.to_string())?;
+        Ok(Sampled { text: made.xml, root: made.root, other_roots: made.other_roots })
+    }
+}
+
+impl Run for Infer {
+    fn run(self, Session { files, .. }: &mut Session) -> Result<Inferred, String> {
+        let (mut inferrer, path) = (Inferrer::new(Split::FilePerNamespace), self.0.as_str());
+        if let Some(text) = files.text(path) {
+            inferrer.read(path, &*text);
+        } else {
+            inferrer.start_document(path);
+            files.feed(path, |chunk| inferrer.feed(chunk)).map_err(|cause| format!("cannot read {path}: {cause}"))?;
+        }
+
+        let (root, mut documents) = (Root::read(files, path), 1);
+        for (other, _) in files.of_kind(Kind::Document).filter(|(other, _)| *other != path) {
+            let is_alike =
+                root.as_ref().zip(Root::read(files, other)).is_some_and(|(root, other)| root.has_name_of(&other));
+            if let Some(text) = files.text(other).filter(|text| is_alike && check(other, &**text).is_valid()) {
+                inferrer.read(other, &*text);
+                documents += 1;
             }
         }
-        .into()
+        let inference = inferrer.finish().map_err(|diagnostics| first_error(&diagnostics))?;
+        Ok(Inferred { files: inference.files.into_iter().map(|file| (file.name, file.text)).collect(), documents })
     }
 }
 

@@ -9,7 +9,7 @@ mod download;
 mod edit;
 mod entry;
 mod files;
-mod outline;
+pub(crate) mod outline;
 mod rows;
 mod schemas;
 mod session;

@@ -14,7 +14,7 @@ const STEP_BYTES: usize = 1024;
 
 /// The top level of one schema document.
 #[derive(Debug, Default)]
-pub(super) struct SchemaOutline {
+pub(crate) struct SchemaOutline {
     pub namespace: String,
     /// The names of its global elements.
     pub elements: BTreeSet<String>,
@@ -70,6 +70,10 @@ impl Root {
         }
         reader.finish(&mut found);
         found.0
+    }
+
+    pub fn has_name_of(&self, other: &Self) -> bool {
+        (&self.namespace, &self.local) == (&other.namespace, &other.local)
     }
 }
 

@@ -3,7 +3,7 @@
 use web_sys::{Element, HtmlDialogElement};
 use yew::prelude::*;
 
-use crate::components::{Button, Icon, Look};
+use super::{Button, Icon, Look};
 
 #[derive(Properties, PartialEq)]
 pub struct DialogProps {
