@@ -1,13 +1,68 @@
 //! `xmlproof import xsd`
 
-use crate::exit::{Exit, Failure};
+use std::path::PathBuf;
+
+use xmlproof::contract::{self, ImportOptions};
+use xmlproof::diagnostics::limits;
+
+use super::{IgnoredArgs, write_result};
+use crate::exit::{Exit, Failure, note};
 use crate::files::Files;
+use crate::report;
+use crate::schema::Entries;
+
+/// How many places in the XSD each kind of warning names.
+const PLACES_SHOWN: usize = 3;
 
 /// The arguments of `xmlproof import`.
 #[derive(clap::Args)]
-pub struct ImportArgs {}
+pub struct ImportArgs {
+    /// The format to import from
+    #[arg(value_parser = ["xsd"])]
+    format: String,
+    /// The XML Schema. Files that it includes or imports are read too
+    #[arg(long, value_name = "XSD")]
+    source: PathBuf,
+    /// Write the contract to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Make a schema only of this global element
+    #[arg(long, value_name = "NAME")]
+    root: Option<String>,
+    /// The id of the contract
+    #[arg(long)]
+    id: Option<String>,
+    /// The name of the team that owns it
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+    /// The most properties to expand; shallow ones come first
+    #[arg(long, value_name = "N", default_value_t = limits::IMPORT_PROPERTIES)]
+    max_properties: usize,
+    #[command(flatten)]
+    ignored: IgnoredArgs,
+}
 
 /// Runs `xmlproof import`.
-pub fn import(_args: ImportArgs, _files: &Files) -> Result<Exit, Failure> {
-    Err(Failure::new("`import` is not available in this build"))
+pub fn import(args: ImportArgs, files: &Files) -> Result<Exit, Failure> {
+    let ImportArgs { source, output, root, id, owner, max_properties, .. } = args;
+    let options = ImportOptions { root, id, owner, max_properties };
+    let entries = Entries::new(&[source], None, files);
+    let schema = entries.compile().ok_or_else(|| Failure::new("--source names no file"))?;
+    let imported = match contract::import(&schema, &options) {
+        Ok(imported) => imported,
+        Err(errors) => {
+            report::print_with(&errors, &entries.held());
+            return Ok(Exit::DataAtFault);
+        }
+    };
+    imported.flaws.iter().for_each(|flaw| note(&format!("Invalid XML Schema: {flaw}")));
+    for loss in &imported.losses {
+        note(&loss.to_string());
+        for warning in loss.warnings.iter().take(PLACES_SHOWN) {
+            let (file, start) = (&warning.location.file, warning.location.range.start);
+            note(&format!("   at {file}:{}:{}", start.line, start.column));
+        }
+    }
+    write_result(files, output.as_deref(), "result", &imported.yaml)?;
+    Ok(Exit::Fine)
 }

@@ -135,3 +135,54 @@ fn a_json_schema_takes_the_place_of_the_standard() {
     sandbox.run("test --json-schema strict.json").exits(1).says("datacontract.yaml:6:8");
     sandbox.run("lint --json-schema outside.json").exits(2).says("not a usable JSON Schema");
 }
+
+#[test]
+fn from_an_xsd_to_a_gate_in_four_steps() {
+    let example = |path: &str| {
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../www/examples").join(path)).unwrap()
+    };
+    let sandbox = Sandbox::with(&[]);
+    ["orders.xsd", "orders/order-1001.xml", "orders/order-1002.xml"]
+        .iter()
+        .for_each(|name| sandbox.write(name, example(&format!("orders/{name}"))));
+    sandbox.run("import xsd --source orders.xsd --output orders.odcs.yaml").exits(0);
+    let server = "servers:\n- server: local\n  type: local\n  path: orders/*.xml\n  format: xml\n";
+    sandbox.write("orders.odcs.yaml", sandbox.read("orders.odcs.yaml") + server);
+    let passed = sandbox.run("test orders.odcs.yaml").exits(0).stdout;
+    assert!(passed.contains("Server: local (type=local, format=xml, path=orders/*.xml)\n╭────────┬"));
+    assert!(passed.contains("🟢 Data contract is valid. Ran 16 checks. Took "));
+
+    sandbox.write(
+        "orders/order-1003.xml",
+        std::fs::read(cases().join("orders-violations/orders/order-1003.xml")).unwrap(),
+    );
+    let summary = "🔴 Data contract is invalid, found the following errors:
+1) status Check that field status only contains enum values ['pending', 'shipped']: Actual invalid_count(status) was 1, expected = 0
+   at orders/order-1003.xml:4:11: `cancelled`
+2) line_item[].price.currency Check that field line_item[].price.currency has no missing values: \
+Actual missing_count(line_item[].price.currency) was 1, expected = 0
+   at orders/order-1003.xml:7:6
+3) version Check that field version has no missing values: Actual missing_count(version) was 1, expected = 0
+   at orders/order-1003.xml:1:2
+";
+    assert!(sandbox.run("test orders.odcs.yaml").exits(1).stdout.ends_with(summary));
+    sandbox.run("export xsd orders.odcs.yaml --output again.xsd").exits(0);
+    sandbox.run("validate --schema again.xsd orders/order-1001.xml").exits(0);
+}
+
+#[test]
+fn import_warns_of_schema_errors_and_of_what_it_leaves_out() {
+    let xsd = "<schema xmlns='http://www.w3.org/2001/XMLSchema'>\n<element name='a' type='unknown'/>\n<element name='b' type='NMTOKENS'/></schema>";
+    let sandbox = Sandbox::with(&[
+        ("s.xsd", xsd),
+        ("empty.xsd", "<schema xmlns='http://www.w3.org/2001/XMLSchema'/>"),
+        ("broken.xsd", "<schema"),
+    ]);
+    let run =
+        sandbox.run("import xsd --source s.xsd --id feed --owner me").exits(0).says("Invalid XML Schema: s.xsd:2:");
+    let run = run.says("These properties are lists, imported as one space-separated string: b.b\n   at s.xsd:3:2");
+    assert!(run.stdout.contains("id: feed\nname: s\n") && run.stdout.ends_with("team:\n  name: me\n"));
+    sandbox.run("import xsd --source empty.xsd").exits(1).says("no global element");
+    sandbox.run("import xsd --source broken.xsd").exits(1).says("broken.xsd:1:");
+    sandbox.run("import xsd --source missing.xsd").exits(1).says("missing.xsd");
+}
