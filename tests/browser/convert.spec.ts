@@ -43,3 +43,15 @@ test("XML becomes JSON, with a warning for what JSON cannot keep", async ({ app 
   await expect(app.problems).toContainText(["mixes text and elements"]);
   expect(JSON.parse(await app.text("Output"))).toEqual({ p: { "#text": "one ", b: "two" } });
 });
+
+test("the open XSD directs the conversion, and its errors are placed in the JSON", async ({ app, page }) => {
+  const item = '{"price": {"value": 1.50, "currency": "EUR"}, "sku": "A"}';
+  await app.paste("JSON", `{"status": "shiped", "line_item": [${item}],\n"placed_at": "2026-01-01T00:00:00", "order_id": 1, "version": 1}`);
+  await expect(app.problems).toContainText(["order.json:1:12"]);
+  await app.problems.getByRole("button", { name: /replace it with/ }).click();
+  await expect(app.status).toContainText("Valid");
+  await expect(app.editor("Output")).toContainText('<price currency="EUR">1.50</price>');
+
+  await page.getByLabel("Follow the XSD").uncheck();
+  await expect(app.status).toContainText("The output has 1 error against orders.xsd");
+});

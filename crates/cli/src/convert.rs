@@ -4,13 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
-use xmlproof::convert::{Arrays, Converter, MAX_INDENT, Null, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
+use xmlproof::Diagnostic;
+use xmlproof::convert::{
+    Arrays, Converter, MAX_INDENT, Null, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions, codes,
+};
 use xmlproof::validate::Verdict;
 
 use crate::choice::choice;
 use crate::exit::{Exit, Failure};
 use crate::files::{Files, Input, Output};
 use crate::report::{self, Head};
+use crate::schema::SchemaArgs;
 
 /// The arguments of `xmlproof to-xml`.
 #[derive(clap::Args)]
@@ -18,6 +22,8 @@ pub struct ToXmlArgs {
     /// One JSON value, or JSON Lines
     #[arg(value_name = "JSON")]
     json: PathBuf,
+    #[command(flatten)]
+    schema: SchemaArgs,
     /// Give the XML itself (string) or its base64 (file)
     #[arg(long, value_name = "TYPE", default_value = "string", value_parser = choice::<OutputType>(&["string", "file"]))]
     output_type: OutputType,
@@ -53,6 +59,8 @@ pub struct ToJsonArgs {
     /// The document
     #[arg(value_name = "XML")]
     document: PathBuf,
+    #[command(flatten)]
+    schema: SchemaArgs,
     /// Spaces per level; 0 for no line breaks
     #[arg(long, value_name = "N", default_value_t = ToJsonOptions::default().indent, value_parser = indent())]
     indent: usize,
@@ -74,9 +82,9 @@ fn arrays() -> impl TypedValueParser<Value = Arrays> {
 
 /// Runs `xmlproof to-xml`.
 pub fn to_xml(args: ToXmlArgs, files: &Files) -> Result<Exit, Failure> {
-    let ToXmlArgs { json, output_type, event, lines, root, indent, arrays, null, allow_ragged, output } = args;
-    let input = files.input(json)?;
-    let options = ToXmlOptions { output_type, event, lines, root, indent, arrays, null, allow_ragged };
+    let ToXmlArgs { json, schema, output_type, event, lines, root, indent, arrays, null, allow_ragged, output } = args;
+    let (input, schema) = (files.input(json)?, schema.load(files)?);
+    let options = ToXmlOptions { schema, output_type, event, lines, root, indent, arrays, null, allow_ragged };
     let ending = if output_type == OutputType::File && !event { "\n" } else { "" };
     convert(ToXml::new(input.name(), &options), &input, files.output(output.as_deref())?, ending)
 }
@@ -84,7 +92,7 @@ pub fn to_xml(args: ToXmlArgs, files: &Files) -> Result<Exit, Failure> {
 /// Runs `xmlproof to-json`.
 pub fn to_json(args: ToJsonArgs, files: &Files) -> Result<Exit, Failure> {
     let input = files.input(args.document)?;
-    let options = ToJsonOptions { indent: args.indent, arrays: args.arrays };
+    let options = ToJsonOptions { schema: args.schema.load(files)?, indent: args.indent, arrays: args.arrays };
     convert(ToJson::new(input.name(), &options), &input, files.output(args.output.as_deref())?, "")
 }
 
@@ -106,5 +114,6 @@ fn convert(mut converter: impl Converter, input: &Input, mut output: Output, end
         write!(output, "{ready}{ending}")?;
         output.commit()?;
     }
-    Ok(Verdict::of(&diagnostics).into())
+    let is_usage = |error: &Diagnostic| error.is(codes::NO_SUCH_ROOT);
+    Ok(if diagnostics.kept.iter().any(is_usage) { Exit::CouldNotCheck } else { Verdict::of(&diagnostics).into() })
 }

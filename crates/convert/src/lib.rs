@@ -8,6 +8,7 @@ mod conversion;
 pub mod json;
 mod names;
 mod options;
+mod shape;
 mod to_json;
 mod to_xml;
 

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use xmlproof_xml::{is_name_char, is_name_start_char, is_ncname};
+pub use xmlproof_xsd::components::XSI_NAMESPACE;
 
 /// The element for an array item, and the root when the JSON names none.
 pub const ITEM: &str = "value";
 /// The key of an element's text.
 pub const TEXT_KEY: &str = "#text";
-/// The namespace of `xsi:nil` and `xsi:type`.
-pub const XSI_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
 
 /// The empty key has no character to escape, so it gets an escape without digits.
 const EMPTY: &str = "_x_";

@@ -1,11 +1,15 @@
 //! The choices that a user has. They deserialize from the names that JavaScript uses, such as `allowRagged`.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use xmlproof_xsd::Schema;
 
 /// How JSON becomes XML. With a schema, `arrays`, `null` and `allow_ragged` do not apply: the schema decides.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct ToXmlOptions {
+    /// The schema that directs the conversion, and that the result is validated against.
+    #[serde(skip)]
+    pub schema: Option<Schema>,
     /// Whether to give the XML itself or its base64.
     pub output_type: OutputType,
     /// Whether input and output are events, `{"value": …, "metadata": {…}}`, of which only `value` is converted.
@@ -27,6 +31,7 @@ pub struct ToXmlOptions {
 impl Default for ToXmlOptions {
     fn default() -> Self {
         Self {
+            schema: None,
             output_type: OutputType::String,
             event: false,
             lines: false,
@@ -40,9 +45,12 @@ impl Default for ToXmlOptions {
 }
 
 /// How XML becomes JSON.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct ToJsonOptions {
+    /// The schema that tells arrays, numbers and booleans, and that the document is validated against.
+    #[serde(skip)]
+    pub schema: Option<Schema>,
     /// Spaces for each level. With 0 the JSON is one line.
     pub indent: usize,
     /// With [`Arrays::Wrap`] and no schema, `<value>` elements are read as array items. Otherwise they are ordinary.
@@ -51,12 +59,12 @@ pub struct ToJsonOptions {
 
 impl Default for ToJsonOptions {
     fn default() -> Self {
-        Self { indent: 2, arrays: Arrays::Wrap }
+        Self { schema: None, indent: 2, arrays: Arrays::Wrap }
     }
 }
 
 /// The form that the XML is handed over in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum OutputType {
     /// The XML text.
@@ -66,7 +74,7 @@ pub enum OutputType {
 }
 
 /// How `"tags": ["a", "b"]` is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Arrays {
     /// `<tags><value>a</value><value>b</value></tags>`
@@ -76,7 +84,7 @@ pub enum Arrays {
 }
 
 /// How `"note": null` is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Null {
     /// `<note/>`

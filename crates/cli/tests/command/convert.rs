@@ -38,3 +38,14 @@ fn one_line_in_a_jsonl_file_is_an_array_of_one() {
     let run = Sandbox::with(&[("a.jsonl", "1\n")]).run("to-xml a.jsonl --indent 0").exits(0);
     assert_eq!(run.stdout, format!("{DECLARATION}<value><value>1</value></value>\n"));
 }
+
+#[test]
+fn a_schema_directs_both_ways_and_withholds_what_is_invalid() {
+    let xsd = r#"<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="n" type="int"/></schema>"#;
+    let sandbox = Sandbox::with(&[("n.xsd", xsd)]);
+    sandbox.pipe("7", "to-xml - --schema n.xsd --output n.xml").exits(0);
+    assert_eq!(sandbox.run("to-json n.xml --schema n.xsd --indent 0").exits(0).stdout, "{\"n\":7}\n");
+    assert_eq!(sandbox.pipe(r#"{"n": "x"}"#, "to-xml - --schema n.xsd").exits(1).says("<stdin>:1:7").stdout, "");
+    sandbox.pipe("7", "to-xml - --schema n.xsd --root m").exits(2).says("<n>");
+    sandbox.pipe("7", "to-xml - --schema gone.xsd").exits(2);
+}

@@ -160,6 +160,12 @@ impl<'a> Value<'a> {
         Members(self.inside(Kind::Object))
     }
 
+    /// The member of an object that has just one.
+    pub fn only_member(self) -> Option<Member<'a>> {
+        let mut members = self.members();
+        members.next().filter(|_| members.next().is_none())
+    }
+
     /// The values of the members named `key`. JSON allows more than one.
     pub fn values_of(self, key: &str) -> impl Iterator<Item = Value<'a>> {
         self.members().filter(move |member| member.key.text() == key).map(|member| member.value)

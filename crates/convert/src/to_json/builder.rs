@@ -4,16 +4,15 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::{Code, Diagnostic, Diagnostics, Location};
-use xmlproof_xml::{Attribute, Context, EndTag, Handler, StartTag, Text, is_blank};
+use xmlproof_xml::{Attribute, Context, EndTag, Handler, Name, StartTag, Text, is_blank};
+use xmlproof_xsd::components::{NameId, NamespaceId, TypeId};
 
 use super::outline::{Form, Key, Node, Outline};
+use super::typing::{Typed, Typing};
 use crate::codes::{MIXED_CONTENT, ORDER_LOST};
 use crate::json::push_quoted;
 use crate::names::{self, ITEM, Role, TEXT_KEY, XSI_NAMESPACE};
 use crate::{Arrays, ToJsonOptions};
-
-/// The number that this handler gives [`XSI_NAMESPACE`].
-const XSI: u32 = 1;
 
 /// An element that has not ended yet.
 struct Open {
@@ -24,15 +23,18 @@ struct Open {
     /// Where its text starts in [`Builder::text`].
     text: usize,
     is_nil: bool,
+    typed: Typed,
 }
 
 pub struct Builder {
     pub diagnostics: Diagnostics,
     outline: Outline,
+    typing: Option<Typing>,
     /// The key of `<value>`, if that stands for an array item.
     item: Option<Key>,
     text_key: Key,
     element_keys: HashMap<String, Key>,
+    short_keys: HashMap<NameId, Key>,
     attribute_keys: HashMap<String, Key>,
     open: Vec<Open>,
     /// The attributes and finished children of the open elements.
@@ -47,10 +49,12 @@ impl Builder {
         let mut outline = Outline::default();
         Self {
             diagnostics: Diagnostics::default(),
-            item: (options.arrays == Arrays::Wrap).then(|| outline.key(ITEM)),
+            typing: options.schema.as_ref().map(Typing::new),
+            item: (options.arrays == Arrays::Wrap && options.schema.is_none()).then(|| outline.key(ITEM)),
             text_key: outline.key(TEXT_KEY),
             outline,
             element_keys: HashMap::new(),
+            short_keys: HashMap::new(),
             attribute_keys: HashMap::new(),
             open: Vec::new(),
             pending: Vec::new(),
@@ -71,15 +75,27 @@ impl Builder {
         self.outline.write(&document, indent, json);
     }
 
-    fn element_key(&mut self, name: &str) -> Key {
-        *self.element_keys.entry_ref(name).or_insert_with(|| self.outline.key(&unescape("", name, Role::Element)))
+    fn element_key(&mut self, name: &Name, typed: Typed) -> Key {
+        if let Some(short_name) = typed.short_name {
+            return *self.short_keys.entry(short_name).or_insert_with(|| self.outline.key(name.local));
+        }
+        let key = self.element_keys.entry_ref(name.qualified);
+        *key.or_insert_with(|| self.outline.key(&unescape("", name.qualified, Role::Element)))
     }
 
-    fn attribute(&mut self, attribute: &Attribute) {
-        let name = attribute.name.qualified;
+    fn attribute(&mut self, Attribute { name, value, .. }: &Attribute, owner: Typed) {
+        let declared =
+            self.typing.as_ref().zip(owner.type_id).and_then(|(typing, owner)| typing.attribute(owner, name));
+        let name = if declared.is_some_and(|(_, is_short)| is_short) { name.local } else { name.qualified };
         let key = self.attribute_keys.entry_ref(name);
         let key = *key.or_insert_with(|| self.outline.key(&unescape("@", name, Role::Attribute)));
-        self.pending.push(self.outline.scalar(key, |json| push_quoted(json, attribute.value)));
+        let type_id = declared.map(|(type_id, _)| type_id);
+        self.pending.push(self.outline.scalar(key, |json| push_value(&self.typing, type_id, json, value)));
+    }
+
+    /// Whether the schema makes the element an object even when it is empty.
+    fn has_no_text(&self, open: &Open) -> bool {
+        self.typing.as_ref().zip(open.typed.type_id).is_some_and(|(typing, type_id)| typing.has_no_text(type_id))
     }
 
     fn declarations(&mut self, context: &Context) {
@@ -95,9 +111,10 @@ impl Builder {
     /// The node of an element that has attributes or children.
     fn container(&mut self, open: &Open, context: &Context) -> Node {
         let (text, has_children) = (&self.text[open.text..], self.pending.len() > open.children);
-        let has_text = if has_children { !is_blank(text) } else { !text.is_empty() };
+        let has_text = if has_children || self.has_no_text(open) { !is_blank(text) } else { !text.is_empty() };
         if has_text {
-            let node = self.outline.scalar(self.text_key, |json| push_quoted(json, text));
+            let node =
+                self.outline.scalar(self.text_key, |json| push_value(&self.typing, open.typed.type_id, json, text));
             self.pending.insert(open.children, node);
         }
         if has_text && has_children {
@@ -108,7 +125,7 @@ impl Builder {
             self.warn(ORDER_LOST, "has children whose names alternate, and JSON groups them by name", context);
         }
         let inner = &self.pending[open.attributes..];
-        let is_array = inner.iter().all(|node| Some(node.key) == self.item);
+        let is_array = has_children && inner.iter().all(|node| Some(node.key) == self.item);
         let node = self.outline.container(open.key, if is_array { Form::Array } else { Form::Object }, inner);
         self.pending.truncate(open.attributes);
         node
@@ -127,16 +144,18 @@ impl Builder {
 
 impl Handler for Builder {
     fn namespace_id(&mut self, uri: &str) -> u32 {
-        if uri == XSI_NAMESPACE { XSI } else { 0 }
+        let without_schema = if uri == XSI_NAMESPACE { NamespaceId::XSI } else { NamespaceId::NONE };
+        self.typing.as_ref().map_or(without_schema, |typing| typing.components().names.find_namespace(uri)).0
     }
 
     fn start(&mut self, tag: &StartTag, context: &Context) {
-        let (key, attributes) = (self.element_key(tag.name.qualified), self.pending.len());
+        let typed = self.typing.as_mut().map(|typing| typing.start(tag, context)).unwrap_or_default();
+        let (key, attributes) = (self.element_key(&tag.name, typed), self.pending.len());
         self.declarations(context);
-        tag.attributes.iter().for_each(|attribute| self.attribute(attribute));
+        tag.attributes.iter().for_each(|attribute| self.attribute(attribute, typed));
         let is_nil = matches!(tag.attributes, [Attribute { name, value, .. }]
-            if name.namespace_id == XSI && name.local == "nil" && matches!(value.trim_ascii(), "true" | "1"));
-        self.open.push(Open { key, attributes, children: self.pending.len(), text: self.text.len(), is_nil });
+            if name.namespace_id == NamespaceId::XSI.0 && name.local == "nil" && matches!(value.trim_ascii(), "true" | "1"));
+        self.open.push(Open { key, attributes, children: self.pending.len(), text: self.text.len(), is_nil, typed });
     }
 
     fn text(&mut self, text: &Text, _: &Context) {
@@ -146,8 +165,8 @@ impl Handler for Builder {
     fn end(&mut self, _: &EndTag, context: &Context) {
         let Some(open) = self.open.pop() else { return };
         let text = &self.text[open.text..];
-        let node = if self.pending.len() == open.attributes {
-            self.outline.scalar(open.key, |json| push_quoted(json, text))
+        let node = if self.pending.len() == open.attributes && !self.has_no_text(&open) {
+            self.outline.scalar(open.key, |json| push_value(&self.typing, open.typed.type_id, json, text))
         } else if open.is_nil && text.is_empty() && self.pending.len() == open.children {
             self.pending.truncate(open.attributes);
             self.outline.scalar(open.key, |json| json.push_str("null"))
@@ -155,7 +174,8 @@ impl Handler for Builder {
             self.container(&open, context)
         };
         self.text.truncate(open.text);
-        self.pending.push(node);
+        self.typing.iter_mut().for_each(Typing::end);
+        self.pending.push(Node { repeats: open.typed.repeats, ..node });
     }
 
     fn error(&mut self, diagnostic: Diagnostic) {
@@ -164,6 +184,14 @@ impl Handler for Builder {
 
     fn has_room(&self) -> bool {
         self.diagnostics.has_room()
+    }
+}
+
+#[inline]
+fn push_value(typing: &Option<Typing>, type_id: Option<TypeId>, json: &mut String, text: &str) {
+    match typing.as_ref().zip(type_id) {
+        Some((typing, type_id)) => typing.push_value(json, type_id, text),
+        None => push_quoted(json, text),
     }
 }
 

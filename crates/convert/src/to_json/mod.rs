@@ -2,10 +2,14 @@
 
 mod builder;
 mod outline;
+mod typing;
 
+use xmlproof_diagnostics::Diagnostic;
 use xmlproof_xml::{Reader, Source};
+use xmlproof_xsd::{ValidateOptions, Validator};
 
 use self::builder::Builder;
+use crate::codes::CODES;
 use crate::{Conversion, Converter, Outcome, ToJsonOptions};
 
 /// Converts a whole document. Bytes obey its encoding declaration, and text ignores it.
@@ -23,7 +27,7 @@ pub fn to_json<'a>(file: &str, xml: impl Into<Source<'a>>, options: &ToJsonOptio
     match xml.into() {
         Source::Bytes(bytes) => Conversion::run(converter, &bytes),
         Source::Text(text) => {
-            converter.reader.feed_text(&text, &mut converter.builder);
+            converter.feed_text(&text);
             Conversion::run(converter, &[])
         }
     }
@@ -33,19 +37,28 @@ pub fn to_json<'a>(file: &str, xml: impl Into<Source<'a>>, options: &ToJsonOptio
 pub struct ToJson {
     reader: Reader,
     builder: Builder,
+    validator: Option<Validator>,
     indent: usize,
 }
 
 impl ToJson {
     /// A converter for the document that diagnostics will call `file`.
     pub fn new(file: &str, options: &ToJsonOptions) -> Self {
-        Self { reader: Reader::new(file), builder: Builder::new(options), indent: options.indent }
+        let validator = options.schema.as_ref().map(|schema| schema.validator(file, &ValidateOptions::default()));
+        Self { reader: Reader::new(file), builder: Builder::new(options), validator, indent: options.indent }
+    }
+
+    /// Like [`Converter::feed`], for a document that is already decoded. The encoding that it declares is ignored.
+    pub fn feed_text(&mut self, text: &str) {
+        self.reader.feed_text(text, &mut self.builder);
+        self.validator.iter_mut().for_each(|validator| validator.feed_text(text));
     }
 }
 
 impl Converter for ToJson {
     fn feed(&mut self, bytes: &[u8], _: &mut String) -> bool {
         self.reader.feed(bytes, &mut self.builder);
+        self.validator.iter_mut().for_each(|validator| validator.feed(bytes));
         !self.reader.is_done()
     }
 
@@ -55,6 +68,13 @@ impl Converter for ToJson {
         if is_complete {
             self.builder.write(self.indent, output);
         }
-        Outcome { is_complete, diagnostics: self.builder.diagnostics }
+        let Some(mut validator) = self.validator else {
+            return Outcome { is_complete, diagnostics: self.builder.diagnostics };
+        };
+        // The validator has read the same text, so it has the reader's diagnostics too.
+        let mut diagnostics = validator.finish();
+        let is_own = |diagnostic: &Diagnostic| CODES.iter().any(|&code| diagnostic.is(code));
+        self.builder.diagnostics.kept.into_iter().filter(is_own).for_each(|warning| diagnostics.push(warning));
+        Outcome { is_complete, diagnostics }
     }
 }

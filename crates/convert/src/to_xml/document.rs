@@ -1,55 +1,116 @@
-//! One XML document, written from one JSON value or from the items of a streamed array.
+//! Writes documents by the rules that the options choose: each from one JSON value, or one from a streamed array.
 
+use xmlproof_diagnostics::{Location, Position};
+use xmlproof_xsd::Schema;
+
+use super::guided::Guided;
 use super::pen::{Draft, Findings, Pen};
 use super::plain::Plain;
+use super::verify::{Stretch, Verifier};
 use crate::json::{Source, Value};
 use crate::{Refusal, ToXmlOptions};
 
-pub struct Document {
-    draft: Draft,
-    plain: Plain,
+enum Rules {
+    Plain(Plain),
+    Guided(Box<Guided>, Schema),
 }
 
-impl Document {
+/// The document that a streamed array is going into.
+struct Streamed {
+    draft: Draft,
+    /// Where the array starts.
+    place: Location,
+    verifier: Option<Verifier>,
+}
+
+/// Each method appends the XML that it completes to `xml`.
+pub struct Documents {
+    pub findings: Findings,
+    rules: Rules,
+    indent: usize,
+    streamed: Option<Streamed>,
+}
+
+impl Documents {
     pub fn new(options: &ToXmlOptions) -> Self {
-        Self { draft: Draft::new(options.indent), plain: Plain::new(options) }
+        let rules = match &options.schema {
+            Some(schema) => Rules::Guided(Guided::new(schema, options).into(), schema.clone()),
+            None => Rules::Plain(Plain::new(options)),
+        };
+        Self { findings: Findings::default(), rules, indent: options.indent, streamed: None }
     }
 
-    /// Appends the whole document for `value` to `xml`.
-    pub fn whole(
-        mut self,
-        source: &Source,
-        value: Value,
-        findings: &mut Findings,
-        xml: &mut String,
-    ) -> Result<(), Refusal> {
-        self.plain.document(&mut Pen { draft: &mut self.draft, findings, source, marks: None }, value)?;
-        self.close(findings, xml);
+    /// Writes the whole document for `value`.
+    pub fn whole(&mut self, source: &Source, value: Value, xml: &mut String) -> Result<(), Refusal> {
+        let (mut draft, findings) = (Draft::new(self.indent), &mut self.findings);
+        let mut text = match &mut self.rules {
+            Rules::Plain(plain) => {
+                plain.document(&mut Pen { draft: &mut draft, findings, source, marks: None }, value)?;
+                draft.writer.finish()
+            }
+            Rules::Guided(guided, schema) => {
+                let before = findings.clone();
+                let mut pen = Pen { draft: &mut draft, findings, source, marks: Some(Vec::new()) };
+                guided.hoisted.clear();
+                guided.document(&mut pen, value)?;
+                // Only now is it known which namespaces are needed. They read best on the root, so write it again.
+                guided.hoisted = pen.draft.namespaces.take_required();
+                if !guided.hoisted.is_empty() {
+                    (*pen.draft, *pen.findings, pen.marks) = (Draft::new(self.indent), before, Some(Vec::new()));
+                    guided.document(&mut pen, value)?;
+                }
+                let (marks, text) = (pen.marks.unwrap_or_default(), std::mem::take(&mut pen.draft.writer).finish());
+                let stretch = Stretch { xml: &text, source, marks: &marks };
+                Verifier::new(schema, source.place(value)).finish(&stretch, &mut pen.findings.diagnostics);
+                text
+            }
+        };
+        super::append(xml, &mut text);
         Ok(())
     }
 
     /// Starts the document for the array at the index `at`.
-    pub fn open(&mut self, source: &Source, _at: usize, findings: &mut Findings) -> Result<(), Refusal> {
-        self.plain.open(&mut Pen { draft: &mut self.draft, findings, source, marks: None });
+    pub fn open(&mut self, source: &Source, at: usize) {
+        let (mut draft, place) = (Draft::new(self.indent), source.location(at..at));
+        let verifier = match &mut self.rules {
+            Rules::Plain(plain) => {
+                plain.open(&mut Pen { draft: &mut draft, findings: &mut self.findings, source, marks: None });
+                None
+            }
+            Rules::Guided(_, schema) => Some(Verifier::new(schema, place.clone())),
+        };
+        self.streamed = Some(Streamed { draft, place, verifier });
+    }
+
+    /// Writes one item of the array.
+    pub fn item(&mut self, source: &Source, item: Value, xml: &mut String) -> Result<(), Refusal> {
+        let Some(Streamed { draft, place, verifier }) = &mut self.streamed else { return Ok(()) };
+        let mut pen = Pen { draft, findings: &mut self.findings, source, marks: verifier.as_ref().map(|_| Vec::new()) };
+        match &mut self.rules {
+            Rules::Plain(plain) => plain.item(&mut pen, item)?,
+            Rules::Guided(guided, _) => guided.item(&mut pen, item, place)?,
+        }
+        let written = pen.draft.writer.buffer();
+        if let Some((verifier, marks)) = verifier.as_mut().zip(pen.marks) {
+            verifier.feed(&Stretch { xml: written, source, marks: &marks });
+        }
+        xml.push_str(written);
+        pen.draft.writer.clear_buffer();
         Ok(())
     }
 
-    /// Appends the XML of one item to `xml`.
-    pub fn item(
-        &mut self,
-        source: &Source,
-        item: Value,
-        findings: &mut Findings,
-        xml: &mut String,
-    ) -> Result<(), Refusal> {
-        self.plain.item(&mut Pen { draft: &mut self.draft, findings, source, marks: None }, item)?;
-        xml.push_str(self.draft.writer.buffer());
-        self.draft.writer.clear_buffer();
+    /// Ends the document of the array.
+    pub fn close(&mut self, xml: &mut String) -> Result<(), Refusal> {
+        let Some(Streamed { mut draft, place, verifier }) = self.streamed.take() else { return Ok(()) };
+        let (source, findings) = (&Source::new(&place.file, "", Position::START), &mut self.findings);
+        if let Rules::Guided(guided, _) = &mut self.rules {
+            guided.open(&mut Pen { draft: &mut draft, findings, source, marks: None }, None, &place)?;
+        }
+        let text = draft.writer.finish();
+        if let Some(verifier) = verifier {
+            verifier.finish(&Stretch { xml: &text, source, marks: &[] }, &mut findings.diagnostics);
+        }
+        xml.push_str(&text);
         Ok(())
-    }
-
-    /// Appends the rest of the document to `xml`.
-    pub fn close(self, _findings: &mut Findings, xml: &mut String) {
-        xml.push_str(&self.draft.writer.finish());
     }
 }

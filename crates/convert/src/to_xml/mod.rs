@@ -1,19 +1,20 @@
 //! JSON to XML, as a stream.
 //!
-//! The JSON is cut into pieces (`json::stream`), each piece is written into a [`Document`], and what is written so far
+//! The JSON is cut into pieces (`json::stream`), [`Documents`] writes each piece, and what is written so far
 //! leaves in the form asked for: as it is, in base64, or inside its event.
 
 mod document;
 mod event;
+mod guided;
 mod namespaces;
 mod pen;
 mod plain;
+mod verify;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use self::document::Document;
-use self::pen::Findings;
+use self::document::Documents;
 use crate::json::stream::{Consumer, Stream};
 use crate::json::{Source, Value};
 use crate::{Conversion, Converter, Outcome, OutputType, Refusal, ToXmlOptions};
@@ -41,9 +42,7 @@ pub struct ToXml {
 
 struct Job {
     options: ToXmlOptions,
-    /// The document that a streamed array is going into.
-    open: Option<Document>,
-    findings: Findings,
+    documents: Documents,
     /// What is ready to leave, before any base64.
     text: String,
 }
@@ -51,7 +50,7 @@ struct Job {
 impl ToXml {
     /// A converter for the JSON that diagnostics will call `file`. A name in `.jsonl` or `.ndjson` means JSON Lines.
     pub fn new(file: &str, options: &ToXmlOptions) -> Self {
-        let job = Job { options: options.clone(), open: None, findings: Findings::default(), text: String::new() };
+        let job = Job { options: options.clone(), documents: Documents::new(options), text: String::new() };
         let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_lines = options.lines || ["jsonl", "ndjson"].iter().any(|lines| extension.eq_ignore_ascii_case(lines));
         Self { stream: Stream::new(file, is_lines), job, is_refused: false }
@@ -62,7 +61,7 @@ impl ToXml {
             return;
         }
         if let Err(refusal) = self.stream.feed(bytes, is_last, &mut self.job) {
-            self.job.findings.diagnostics.push(*refusal);
+            self.job.documents.findings.diagnostics.push(*refusal);
             self.is_refused = true;
         } else {
             self.job.hand_over(is_last, output);
@@ -78,18 +77,16 @@ impl Converter for ToXml {
 
     fn finish(mut self, output: &mut String) -> Outcome {
         self.take(&[], true, output);
-        Outcome { is_complete: !self.is_refused, diagnostics: self.job.findings.diagnostics }
+        let mut diagnostics = self.job.documents.findings.diagnostics;
+        diagnostics.kept.sort_by_key(|diagnostic| diagnostic.location.range.start);
+        Outcome { is_complete: !self.is_refused, diagnostics }
     }
 }
 
 impl Job {
     fn hand_over(&mut self, is_last: bool, output: &mut String) {
         if self.options.output_type == OutputType::String || self.options.event {
-            if output.is_empty() {
-                return std::mem::swap(output, &mut self.text);
-            }
-            output.push_str(&self.text);
-            return self.text.clear();
+            return append(output, &mut self.text);
         }
         // Base64 takes three bytes at a time, and what stays behind must be whole characters.
         let mut cuts = (0..=self.text.len() / 3).rev().map(|triples| 3 * triples);
@@ -101,7 +98,7 @@ impl Job {
 
     fn event<'a>(&mut self, source: &'a Source, event: Value<'a>) -> Result<(), Refusal> {
         let (value, mut xml) = (event::value(source, event)?, String::new());
-        Document::new(&self.options).whole(source, value, &mut self.findings, &mut xml)?;
+        self.documents.whole(source, value, &mut xml)?;
         if self.options.output_type == OutputType::File {
             xml = STANDARD.encode(xml);
         }
@@ -115,28 +112,33 @@ impl Consumer for Job {
         if self.options.event {
             return self.event(source, value);
         }
-        Document::new(&self.options).whole(source, value, &mut self.findings, &mut self.text)
+        self.documents.whole(source, value, &mut self.text)
     }
 
     fn open(&mut self, source: &Source, at: usize, is_lines: bool) -> Result<(), Refusal> {
         match (self.options.event, is_lines) {
-            (true, true) => Ok(()),
-            (true, false) => Err(event::array_refusal(source, at)),
-            (false, _) => self.open.insert(Document::new(&self.options)).open(source, at, &mut self.findings),
+            (true, true) => {}
+            (true, false) => return Err(event::array_refusal(source, at)),
+            (false, _) => self.documents.open(source, at),
         }
+        Ok(())
     }
 
     fn item(&mut self, source: &Source, item: Value) -> Result<(), Refusal> {
-        match &mut self.open {
-            Some(document) => document.item(source, item, &mut self.findings, &mut self.text),
-            None => self.event(source, item),
-        }
+        if self.options.event { self.event(source, item) } else { self.documents.item(source, item, &mut self.text) }
     }
 
     fn close(&mut self) -> Result<(), Refusal> {
-        if let Some(document) = self.open.take() {
-            document.close(&mut self.findings, &mut self.text);
-        }
-        Ok(())
+        self.documents.close(&mut self.text)
+    }
+}
+
+/// Moves `text` to the end of `output`, without a copy if that is empty.
+fn append(output: &mut String, text: &mut String) {
+    if output.is_empty() {
+        std::mem::swap(output, text);
+    } else {
+        output.push_str(text);
+        text.clear();
     }
 }

@@ -14,17 +14,19 @@ pub struct Binding {
 }
 
 /// The bindings in scope.
+#[derive(Default)]
 pub struct Namespaces {
     bindings: Vec<Binding>,
     by_prefix: HashMap<String, usize>,
     by_uri: HashMap<String, usize>,
     /// How many of `bindings` are in the output already.
     written: usize,
+    required: Vec<(String, String)>,
 }
 
 impl Namespaces {
     pub fn new() -> Self {
-        let mut built_in = Self { bindings: Vec::new(), by_prefix: HashMap::new(), by_uri: HashMap::new(), written: 2 };
+        let mut built_in = Self { written: 2, ..Self::default() };
         built_in.bind("", "", 0);
         built_in.bind("xml", XML_NAMESPACE, 0);
         built_in
@@ -66,10 +68,26 @@ impl Namespaces {
         prefixes.find(|prefix| !prefix.is_empty() && self.uri(prefix) == Some(uri))
     }
 
-    /// `wish`, or `wish` with a number, whichever is first not in use.
-    pub fn unused_prefix(&self, wish: &str) -> String {
+    /// A prefix for `uri`. If there is none, the element at `depth` declares `wish`, with a number if that is in use.
+    pub fn require<'w>(&mut self, uri: &str, wish: impl FnOnce() -> &'w str, depth: usize) -> String {
+        if let Some(prefix) = self.prefix(uri) {
+            return prefix.into();
+        }
+        let known = self.required.iter().find(|(_, required)| required == uri).map(|(prefix, _)| prefix.clone());
+        let wish = known.clone().unwrap_or_else(|| wish().into());
         let numbered = (self.bindings.len()..).map(|number| format!("{wish}{number}"));
-        [wish.to_owned()].into_iter().chain(numbered).find(|prefix| self.uri(prefix).is_none()).unwrap_or_default()
+        let prefix =
+            [wish.clone()].into_iter().chain(numbered).find(|prefix| self.uri(prefix).is_none()).unwrap_or_default();
+        if known.is_none() && depth > 1 {
+            self.required.push((wish, uri.into()));
+        }
+        self.bind(&prefix, uri, depth);
+        prefix
+    }
+
+    /// The prefixes and namespaces that [`Self::require`] had to declare below the root.
+    pub fn take_required(&mut self) -> Vec<(String, String)> {
+        std::mem::take(&mut self.required)
     }
 
     /// The declarations made since the last call, for the caller to write.

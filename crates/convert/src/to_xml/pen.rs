@@ -34,7 +34,7 @@ impl Draft {
 }
 
 /// What has gone wrong so far, over all pieces and documents.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Findings {
     pub diagnostics: Diagnostics,
     escaped_keys: HashSet<String>,
@@ -131,11 +131,7 @@ impl<'a> Pen<'a> {
 
     /// A prefix for `uri`. If there is none, `wish` is declared on the element that has just started.
     pub fn prefix(&mut self, uri: &str, wish: &str) -> String {
-        if let Some(prefix) = self.draft.namespaces.prefix(uri) {
-            return prefix.into();
-        }
-        let prefix = self.draft.namespaces.unused_prefix(wish);
-        self.draft.namespaces.bind(&prefix, uri, self.draft.writer.depth());
+        let prefix = self.draft.namespaces.require(uri, || wish, self.draft.writer.depth());
         self.write_declarations();
         prefix
     }
@@ -143,7 +139,24 @@ impl<'a> Pen<'a> {
     /// Marks the element that has just started as nil.
     pub fn nil(&mut self) {
         let name = self.prefix(XSI_NAMESPACE, "xsi") + ":nil";
-        let _ = self.draft.writer.attribute(&name, "true");
+        self.own_attribute(&name, "true");
+    }
+
+    /// Adds an attribute whose value is not the user's, and so is known to be writable.
+    pub fn own_attribute(&mut self, name: &str, value: &str) {
+        let _ = self.draft.writer.attribute(name, value);
+    }
+
+    /// [`Self::attribute`] with another spelling of `value`.
+    pub fn attribute_spelled(&mut self, name: &str, value: Value<'a>, spelling: &str) -> Result<(), Refusal> {
+        self.mark(value);
+        self.draft.writer.attribute(name, spelling).map_err(|error| unwritable(self.source, value, error))
+    }
+
+    /// [`Self::text`] with another spelling of `value`.
+    pub fn text_spelled(&mut self, value: Value<'a>, spelling: &str) -> Result<(), Refusal> {
+        self.mark(value);
+        self.draft.writer.text(spelling).map_err(|error| unwritable(self.source, value, error))
     }
 
     /// Adds the attribute `name` to the element that has just started.
@@ -176,7 +189,7 @@ pub fn scalar<'t>(source: &Source, value: Value<'t>, scratch: &'t mut String) ->
 }
 
 #[cold]
-pub fn unwritable(source: &Source, value: Value, Unwritable { character, .. }: Unwritable) -> Refusal {
+fn unwritable(source: &Source, value: Value, Unwritable { character, .. }: Unwritable) -> Refusal {
     let message = |path: &str| format!("{path} holds U+{:04X}, a character that XML cannot hold", u32::from(character));
     source.error(UNWRITABLE_CHARACTER, value, message).with_help("remove it, or encode the value in base64").into()
 }

@@ -49,8 +49,7 @@ impl Plain {
 
     /// The only member of `value`, if it can be the root element.
     fn root_member<'a>(&self, value: Value<'a>) -> Option<Member<'a>> {
-        let mut members = value.members();
-        let only = members.next().filter(|_| members.next().is_none())?;
+        let only = value.only_member()?;
         let (key, would_repeat) = (only.key.text(), self.arrays == Arrays::Repeat && only.value.kind() == Kind::Array);
         let is_wanted = self.root.as_ref().is_none_or(|root| *root == key);
         (Role::of(&key) == Role::Element && is_wanted && !would_repeat).then_some(only)
@@ -214,7 +213,8 @@ impl Plain {
     }
 }
 
-fn write_attributes<'a>(pen: &mut Pen<'a>, members: &[Member<'a>]) -> Result<(), Refusal> {
+/// Adds `@` members, by their own names, to the element that has just started.
+pub fn write_attributes<'a>(pen: &mut Pen<'a>, members: &[Member<'a>]) -> Result<(), Refusal> {
     for member in members {
         let key = member.key.text();
         if key.starts_with("@xsi:") && pen.draft.namespaces.uri("xsi").is_none() {
@@ -224,7 +224,7 @@ fn write_attributes<'a>(pen: &mut Pen<'a>, members: &[Member<'a>]) -> Result<(),
         pen.attribute(&name, member.value)?;
     }
     match members.len() {
-        1 => Ok(()),
+        0 | 1 => Ok(()),
         _ => refuse_twins(pen, members),
     }
 }
@@ -237,11 +237,12 @@ fn refuse_twins(pen: &Pen, members: &[Member]) -> Result<(), Refusal> {
         prefixed.and_then(|(prefix, local)| Some((pen.draft.namespaces.uri(prefix)?, local))).unwrap_or(("", name))
     };
     let mut seen = hashbrown::HashSet::with_capacity(keys.len());
-    match keys.iter().position(|key| !seen.insert(expand(&key[1..]))) {
-        None => Ok(()),
-        Some(second) => {
-            let message = |path: &str| format!("{path} is given twice, but an element has each attribute once");
-            Err(pen.source.error(UNWRITABLE_MEMBER, members[second].key, message).into())
-        }
-    }
+    let second = keys.iter().position(|key| !seen.insert(expand(&key[1..])));
+    second.map_or(Ok(()), |second| Err(twin(pen, members[second].key)))
+}
+
+/// The error for the second key that names one attribute.
+pub fn twin(pen: &Pen, key: Value) -> Refusal {
+    let message = |path: &str| format!("{path} is given twice, but an element has each attribute once");
+    pen.source.error(UNWRITABLE_MEMBER, key, message).into()
 }

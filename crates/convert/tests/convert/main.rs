@@ -2,6 +2,7 @@
 
 mod json;
 mod properties;
+mod schema;
 mod support;
 mod to_json;
 mod to_xml;

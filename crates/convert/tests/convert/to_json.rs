@@ -24,7 +24,7 @@ fn wrappers_and_escapes_are_undone() {
     check("<value><value><value>1</value></value></value>", r#"[["1"]]"#, &[]);
     check("<value><a>1</a></value>", r#"{"value":{"a":"1"}}"#, &[]);
     check("<r><_x0040_a/></r>", r#"{"r":{"_x0040_a":""}}"#, &[]);
-    let ordinary = ToJsonOptions { arrays: Arrays::Repeat, indent: 0 };
+    let ordinary = ToJsonOptions { arrays: Arrays::Repeat, ..one_line() };
     assert_eq!(body(to_json("a.xml", "<r><value>1</value></r>", &ordinary)), r#"{"r":{"value":"1"}}"#);
 }
 

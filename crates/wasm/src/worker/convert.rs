@@ -1,11 +1,11 @@
 //! Answers the jobs of the Convert tab.
 
-use std::io::{self, BufRead};
-
-use xmlproof::convert::{self, Arrays, Conversion, Converter, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
+use xmlproof::convert::codes::UNKNOWN_ROOT;
+use xmlproof::convert::{self, Arrays, Converter, Outcome, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
 use xmlproof::diagnostics::{Location, Range, UNREADABLE_FILE};
-use xmlproof::{Diagnostic, Diagnostics};
+use xmlproof::xsd::codes::UNDECLARED_ELEMENT;
+use xmlproof::{Diagnostic, Diagnostics, Schema};
 use xmlproof_protocol::convert::{Convert, Converted, Direction, Null, SchemaRole, Settings};
 
 use super::download::DownloadWriter;
@@ -18,26 +18,53 @@ const PREVIEW_BYTES: usize = 100_000;
 
 impl Run for Convert {
     fn run(self, session: &mut Session) -> Converted {
-        convert(&self, &session.files)
+        let compiled = session.schema(&self.schema);
+        let convert = |schema| convert(&self, &session.files, schema);
+        let converted = match compiled.as_ref().map(|compiled| compiled.compilation.schema.as_ref()) {
+            Some(Some(schema)) if self.settings.ignore_schema => check(convert(None), &self.settings, schema),
+            Some(Some(schema)) => match convert(Some(schema)) {
+                unfit if unfit.diagnostics.iter().any(is_about_root) => {
+                    Converted { role: SchemaRole::Unfit, ..convert(None) }
+                }
+                followed => Converted { role: SchemaRole::Followed, ..followed },
+            },
+            Some(None) if !self.settings.ignore_schema => Converted { role: SchemaRole::Broken, ..convert(None) },
+            _ => convert(None),
+        };
+        Converted { entry: compiled.map(|compiled| compiled.entry.clone()), ..converted }
     }
 }
 
-fn convert(Convert { path, settings, .. }: &Convert, files: &Files) -> Converted {
-    let mut output = Output::default();
-    let ended = match (settings.direction, files.text(path)) {
-        (Direction::ToXml, _) => stream(ToXml::new(path, &xml_options(settings)), files, path, &mut output),
-        (Direction::ToJson, None) => stream(ToJson::new(path, &json_options(settings)), files, path, &mut output),
+fn is_about_root(diagnostic: &Diagnostic) -> bool {
+    let is_at_root = diagnostic.path.as_ref().is_some_and(|path| path.rfind('/') == Some(0));
+    diagnostic.is(UNKNOWN_ROOT) || (diagnostic.is(UNDECLARED_ELEMENT) && is_at_root)
+}
+
+/// Adds the verdict of `schema` on an output that is whole XML.
+fn check(converted: Converted, settings: &Settings, schema: &Schema) -> Converted {
+    let is_xml = settings.direction == Direction::ToXml && !settings.event && !settings.file_output;
+    let Some(xml) = converted.text.as_deref().filter(|_| is_xml && converted.download.is_none()) else {
+        return converted;
+    };
+    let Diagnostics { kept, error_count, .. } = schema.validate("output", xml);
+    // The output cannot be edited, so a repair would be of no use.
+    let output_diagnostics = kept.into_iter().map(|found| Diagnostic { fixes: Vec::new(), ..found }).collect();
+    Converted { role: SchemaRole::Checked(error_count), output_diagnostics, ..converted }
+}
+
+fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Option<&Schema>) -> Converted {
+    let (mut output, schema) = (Output::default(), schema.cloned());
+    let Outcome { is_complete, diagnostics } = match (settings.direction, files.text(path)) {
+        (Direction::ToXml, _) => stream(ToXml::new(path, &xml_options(settings, schema)), files, path, &mut output),
+        (Direction::ToJson, None) => {
+            stream(ToJson::new(path, &json_options(settings, schema)), files, path, &mut output)
+        }
         (Direction::ToJson, Some(text)) => {
-            let Conversion { output: json, diagnostics } = convert::to_json(path, &*text, &json_options(settings));
-            Ok((json.map(|json| output.write(&json)).is_some(), diagnostics))
+            let conversion = convert::to_json(path, &*text, &json_options(settings, schema));
+            conversion.output.iter().for_each(|json| output.write(json));
+            Outcome { is_complete: conversion.output.is_some(), diagnostics: conversion.diagnostics }
         }
     };
-    let (is_complete, diagnostics) = ended.unwrap_or_else(|error| {
-        let mut diagnostics = Diagnostics::default();
-        let location = Location::new(path.as_str(), Range::default());
-        diagnostics.push(Diagnostic::error(UNREADABLE_FILE, format!("cannot read {path}: {error}"), location));
-        (false, diagnostics)
-    });
     Converted {
         text: is_complete.then_some(output.text),
         download: output.all.filter(|_| is_complete).map(DownloadWriter::finish),
@@ -49,24 +76,24 @@ fn convert(Convert { path, settings, .. }: &Convert, files: &Files) -> Converted
     }
 }
 
-fn stream(
-    mut converter: impl Converter,
-    files: &Files,
-    path: &str,
-    output: &mut Output,
-) -> io::Result<(bool, Diagnostics)> {
-    let (mut reader, mut ready) = (files.open(path)?, String::new());
-    while let chunk @ [_, ..] = reader.fill_buf()?
-        && converter.feed(chunk, &mut ready)
-    {
-        let length = chunk.len();
-        reader.consume(length);
-        output.write(&ready);
-        ready.clear();
+fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut Output) -> Outcome {
+    let mut ready = String::new();
+    let read = files.feed(path, |chunk| {
+        converter.feed(chunk, &mut ready);
+        output.write(&std::mem::take(&mut ready));
+    });
+    if let Err(cause) = read {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.push(unreadable(path, &cause));
+        return Outcome { is_complete: false, diagnostics };
     }
     let outcome = converter.finish(&mut ready);
     output.write(&ready);
-    Ok((outcome.is_complete, outcome.diagnostics))
+    outcome
+}
+
+pub(super) fn unreadable(path: &str, cause: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(UNREADABLE_FILE, format!("cannot read {path}: {cause}"), Location::new(path, Range::default()))
 }
 
 /// The text for the editor and, once that would be too long, all of it for download.
@@ -89,9 +116,10 @@ impl Output {
     }
 }
 
-fn xml_options(settings: &Settings) -> ToXmlOptions {
+fn xml_options(settings: &Settings, schema: Option<Schema>) -> ToXmlOptions {
     let defaults = ToXmlOptions::default();
     ToXmlOptions {
+        schema,
         output_type: if settings.file_output { OutputType::File } else { OutputType::String },
         event: settings.event,
         root: Some(settings.root.trim().to_owned()).filter(|root| !root.is_empty()),
@@ -107,9 +135,9 @@ fn xml_options(settings: &Settings) -> ToXmlOptions {
     }
 }
 
-fn json_options(settings: &Settings) -> ToJsonOptions {
+fn json_options(settings: &Settings, schema: Option<Schema>) -> ToJsonOptions {
     let indent = settings.indent.map_or(ToJsonOptions::default().indent, Into::into);
-    ToJsonOptions { indent, arrays: arrays(settings) }
+    ToJsonOptions { schema, indent, arrays: arrays(settings) }
 }
 
 fn arrays(settings: &Settings) -> Arrays {

@@ -1,0 +1,137 @@
+//! What a type allows, arranged for looking up by local name: which children and attributes, and which of them repeat.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use xmlproof_xsd::Schema;
+use xmlproof_xsd::components::{
+    Components, Compositor, Content, ElementId, NameId, Particle, Process, Symbol, Term, TypeId, WildcardId,
+};
+
+/// An element that a type's content model names.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub name: NameId,
+    pub element: ElementId,
+    /// The element's declared type.
+    pub type_id: TypeId,
+    /// The place of its first particle, in the order written.
+    pub rank: u32,
+    /// Whether it can occur more than once.
+    pub repeats: bool,
+}
+
+/// The children and attributes of one type.
+#[derive(Default)]
+pub struct Shape {
+    children: HashMap<String, Vec<Child>>,
+    /// Indices into the type's attribute uses.
+    attributes: HashMap<String, Vec<usize>>,
+    /// Each with its rank among the children.
+    wildcards: Vec<(WildcardId, u32)>,
+    /// The one child that repeats, if there is just one: what the items of an array in this element's place become.
+    pub item: Option<Child>,
+    /// Whether the order written is the only order, so that there is no use in searching for another.
+    pub has_one_order: bool,
+}
+
+/// The shapes of a schema's types, each worked out when it is first needed.
+pub struct Shapes {
+    pub schema: Schema,
+    by_type: HashMap<TypeId, Arc<Shape>>,
+}
+
+impl Shapes {
+    pub fn new(schema: &Schema) -> Self {
+        Self { schema: schema.clone(), by_type: HashMap::new() }
+    }
+
+    pub fn of(&mut self, type_id: TypeId) -> Arc<Shape> {
+        self.by_type.entry(type_id).or_insert_with(|| Shape::new(self.schema.components(), type_id).into()).clone()
+    }
+}
+
+impl Shape {
+    fn new(components: &Components, type_id: TypeId) -> Self {
+        let mut shape = Self { has_one_order: true, ..Self::default() };
+        for (index, attribute) in components[type_id].attributes().iter().enumerate() {
+            shape.attributes.entry_ref(components.names.local(attribute.name)).or_default().push(index);
+        }
+        let Content::Elements(content) = components.content(type_id) else { return shape };
+        let most = shape.most_occurrences(components, &content.particle);
+        for (particle, rank) in components.leaves(content.particle).zip(0..) {
+            match particle.term {
+                Term::Element(head) => components.stand_ins(head).for_each(|element| {
+                    let (name, type_id) = (components[element].name, components[element].type_id);
+                    shape.add(
+                        components.names.local(name),
+                        Child { name, element, type_id, rank, repeats: most[&name] > 1 },
+                    );
+                }),
+                Term::Wildcard(wildcard) => shape.wildcards.push((wildcard, rank)),
+                Term::Group(_) => {}
+            }
+        }
+        shape.wildcards.extend(content.open.map(|open| (open.wildcard, u32::MAX)));
+        shape.has_one_order &= shape.wildcards.len() <= 1;
+        let repeating: Vec<Child> = shape.children.values().flatten().filter(|child| child.repeats).copied().collect();
+        shape.item = if let [only] = repeating[..] { Some(only) } else { None };
+        shape
+    }
+
+    fn add(&mut self, local: &str, child: Child) {
+        let namesakes = self.children.entry_ref(local).or_default();
+        if namesakes.iter().any(|other| other.name == child.name) {
+            self.has_one_order = false;
+        } else {
+            namesakes.push(child);
+        }
+    }
+
+    /// How often each name can occur under `particle`. It recurses, within the limit on a schema's nesting.
+    fn most_occurrences(&mut self, components: &Components, particle: &Particle) -> HashMap<NameId, u64> {
+        let mut most = HashMap::new();
+        match particle.term {
+            Term::Element(head) => most.extend(components.stand_ins(head).map(|element| (components[element].name, 1))),
+            Term::Wildcard(_) => {}
+            Term::Group(group) => {
+                self.has_one_order &= particle.occurs.max == 1;
+                let combine =
+                    if components[group].compositor == Compositor::Choice { u64::max } else { u64::saturating_add };
+                for (name, count) in
+                    components[group].particles.iter().flat_map(|inner| self.most_occurrences(components, inner))
+                {
+                    most.entry(name).and_modify(|sum| *sum = combine(*sum, count)).or_insert(count);
+                }
+            }
+        }
+        most.values_mut().for_each(|count| *count = count.saturating_mul(particle.occurs.max));
+        most
+    }
+
+    /// The children with this local name. They differ in namespace, so there is rarely more than one.
+    pub fn children(&self, local: &str) -> &[Child] {
+        self.children.get(local).map_or(&[], Vec::as_slice)
+    }
+
+    /// The attributes with this local name, as indices into the type's attribute uses.
+    pub fn attributes(&self, local: &str) -> &[usize] {
+        self.attributes.get(local).map_or(&[], Vec::as_slice)
+    }
+
+    /// The local names of the children in the order written, then those of the attributes.
+    pub fn names(&self) -> Vec<&str> {
+        let children = self.children.iter().map(|(local, children)| (0, children[0].rank as usize, local.as_str()));
+        let attributes = self.attributes.iter().map(|(local, uses)| (1, uses[0], local.as_str()));
+        let mut names: Vec<_> = children.chain(attributes).collect();
+        names.sort_unstable();
+        names.into_iter().map(|(.., local)| local).collect()
+    }
+
+    /// The rank of the wildcard that admits `symbol`, and the declaration that then governs it.
+    pub fn wildcard(&self, components: &Components, symbol: Symbol) -> Option<(u32, Option<ElementId>)> {
+        let &(wildcard, rank) = self.wildcards.iter().find(|(wildcard, _)| components[*wildcard].admits(symbol))?;
+        let name = symbol.name.filter(|_| components[wildcard].process != Process::Skip);
+        Some((rank, name.and_then(|name| components.global_element(name))))
+    }
+}

@@ -1,0 +1,156 @@
+//! Finds what a JSON key stands for in a type.
+//!
+//! A key is matched by its local name, so plain JSON needs no prefixes. Where the JSON does declare namespaces, they
+//! choose among namesakes and say what a wildcard is to take.
+
+use xmlproof_xsd::components::{AttributeUse, Components, ElementId, NamespaceId, Symbol, TypeId};
+
+use super::order::Place;
+use crate::json::Value;
+use crate::names::{self, ITEM, Role};
+use crate::shape::{Child, Shape};
+use crate::to_xml::namespaces::Namespaces;
+
+/// Where a child element goes.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub place: Place,
+    /// Its declaration. What only a wildcard admits may have none.
+    pub element: Option<ElementId>,
+    pub repeats: bool,
+}
+
+/// What a key stands for.
+pub enum Meaning<'s> {
+    Child(Target),
+    Attribute(&'s AttributeUse),
+    /// An `xsi:` attribute, by its local name.
+    Instance(String),
+    /// An attribute that a wildcard may admit.
+    OtherAttribute,
+    Text,
+    Declaration,
+    Unknown,
+}
+
+/// A type, at a place in the output.
+#[derive(Clone, Copy)]
+pub struct Lookup<'s, 'a> {
+    pub components: &'s Components,
+    pub type_id: TypeId,
+    pub shape: &'a Shape,
+    pub namespaces: &'a Namespaces,
+}
+
+/// The prefix of `name`, empty if it has none, and its local part.
+pub fn split(name: &str) -> (&str, &str) {
+    name.split_once(':').unwrap_or(("", name))
+}
+
+/// The namespace that the JSON gives `prefix` for the element of `value`, and whether `value` itself declares it.
+pub fn namespace(
+    components: &Components,
+    namespaces: &Namespaces,
+    prefix: &str,
+    value: Value,
+) -> Option<(NamespaceId, bool)> {
+    let declares =
+        |key: &str| Role::of(key) == Role::Declaration && split(key).1.trim_start_matches("@xmlns") == prefix;
+    match value.members().find(|member| declares(&member.key.text())) {
+        Some(own) => Some((components.names.find_namespace(&own.value.text()), true)),
+        None => namespaces.uri(prefix).map(|uri| (components.names.find_namespace(uri), false)),
+    }
+}
+
+impl<'s> Lookup<'s, '_> {
+    /// What `key` stands for when its value, or one item of its array, is `value`.
+    pub fn meaning(&self, key: &str, value: Value) -> Meaning<'s> {
+        match Role::of(key) {
+            Role::Declaration => Meaning::Declaration,
+            Role::Text => Meaning::Text,
+            Role::Attribute => self.marked_attribute(&key[1..]),
+            Role::Element => {
+                let (prefix, local) = split(key);
+                let given = namespace(self.components, self.namespaces, prefix, value);
+                // A namespace that is merely inherited as the default does not speak against a declared child.
+                let is_explicit = given.is_some_and(|(_, is_own)| is_own || !prefix.is_empty());
+                let given = given.map(|(namespace, _)| namespace);
+                let (exact, namesake) = self.children(local, given);
+                let foreign = || self.foreign(local, given);
+                let child = exact.or_else(|| is_explicit.then(foreign).flatten()).or(namesake);
+                let is_text = || key == ITEM && self.components.datatype(self.type_id).is_some();
+                (child.map(Meaning::Child))
+                    .or_else(|| self.attribute(key).map(Meaning::Attribute))
+                    .or_else(|| is_text().then_some(Meaning::Text))
+                    .or_else(|| foreign().map(Meaning::Child))
+                    .unwrap_or(Meaning::Unknown)
+            }
+        }
+    }
+
+    pub fn target(&self, child: &Child) -> Target {
+        let place = Place { symbol: self.components.names.symbol_of(child.name), rank: child.rank };
+        Target { place, element: Some(child.element), repeats: child.repeats }
+    }
+
+    /// The child with this local name in `namespace`, and the first in any.
+    fn children(&self, local: &str, namespace: Option<NamespaceId>) -> (Option<Target>, Option<Target>) {
+        let children = match self.shape.children(local) {
+            [] => self.shape.children(&names::escape(local)),
+            children => children,
+        };
+        let exact = children.iter().find(|child| Some(self.components.names.namespace(child.name)) == namespace);
+        (exact.map(|child| self.target(child)), children.first().map(|child| self.target(child)))
+    }
+
+    /// What a wildcard admits: the name as given, or else a global element with this local name.
+    fn foreign(&self, local: &str, given: Option<NamespaceId>) -> Option<Target> {
+        let admitted = |namespace| {
+            let symbol: Symbol = self.components.names.symbol(namespace, local);
+            let (rank, element) = self.shape.wildcard(self.components, symbol)?;
+            Some(Target { place: Place { symbol, rank }, element, repeats: true })
+        };
+        let mut declared = self.components.target_namespaces.iter().filter_map(|&namespace| admitted(namespace));
+        given.and_then(admitted).or_else(|| declared.find(|target| target.element.is_some()))
+    }
+
+    fn marked_attribute(&self, name: &str) -> Meaning<'s> {
+        let (prefix, local) = split(name);
+        let uri = self.namespaces.uri(prefix).filter(|_| !prefix.is_empty());
+        if uri.map_or(prefix == "xsi", |uri| uri == names::XSI_NAMESPACE) {
+            return Meaning::Instance(local.into());
+        }
+        let has_wildcard =
+            self.components[self.type_id].complex().is_some_and(|complex| complex.attribute_wildcard.is_some());
+        let is_meant = |found: &&AttributeUse| {
+            !has_wildcard || uri.is_none_or(|uri| uri == self.components.names.namespace_uri(found.name))
+        };
+        match self.attribute(name).filter(is_meant) {
+            Some(attribute) => Meaning::Attribute(attribute),
+            None if has_wildcard => Meaning::OtherAttribute,
+            None => Meaning::Unknown,
+        }
+    }
+
+    fn attribute(&self, name: &str) -> Option<&'s AttributeUse> {
+        let (prefix, local) = split(name);
+        let uri = if prefix.is_empty() { Some("") } else { self.namespaces.uri(prefix) };
+        let uses = self.components[self.type_id].attributes();
+        let namesakes = self.shape.attributes(local).iter().map(|&index| &uses[index]);
+        namesakes.min_by_key(|found| Some(self.components.names.namespace_uri(found.name)) != uri)
+    }
+}
+
+/// How many keys of `object` name a child or attribute of `shape`, and how many could.
+pub fn known_keys(shape: &Shape, object: Value) -> (usize, usize) {
+    let (mut known, mut all) = (0, 0);
+    for member in object.members() {
+        let key = member.key.text();
+        if matches!(Role::of(&key), Role::Element | Role::Attribute) && !key.starts_with("@xsi:") {
+            let local = split(key.trim_start_matches('@')).1;
+            known += usize::from(!shape.children(local).is_empty() || !shape.attributes(local).is_empty());
+            all += 1;
+        }
+    }
+    (known, all)
+}

@@ -1,0 +1,198 @@
+//! JSON to XML as a schema directs: it decides order, attributes, repeats, namespaces and nil.
+//!
+//! For each element a `plan` sorts the members, `order` arranges the children and `tag` writes the start tag. Whether
+//! the result is valid is not judged here: `verify` asks the validator.
+
+mod choose;
+mod keys;
+mod order;
+mod plan;
+mod tag;
+mod value;
+
+use hashbrown::HashMap;
+use xmlproof_diagnostics::Location;
+use xmlproof_xsd::Schema;
+use xmlproof_xsd::components::{ElementId, TypeId};
+
+use self::choose::Contents;
+use self::keys::{Lookup, Meaning, known_keys};
+use self::order::Orderer;
+use self::plan::{Plan, Planned, Planner};
+use self::tag::Tag;
+use super::pen::Pen;
+use super::plain::Plain;
+use crate::json::{Kind, Value};
+use crate::names::Role;
+use crate::shape::Shapes;
+use crate::{Arrays, Null, Refusal, ToXmlOptions};
+
+/// The schema, and what has been worked out from it.
+pub struct Guided {
+    schema: Schema,
+    shapes: Shapes,
+    root: Option<String>,
+    /// Writes what only a wildcard admits.
+    plain: Plain,
+    /// The types that `xsi:type` may choose for each element.
+    derived: HashMap<ElementId, Vec<TypeId>>,
+    /// The root element of a streamed array, once it has started.
+    streamed: Option<ElementId>,
+    /// Prefixes and namespaces to declare on the root element, so that they need not be declared again and again.
+    pub hoisted: Vec<(String, String)>,
+}
+
+impl Guided {
+    pub fn new(schema: &Schema, options: &ToXmlOptions) -> Self {
+        let loose = ToXmlOptions { arrays: Arrays::Repeat, null: Null::Nil, allow_ragged: true, ..Default::default() };
+        Self {
+            schema: schema.clone(),
+            shapes: Shapes::new(schema),
+            root: options.root.clone(),
+            plain: Plain::new(&loose),
+            derived: HashMap::new(),
+            streamed: None,
+            hoisted: Vec::new(),
+        }
+    }
+
+    /// Writes a whole document.
+    pub fn document<'a>(&mut self, pen: &mut Pen<'a>, value: Value<'a>) -> Result<(), Refusal> {
+        let place = pen.source.place(value);
+        let (root, member) = choose::root(&mut self.shapes, self.root.as_deref(), Contents::Value(value), &place)?;
+        let (origin, value) = member.map_or((value, value), |member| (member.key, member.value));
+        let children = self.start(pen, root, origin, value)?;
+        self.children(pen, children)?;
+        pen.end();
+        Ok(())
+    }
+
+    /// Starts the root element of a streamed array, unless it has started. `first` is the item that chooses it.
+    pub fn open(&mut self, pen: &mut Pen, first: Option<Value>, place: &Location) -> Result<ElementId, Refusal> {
+        if let Some(root) = self.streamed {
+            return Ok(root);
+        }
+        let (root, _) = choose::root(&mut self.shapes, self.root.as_deref(), Contents::Items(first), place)?;
+        let components = self.schema.components();
+        let tag = Tag { components, element: root, type_id: components[root].type_id, is_derived: false };
+        tag.write(pen, &Plan::default(), &[])?;
+        Ok(*self.streamed.insert(root))
+    }
+
+    /// Writes one item of the streamed array at `place`.
+    pub fn item<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>, place: &Location) -> Result<(), Refusal> {
+        let (root, schema) = (self.open(pen, Some(item), place)?, self.schema.clone());
+        let plan = self.plan(&schema, pen, root, schema.components()[root].type_id, |planner| _ = planner.item(item));
+        let mut children = plan.children;
+        children.retain(|child| !self.is_absent(child));
+        self.children(pen, children)
+    }
+
+    /// Writes `children` into the open element, with all inside them.
+    fn children<'a>(&mut self, pen: &mut Pen<'a>, children: Vec<Planned<'a>>) -> Result<(), Refusal> {
+        let (mut current, mut outer) = (children.into_iter(), Vec::new());
+        loop {
+            let Some(Planned { target, key, origin, value }) = current.next() else {
+                let Some(siblings) = outer.pop() else { return Ok(()) };
+                current = siblings;
+                pen.end();
+                continue;
+            };
+            match (target.element, key) {
+                (Some(element), _) => {
+                    let children = self.start(pen, element, origin, value)?;
+                    outer.push(std::mem::replace(&mut current, children.into_iter()));
+                }
+                (None, key) => self.plain.tree(pen, &key.map(Value::text).unwrap_or_default(), key, value, None)?,
+            }
+        }
+    }
+
+    /// Writes the start tag and the text of an element, and returns its children in order.
+    fn start<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        element: ElementId,
+        origin: Value<'a>,
+        value: Value<'a>,
+    ) -> Result<Vec<Planned<'a>>, Refusal> {
+        let schema = self.schema.clone();
+        let components = schema.components();
+        pen.mark(origin);
+        for member in value.members().filter(|member| Role::of(&member.key.text()) == Role::Declaration) {
+            pen.declare(member)?;
+        }
+        let (type_id, is_derived) = self.type_of(pen, element, value);
+        let mut plan = self.plan(&schema, pen, element, type_id, |planner| planner.value(value));
+        let hoisted = if pen.draft.writer.depth() == 0 { &self.hoisted[..] } else { &[] };
+        Tag { components, element, type_id, is_derived }.write(pen, &plan, hoisted)?;
+        if !plan.texts.is_empty() && plan.children.is_empty() && components.datatype(type_id).is_some() {
+            return Ok(Vec::new());
+        }
+        let has_one_order = self.shapes.of(type_id).has_one_order;
+        let orderer = Orderer { components, model: schema.model(type_id), has_one_order };
+        let with_nulls = plan.children.iter().any(|child| self.is_absent(child)).then(|| plan.children.clone());
+        plan.children.retain(|child| !self.is_absent(child));
+        let fits = orderer.arrange(&mut plan.children);
+        // A null that cannot be left out is written as nil, so that the error is about the null.
+        Ok(with_nulls
+            .filter(|_| !fits)
+            .and_then(|mut all| orderer.arrange(&mut all).then_some(all))
+            .unwrap_or(plan.children))
+    }
+
+    /// Null means that an element is not there, unless it can be nil.
+    fn is_absent(&self, child: &Planned) -> bool {
+        let is_nillable = |element: ElementId| self.schema.components()[element].is_nillable;
+        child.value.kind() == Kind::Null && !child.target.element.is_none_or(is_nillable)
+    }
+
+    fn plan<'s, 'a>(
+        &mut self,
+        schema: &'s Schema,
+        pen: &mut Pen<'a>,
+        element: ElementId,
+        type_id: TypeId,
+        fill: impl FnOnce(&mut Planner<'s, 'a, '_>),
+    ) -> Plan<'s, 'a> {
+        let (components, shape) = (schema.components(), self.shapes.of(type_id));
+        let mut planner = Planner {
+            lookup: Lookup { components, type_id, shape: &shape, namespaces: &pen.draft.namespaces },
+            name: components.names.local(components[element].name),
+            shapes: &mut self.shapes,
+            source: pen.source,
+            diagnostics: &mut pen.findings.diagnostics,
+            plan: Plan::default(),
+        };
+        fill(&mut planner);
+        planner.plan
+    }
+
+    /// The type to write `value` by, and whether `xsi:type` must say so.
+    fn type_of(&mut self, pen: &Pen, element: ElementId, value: Value) -> (TypeId, bool) {
+        let (components, namespaces) = (self.schema.components(), &pen.draft.namespaces);
+        let declared = components[element].type_id;
+        if !components[element].alternatives.is_empty() {
+            return (choose::alternative(&mut self.shapes, element, value), false);
+        }
+        if value.kind() != Kind::Object {
+            return (declared, false);
+        }
+        let shape = self.shapes.of(declared);
+        let lookup = Lookup { components, type_id: declared, shape: &shape, namespaces };
+        let is_type = |key: &str| key.ends_with(":type") && matches!(lookup.meaning(key, value), Meaning::Instance(_));
+        if let Some(member) = value.members().find(|member| is_type(&member.key.text())) {
+            return choose::named_type(components, namespaces, &member.value.text())
+                .map_or((declared, false), |named| (named, true));
+        }
+        let is_unknown =
+            |member: crate::json::Member| matches!(lookup.meaning(&member.key.text(), member.value), Meaning::Unknown);
+        let (known, all) = known_keys(&shape, value);
+        let is_abstract = components[declared].complex().is_some_and(|complex| complex.is_abstract);
+        if !is_abstract && (known == all || !value.members().any(is_unknown)) {
+            return (declared, false);
+        }
+        let derived = self.derived.entry(element).or_insert_with(|| components.xsi_types(element).collect());
+        choose::derived_type(&mut self.shapes, derived, value).map_or((declared, false), |derived| (derived, true))
+    }
+}
