@@ -59,7 +59,7 @@ impl From<io::Error> for Failure {
 
 /// Writes one line to standard error. Control characters, which a file name may hold, cannot drive the terminal.
 pub fn note(line: &str) {
-    let line = line.replace(char::is_control, "\u{FFFD}") + "\n";
+    let line = crate::report::inert(&line.replace('\n', " ")) + "\n";
     // When standard error is closed there is nobody left to tell.
     let _ = io::stderr().write_all(line.as_bytes());
 }

@@ -8,6 +8,7 @@ pub mod contract;
 pub mod convert;
 pub mod format;
 pub mod generate;
+pub mod rows;
 pub mod validate;
 
 pub use xmlproof_diagnostics as diagnostics;
@@ -15,3 +16,7 @@ pub use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity};
 pub use xmlproof_xml as xml;
 pub use xmlproof_xsd as xsd;
 pub use xmlproof_xsd::Schema;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

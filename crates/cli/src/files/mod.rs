@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use input::Input;
+pub use input::{Chunks, Input};
 pub use output::Output;
 
 /// The argument that stands for standard input or standard output.
@@ -57,14 +57,15 @@ impl Files {
 
     /// Opens `path`, or standard output for `None` and `-`. Name every input first: one is refused as an output.
     pub fn output(&self, path: Option<&Path>) -> io::Result<Output> {
-        let output = Output::open(path.filter(|path| *path != Path::new(STANDARD_STREAM)))?;
+        let path = path.filter(|path| *path != Path::new(STANDARD_STREAM));
+        let output = Output::open(path)?;
         if let Some(input) = output.overwrites(&lock(&self.inputs)) {
             return Err(io::Error::other(format!("{} would overwrite the input {}", output.name(), input.name())));
         }
-        if let Some(destination) = output.destination() {
+        if let Some(destination) = output.destination().or(path.is_none().then_some(Path::new(STANDARD_STREAM))) {
             let mut outputs = lock(&self.outputs);
             if outputs.iter().any(|other| other == destination) {
-                return Err(io::Error::other(format!("{} is given for two outputs", output.name())));
+                return Err(io::Error::other(format!("two outputs would go to {}", output.name())));
             }
             outputs.push(destination.to_owned());
         }

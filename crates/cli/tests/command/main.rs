@@ -6,6 +6,7 @@ mod convert;
 mod files;
 mod format;
 mod generate;
+mod route;
 mod sandbox;
 mod usage;
 mod validate;

@@ -1,0 +1,149 @@
+//! Validates the rows of a batch, and writes the line that each rejected row becomes.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use serde::Serialize;
+use xmlproof_diagnostics::wording::count;
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Range};
+use xmlproof_xml::Source;
+use xmlproof_xsd::{Schema, ValidateOptions, Validator};
+
+use super::codes::FIELD_MISSING;
+use super::select::{Place, Presence, Selector};
+use super::split::Batch;
+use crate::validate::serialize_flat;
+
+/// What diagnostics call the XML of a row that is not read from a file.
+pub const ROW_NAME: &str = "row";
+
+/// Why a row was rejected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection {
+    /// The number of the row, from 1. A CSV header and blank rows are not counted.
+    pub row: u64,
+    /// The first error, as one line.
+    pub error_text: String,
+    /// The errors and warnings. Those in the XML are placed in it, and their file is the field's name.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Rejection {
+    /// Validates what a row has in its field, and says why the row is rejected unless it is valid.
+    pub fn of(row: u64, xml: Option<Source>, validator: &mut Validator) -> Option<Self> {
+        let Some(xml) = xml else {
+            let location = Location::new(ROW_NAME, Range::default());
+            return Some(Self::of_row(
+                row,
+                Diagnostic::error(FIELD_MISSING, "the row has no XML in its field", location),
+            ));
+        };
+        Some(validator.validate(xml)).filter(|found| !found.is_valid()).map(|found| Self::of_xml(row, found))
+    }
+
+    fn of_xml(row: u64, Diagnostics { kept, error_count, .. }: Diagnostics) -> Self {
+        let first = kept.iter().find(|diagnostic| diagnostic.is_error()).map(|error| {
+            let start = error.location.range.start;
+            format!("{} (line {}, column {})", sentence(error), start.line, start.column)
+        });
+        let more =
+            if error_count > 1 { format!(", and {}", count(error_count - 1, "more error")) } else { String::new() };
+        Self { row, error_text: first.unwrap_or_default() + &more, diagnostics: kept }
+    }
+
+    fn of_row(row: u64, error: Diagnostic) -> Self {
+        Self { row, error_text: sentence(&error), diagnostics: vec![error] }
+    }
+}
+
+fn sentence(Diagnostic { message, help, .. }: &Diagnostic) -> String {
+    help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}"))
+}
+
+/// One line of the error output.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ErrorLine<'a> {
+    row: u64,
+    line: u64,
+    error_text: &'a str,
+    record: &'a str,
+    /// The row's own bytes, when `record` cannot hold them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record_base64: Option<String>,
+    #[serde(serialize_with = "serialize_flat")]
+    diagnostics: &'a [Diagnostic],
+}
+
+/// A batch with the verdict on each row.
+#[derive(Debug)]
+pub struct Checked {
+    pub(super) batch: Batch,
+    /// In the order of the rows.
+    pub(super) rejections: Vec<Rejection>,
+    pub(super) error_lines: Vec<u8>,
+    pub(super) field: Presence,
+}
+
+impl Checked {
+    /// Each row's number and bytes, with its rejection unless it is valid. UTF-16 has become UTF-8.
+    pub fn rows(&self) -> impl Iterator<Item = (u64, &[u8], Option<&Rejection>)> {
+        let mut rejections = self.rejections.iter().peekable();
+        self.batch.rows.iter().map(move |row| {
+            let rejection = rejections.next_if(|rejection| rejection.row == row.number);
+            (row.number, &self.batch.bytes[row.text.clone()], rejection)
+        })
+    }
+}
+
+/// The second stage of routing. Each thread needs one of its own.
+pub struct Checker {
+    selector: Selector,
+    validator: Validator,
+}
+
+impl Checker {
+    /// A checker of the field `select`.
+    pub fn new(schema: &Schema, select: &str) -> Self {
+        Self { selector: Selector::new(select), validator: schema.validator(select, &ValidateOptions::default()) }
+    }
+
+    /// Validates every row of `batch`.
+    pub fn check(&mut self, batch: Batch) -> Checked {
+        let (mut rejections, mut error_lines, mut field) = (Vec::new(), Vec::new(), Presence::Unknown);
+        let locator = Locator::window(&batch.bytes, batch.origin);
+        for row in &batch.rows {
+            let place = Place { batch: &batch, locator: &locator, row };
+            let verdict = self.selector.with_xml(&place, |xml| self.validator.validate(xml));
+            field = field.max(verdict.as_ref().map_or_else(|no_xml| no_xml.field, |_| Presence::Present));
+            let rejection = match verdict {
+                Ok(diagnostics) if diagnostics.is_valid() => continue,
+                Ok(diagnostics) => Rejection::of_xml(row.number, diagnostics),
+                Err(no_xml) => Rejection::of_row(row.number, *no_xml.diagnostic),
+            };
+            write_error_line(&mut error_lines, &place, &rejection);
+            rejections.push(rejection);
+        }
+        Checked { batch, rejections, error_lines, field }
+    }
+
+    /// The XML of the row with this number, if `checked` has that row and the row has XML.
+    pub fn xml(&mut self, Checked { batch, .. }: &Checked, number: u64) -> Option<String> {
+        let row = &batch.rows[batch.rows.binary_search_by_key(&number, |row| row.number).ok()?];
+        let place = Place { batch, locator: &Locator::window(&batch.bytes, batch.origin), row };
+        self.selector.with_xml(&place, str::to_owned).ok()
+    }
+}
+
+fn write_error_line(lines: &mut Vec<u8>, place: &Place, rejection: &Rejection) {
+    let (layout, bytes) = (&place.batch.layout, place.bytes());
+    let (record, record_base64): (Cow<str>, _) = match layout.decode(bytes) {
+        Some(text) => (text, None),
+        None => (layout.lossy(bytes), Some(base64::engine::general_purpose::STANDARD.encode(bytes))),
+    };
+    let Rejection { row, error_text, diagnostics } = rejection;
+    let line = place.location().range.start.line;
+    let error_line = ErrorLine { row: *row, line, error_text, record: &record, record_base64, diagnostics };
+    serde_json::to_writer(&mut *lines, &error_line).expect("strings and numbers can be written to memory");
+    lines.push(b'\n');
+}

@@ -1,0 +1,3 @@
+//! What the facade adds to the engines.
+
+mod rows;
