@@ -8,7 +8,13 @@ use super::{CommandLine, Workspace};
 /// What the user chose on the Rows tab.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Options {}
+pub struct Options {
+    /// The field that the user picked.
+    pub field: Option<String>,
+    /// The field that is being checked, whether picked or preselected.
+    #[serde(skip)]
+    pub checked_field: Option<String>,
+}
 
 impl Options {
     /// Brings the editor for `kind` into view, if this tab has one.
@@ -18,6 +24,16 @@ impl Options {
 
     pub(super) fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
         let path = workspace.shown(Kind::Rows).unwrap_or(Kind::Rows.default_path());
-        CommandLine::new("route").file(path).option("--schema", entry)
+        let field = self.checked_field.as_deref().or(self.field.as_deref()).unwrap_or("FIELD");
+        let [valid, errors] = output_names(path);
+        let line = CommandLine::new("route").file(path).option("--schema", entry).option("--select", Some(field));
+        line.option("--valid", Some(&valid)).option("--errors", Some(&errors))
     }
+}
+
+/// The names for the valid and the rejected rows of the file at `path`.
+pub fn output_names(path: &str) -> [String; 2] {
+    let name = super::file_name(path);
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    [format!("{stem}.valid{extension}"), format!("{stem}.errors.jsonl")]
 }

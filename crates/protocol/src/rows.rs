@@ -1,1 +1,148 @@
 //! Jobs of the Rows tab.
+//!
+//! The worker keeps the rows of the last [`Route`], and the page asks for the few that are in view.
+
+use serde::{Deserialize, Serialize};
+use xmlproof_diagnostics::Diagnostic;
+
+use crate::{Download, Job, Kind, SchemaChoice};
+
+/// Routes the rows of one file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// The file.
+    pub path: String,
+    /// Whether its lines ended with CRLF before it was opened, and so must in the valid output.
+    pub crlf: bool,
+    /// The field that the user picked. Without one that the rows have, the one that holds XML is taken.
+    pub field: Option<String>,
+    /// The schema to validate against.
+    pub schema: SchemaChoice,
+}
+
+/// The result of [`Route`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Routing {
+    /// The fields of the first rows.
+    pub fields: Vec<String>,
+    /// The one that was checked.
+    pub field: Option<String>,
+    /// The entry schema.
+    pub entry: Option<String>,
+    /// The rows, or why they could not be routed.
+    pub routed: Result<Routed, Obstacle>,
+    /// The diagnostics of the input as a whole, or of a broken schema.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Why rows could not be routed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Obstacle {
+    /// There is no schema.
+    NoSchema,
+    /// The schema has errors.
+    BrokenSchema,
+    /// No field looks like XML, and none was picked.
+    NoField,
+    /// The input cannot be read as rows.
+    Unreadable,
+}
+
+/// Both outputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Routed {
+    /// The rows whose XML is valid.
+    pub valid: Output,
+    /// All others.
+    pub rejected: Output,
+    /// The commonest reasons for rejection.
+    pub causes: Vec<Cause>,
+}
+
+/// One output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Output {
+    /// How many rows it has.
+    pub count: u64,
+    /// How many of them [`List`] can give. Only for a very long input is that fewer.
+    pub listed: u32,
+    /// All of it.
+    pub download: Download,
+}
+
+/// The rows that break one rule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cause {
+    /// How many there are.
+    pub count: u64,
+    /// The first of them.
+    pub row: u64,
+    /// Its message.
+    pub message: String,
+}
+
+/// Some consecutive rows of one output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct List {
+    /// The routing that they are from.
+    pub route: Route,
+    /// Whether they are of the rejected rows.
+    pub rejected: bool,
+    /// The index of the first in that output.
+    pub first: u32,
+    /// How many.
+    pub count: u32,
+}
+
+/// One rejected row in full.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inspect {
+    /// The routing that it is from.
+    pub route: Route,
+    /// Its number. If that row is valid, the next rejected one is given, or else the first.
+    pub row: u64,
+}
+
+/// The result of [`Inspect`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    /// The row's number.
+    pub row: u64,
+    /// Its XML or, if it has none, the row itself.
+    pub text: String,
+    /// Whether `text` is the XML. If so the diagnostics are placed in it, and if not, in the file of rows.
+    pub is_xml: bool,
+    /// What is wrong.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Job for Route {
+    const NAME: &'static str = "route";
+    const WORKER: &'static str = "rows";
+    type Output = Routing;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        path == self.path || self.schema.reads(path, kind)
+    }
+}
+
+impl Job for List {
+    const NAME: &'static str = "list-rows";
+    const WORKER: &'static str = Route::WORKER;
+    /// Each row's number, with the start of its text or of its error.
+    type Output = Vec<(u64, String)>;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        self.route.reads(path, kind)
+    }
+}
+
+impl Job for Inspect {
+    const NAME: &'static str = "inspect-row";
+    const WORKER: &'static str = Route::WORKER;
+    type Output = Option<Inspection>;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        self.route.reads(path, kind)
+    }
+}

@@ -1,12 +1,73 @@
-//! The Rows tab.
+//! The Rows tab: rows sorted by whether their XML is valid.
+
+mod inspector;
+mod list;
+mod summary;
 
 use xmlproof_protocol::Kind;
+use xmlproof_protocol::rows::Route;
 use yew::prelude::*;
 
-use crate::components::FileEditor;
+use self::inspector::Inspector;
+use self::list::RowList;
+use self::summary::summary;
+use crate::components::{FileEditor, Select, Split};
+use crate::hooks::{use_job, use_store};
+use crate::state::Problems;
 
 /// The Rows tab.
 #[component]
 pub fn RowsTab() -> Html {
-    html! { <FileEditor kind={Kind::Rows} /> }
+    let store = use_store();
+    let file = store.shown(Kind::Rows).zip(store.shown_file(Kind::Rows)).filter(|(_, file)| file.size() > 0);
+    let state = use_job(file.map(|(path, file)| Route {
+        path: path.into(),
+        crlf: file.crlf,
+        field: store.view.options.rows.field.clone(),
+        schema: store.schema_choice(),
+    }));
+    let answer = state.answer.clone();
+    let problems = use_memo(answer.clone(), |answer| {
+        answer.as_ref().map(|answer| Problems::new(&answer.files, &answer.diagnostics)).unwrap_or_default()
+    });
+    let field = answer.as_ref().and_then(|answer| answer.field.clone());
+    let note_field = store.on(|workspace, field| workspace.view.options.rows.checked_field = field);
+    use_effect_with(field.clone(), move |field| note_field.emit(field.clone()));
+
+    // The row that was clicked, and the rejected row that is shown for it.
+    let (wanted, shown) = (use_state_eq(|| 0), use_state_eq(|| None));
+    let on_pick = Callback::from({
+        let wanted = wanted.setter();
+        move |row| wanted.set(row)
+    });
+    let on_show = Callback::from({
+        let shown = shown.setter();
+        move |row| shown.set(row)
+    });
+
+    let names = answer.iter().flat_map(|answer| &answer.fields);
+    let options: Vec<_> = names.map(|name| (Some(name.clone()), AttrValue::from(name.clone()))).collect();
+    let actions = html! {
+        if !options.is_empty() {
+            <Select<Option<String>> label="Field" {options} value={field}
+                onchange={store.on(|workspace, field| workspace.view.options.rows.field = field)} />
+        }
+    };
+    let input = html! {
+        <Split id="rows-input" percent={60} first={html! { <FileEditor kind={Kind::Rows} {actions} problems={(*problems).clone()} /> }}
+            second={summary(&state, &problems, &on_pick)} />
+    };
+    let route = answer.as_ref().filter(|answer| answer.routed.is_ok()).map(|answer| answer.job.clone());
+    let rejected = html! {
+        <Split id="rows-rejected" percent={47} first={html! { <RowList answer={answer.clone()} {on_pick} selected={*shown} /> }}
+            second={html! { <Inspector {route} row={*wanted} {on_show} /> }} />
+    };
+    let outputs =
+        html! { <Split id="rows-outputs" percent={28} first={html! { <RowList {answer} /> }} second={rejected} /> };
+    html! { <Split id="rows" stacked=true percent={40} first={input} second={outputs} /> }
+}
+
+/// `number` with its thousands set apart.
+fn grouped(number: u64) -> String {
+    if number < 1_000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1_000), number % 1_000) }
 }

@@ -1,0 +1,153 @@
+//! Answers the jobs of the Rows tab.
+
+mod listing;
+
+use std::io::BufRead;
+
+use xmlproof::diagnostics::limits::EDITOR_BYTES;
+use xmlproof::rows::{Batch, Checker, Fields, Joiner, RouteOptions, Splitter};
+use xmlproof::{Diagnostic, Schema};
+use xmlproof_protocol::Job;
+use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
+
+use self::listing::{Detail, Listing};
+use super::download::DownloadWriter;
+use super::{Files, Handler, Run, Session};
+
+pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Route>(), Handler::of::<List>(), Handler::of::<Inspect>()];
+
+const CAUSES_SHOWN: usize = 20;
+/// Input is cut into batches of about this size, so that a batch is still in the processor's cache when it is checked.
+const CHUNK_BYTES: usize = 128 * 1024;
+
+/// The last routing, with the job and the revisions of the files that it was made from.
+struct Kept {
+    asked: (Route, Vec<u64>),
+    routing: Routing,
+    listing: Listing,
+}
+
+impl Run for Route {
+    fn run(self, session: &mut Session) -> Routing {
+        with_kept(self, session, |kept, _| kept.routing.clone())
+    }
+}
+
+impl Run for List {
+    fn run(self, session: &mut Session) -> Vec<(u64, String)> {
+        with_kept(self.route, session, |kept, _| {
+            kept.listing.lines(self.rejected, self.first as usize, self.count as usize)
+        })
+    }
+}
+
+impl Run for Inspect {
+    fn run(self, session: &mut Session) -> Option<Inspection> {
+        with_kept(self.route, session, |kept, session| {
+            let (row, Detail { text, error }) = kept.listing.detail(self.row)?;
+            // An editor counts every line end as one LF.
+            let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+            let diagnostics = match error {
+                Some(error) => vec![(**error).clone()],
+                None => {
+                    let compiled = session.schema(&kept.asked.0.schema)?;
+                    let name = format!("row {row}");
+                    let found = compiled.compilation.schema.as_ref()?.validate(name, text.as_str()).kept;
+                    found.into_iter().map(|diagnostic| Diagnostic { fixes: Vec::new(), ..diagnostic }).collect()
+                }
+            };
+            text.truncate(text.floor_char_boundary(EDITOR_BYTES));
+            Some(Inspection { row, text, is_xml: error.is_none(), diagnostics })
+        })
+    }
+}
+
+fn with_kept<T>(job: Route, session: &mut Session, answer: impl FnOnce(&Kept, &mut Session) -> T) -> T {
+    let read = session.files.iter().filter(|(path, file)| job.reads(path, file.kind));
+    let revisions = read.map(|(_, file)| file.revision).collect();
+    let asked = (job, revisions);
+    session.with_cache(|kept: &mut Option<Kept>, session| {
+        kept.take_if(|kept| kept.asked != asked);
+        let kept = kept.get_or_insert_with(|| {
+            let mut listing = Listing::default();
+            Kept { routing: routing(&asked.0, session, &mut listing), asked, listing }
+        });
+        answer(kept, session)
+    })
+}
+
+fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing {
+    let mut fields = Fields::default();
+    // An input that cannot be read is reported when it is routed.
+    let _ = for_each_batch(&session.files, &job.path, "", |batch| {
+        fields.add(&batch);
+        Ok(!fields.has_enough())
+    });
+    let picked = job.field.as_deref().filter(|picked| fields.names().any(|name| name == *picked));
+    let field = picked.or(fields.likeliest()).map(str::to_owned);
+    let compiled = session.schema(&job.schema);
+    let compilation = compiled.as_ref().map(|compiled| &compiled.compilation);
+    let (routed, diagnostics) = match (compilation.map(|compilation| (&compilation.schema, compilation)), &field) {
+        (None, _) => (Err(Obstacle::NoSchema), Vec::new()),
+        (Some((None, broken)), _) => (Err(Obstacle::BrokenSchema), broken.diagnostics.kept.clone()),
+        (_, None) => (Err(Obstacle::NoField), Vec::new()),
+        (Some((Some(schema), _)), Some(field)) => match route(job, &session.files, schema, field, listing) {
+            Ok((routed, warnings)) => (Ok(routed), warnings),
+            Err(error) => (Err(Obstacle::Unreadable), vec![*error]),
+        },
+    };
+    let entry = compiled.map(|compiled| compiled.entry.clone());
+    Routing { fields: fields.names().map(Into::into).collect(), field, entry, routed, diagnostics }
+}
+
+fn route(
+    job: &Route,
+    files: &Files,
+    schema: &Schema,
+    field: &str,
+    listing: &mut Listing,
+) -> Result<(Routed, Vec<Diagnostic>), Box<Diagnostic>> {
+    let (mut checker, mut joiner) = (Checker::new(schema, field), Joiner::new(field));
+    let (mut valid, mut errors) = (DownloadWriter::default(), DownloadWriter::default());
+    for_each_batch(files, &job.path, field, |batch| {
+        let (checked, mut routed) = (checker.check(batch), Default::default());
+        listing.add(&checked, &mut checker);
+        joiner.push(checked, &mut routed)?;
+        if job.crlf {
+            valid.write(&routed.valid.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
+        } else {
+            valid.write(&routed.valid);
+        }
+        errors.write(&routed.errors);
+        Ok(true)
+    })?;
+    let summary = joiner.finish()?;
+    let causes = summary.causes.into_iter().take(CAUSES_SHOWN);
+    let routed = Routed {
+        valid: Output { count: summary.valid, listed: listing.len(false), download: valid.finish() },
+        rejected: Output { count: summary.rejected, listed: listing.len(true), download: errors.finish() },
+        causes: causes.map(|cause| Cause { count: cause.count, row: cause.row, message: cause.message }).collect(),
+    };
+    Ok((routed, summary.warnings))
+}
+
+/// Hands `take` the batches of the file at `path`, for as long as it answers `true`.
+fn for_each_batch(
+    files: &Files,
+    path: &str,
+    field: &str,
+    mut take: impl FnMut(Batch) -> Result<bool, Box<Diagnostic>>,
+) -> Result<(), Box<Diagnostic>> {
+    let unreadable = |error| Box::new(super::convert::unreadable(path, &error));
+    let (mut reader, mut splitter) =
+        (files.open(path).map_err(unreadable)?, Splitter::new(path, &RouteOptions::select(field)));
+    loop {
+        let available = reader.fill_buf().map_err(unreadable)?;
+        let length = available.len().min(CHUNK_BYTES);
+        let batch = splitter.feed(&available[..length], length == 0)?;
+        reader.consume(length);
+        if !batch.map_or(Ok(true), &mut take)? || length == 0 {
+            return Ok(());
+        }
+    }
+}

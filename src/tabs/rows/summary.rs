@@ -1,0 +1,66 @@
+//! The verdict on all rows, with the commonest errors.
+
+use xmlproof_protocol::rows::{Cause, Obstacle, Route, Routed, Routing};
+use yew::prelude::*;
+
+use super::grouped;
+use crate::components::{ProblemList, Progress, Tone, Verdict, prose};
+use crate::hooks::JobState;
+use crate::state::{Problems, file_name};
+
+/// `on_pick` hears the number of a row to show.
+pub fn summary(state: &JobState<Route>, problems: &Problems, on_pick: &Callback<u64>) -> Html {
+    let (tone, title, detail) = match (&state.answer, &state.failure) {
+        (Some(answer), _) if state.progress.is_none() => verdict(answer),
+        (_, Some(reason)) => (Tone::Unsure, "Could not check".into(), format!("The engine stopped: {reason}")),
+        _ if state.running => (Tone::Idle, "Routing".into(), String::new()),
+        _ => (Tone::Idle, "No rows".into(), "Paste or drop rows that have XML in one field.".into()),
+    };
+    let routed = state.answer.as_ref().and_then(|answer| answer.routed.as_ref().ok());
+    html! {
+        <Verdict {tone} {title} {detail} busy={state.running}>
+            if state.progress.is_some() {
+                <Progress label="Routing" share={state.progress} />
+            }
+            if !problems.diagnostics.is_empty() {
+                <ProblemList problems={problems.clone()} />
+            }
+            if let Some(Routed { causes, .. }) = routed.filter(|routed| !routed.causes.is_empty()) {
+                <h3 class="causes-title">{ "Commonest errors" }</h3>
+                <ul class="causes" aria-label="Commonest errors">{ for causes.iter().map(|one| cause(one, on_pick)) }</ul>
+            }
+        </Verdict>
+    }
+}
+
+fn verdict(routing: &Routing) -> (Tone, String, String) {
+    let schema = file_name(routing.entry.as_deref().unwrap_or_default());
+    let Routed { valid, rejected, .. } = match &routing.routed {
+        Ok(routed) => routed,
+        Err(obstacle) => {
+            let reason = match obstacle {
+                Obstacle::NoSchema => "Paste an XSD on the Validate tab first.".into(),
+                Obstacle::BrokenSchema => format!("`{schema}` has errors."),
+                Obstacle::NoField if routing.fields.is_empty() => {
+                    "These are not JSON Lines, a JSON array or CSV with a header.".into()
+                }
+                Obstacle::NoField => "No field looks like XML. Pick the one to check.".into(),
+                Obstacle::Unreadable => "The rows cannot be read.".into(),
+            };
+            return (Tone::Unsure, "Could not check".into(), reason);
+        }
+    };
+    let tone = if rejected.count > 0 { Tone::Bad } else { Tone::Good };
+    let title = format!("{} valid, {} rejected", grouped(valid.count), grouped(rejected.count));
+    (tone, title, format!("against `{schema}`"))
+}
+
+fn cause(&Cause { count, row, ref message }: &Cause, on_pick: &Callback<u64>) -> Html {
+    html! {
+        <li>
+            <button type="button" title={format!("Show row {row}")} onclick={on_pick.reform(move |_| row)}>
+                <span class="count">{ grouped(count) }</span>{ " " }<span>{ prose(message) }</span>
+            </button>
+        </li>
+    }
+}
