@@ -3,6 +3,7 @@
 //! Usage: `conformance FOLDER [TEXT]`, where `TEXT` keeps only the cases whose names hold it. Exits 1 if a case fails
 //! that is not listed, or passes although it is.
 
+mod disk;
 mod suite;
 
 use std::collections::BTreeSet;
@@ -10,28 +11,12 @@ use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
 
+use disk::Disk;
 use suite::Case;
 use xmlproof_xsd::components::XSI_NAMESPACE;
 use xmlproof_xsd::{CompileOptions, Hint, Resolver, Schema, Source, Version, resolve_location};
 
 const KNOWN_FAILURES: &str = include_str!("known-failures.tsv");
-
-struct Disk;
-
-impl Resolver for Disk {
-    fn read(&self, path: &str) -> std::io::Result<Source<'_>> {
-        std::fs::read(path).map(Source::from)
-    }
-
-    fn siblings(&self, entry: &str) -> Vec<String> {
-        let beside =
-            Path::new(entry).parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-        let mut paths: Vec<_> =
-            beside.map(|file| file.path().display().to_string()).filter(|path| path.ends_with(".xsd")).collect();
-        paths.sort();
-        paths
-    }
-}
 
 /// The suite expects a validator to follow the hints in its documents.
 fn hints(path: &str, source: &Source) -> Option<Vec<Hint>> {

@@ -72,7 +72,7 @@ impl<'s> Run<'s> {
         }
         let (mut required, mut declared, mut misspelt) = (0, 0, Vec::new());
         for (index, attribute) in tag.attributes.iter().enumerate() {
-            let symbol = self.symbol_of(attribute);
+            let mut symbol = self.symbol_of(attribute);
             let datatype = match plan.attribute(symbol.name) {
                 Some(planned) => {
                     (required, declared) = (required + usize::from(planned.is_required), declared + 1);
@@ -86,7 +86,12 @@ impl<'s> Run<'s> {
                     }
                     Some(&*planned.datatype)
                 }
-                None => self.check_undeclared(plan, index, &mut misspelt, tag, context),
+                None => self.check_undeclared(plan, index, tag, context).unwrap_or_else(|meant| {
+                    let meant = meant?;
+                    misspelt.push(meant.name);
+                    symbol = self.components.names.symbol_of(meant.name);
+                    self.check_use(meant, Supply::Tag(index), tag, context)
+                }),
             };
             if is_watched {
                 self.attributes.push(SeenAttribute { symbol, supply: Supply::Tag(index), datatype });
@@ -128,16 +133,15 @@ impl<'s> Run<'s> {
         Some(datatype)
     }
 
-    /// Checks an attribute that the type does not list. If it is a misspelling, the name meant goes to `misspelt`.
+    /// Checks an attribute that the type does not list. If it is refused, the error is the one that was probably meant.
     #[inline(never)]
     fn check_undeclared(
         &mut self,
         plan: &'s Plan,
         index: usize,
-        misspelt: &mut Vec<NameId>,
         tag: &StartTag,
         context: &Context,
-    ) -> Option<&'s Datatype> {
+    ) -> Result<Option<&'s Datatype>, Option<&'s AttributeUse>> {
         let (components, attribute) = (self.components, &tag.attributes[index]);
         let symbol = self.symbol_of(attribute);
         let global = symbol.name.and_then(|name| components.global_attribute(name));
@@ -147,19 +151,16 @@ impl<'s> Run<'s> {
             .map(|wildcard| components[wildcard].process);
         let global = match (global, process) {
             (Some(global), _) if symbol.namespace == NamespaceId::XSI => global,
-            (_, Some(Process::Skip)) | (None, Some(Process::Lax)) => return None,
+            (_, Some(Process::Skip)) | (None, Some(Process::Lax)) => return Ok(None),
             (Some(global), Some(_)) => global,
-            (_, process) => {
-                misspelt.extend(self.refuse_attribute(plan, attribute, process.is_some(), tag, context));
-                return None;
-            }
+            (_, process) => return Err(self.refuse_attribute(plan, attribute, process.is_some(), tag, context)),
         };
         let declared = &components[global];
         if components.is_id(declared.type_id) && !components.is_1_1() {
             self.check_only_id(plan, index, tag, context);
         }
         let value = Value { origin: declared.origin, ..Supply::Tag(index).value(tag, context) };
-        self.check_declared(global, declared.value.as_deref(), declared.is_inheritable, value, context)
+        Ok(self.check_declared(global, declared.value.as_deref(), declared.is_inheritable, value, context))
     }
 
     /// In XSD 1.0 an ID that a wildcard admits must be the only one that the element can have.
@@ -214,7 +215,7 @@ impl<'s> Run<'s> {
         is_admitted: bool,
         tag: &StartTag,
         context: &Context,
-    ) -> Option<NameId> {
+    ) -> Option<&'s AttributeUse> {
         let (components, name) = (self.components, attribute.name);
         // Looking for what was meant costs time for each attribute, which only matters to an error that is kept.
         let may_explain = self.diagnostics.has_room() || (plan.required_attributes > 0 && tag.attributes.len() < 100);
@@ -253,7 +254,7 @@ impl<'s> Run<'s> {
             error.fixes.extend(say.removal(attribute));
             error
         });
-        meant.map(|one| one.name)
+        meant
     }
 
     /// Reports the required attributes that are absent, and supplies defaults.

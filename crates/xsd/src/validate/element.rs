@@ -1,6 +1,7 @@
 //! Opens and closes an element: finds its declaration, and sets up what its content is held to (XSD 1.1 Structures, 3.3.4).
 
-use xmlproof_xml::{Context, EndTag, StartTag};
+use xmlproof_diagnostics::Span;
+use xmlproof_xml::{Context, EndTag, StartTag, Text};
 
 use super::plan::TextRule;
 use super::run::{Frame, Run};
@@ -80,6 +81,7 @@ impl<'s> Run<'s> {
             serial: self.elements_seen,
             text: if is_fixed && plan.text == TextRule::Free { TextRule::Value } else { plan.text },
             is_nil: false,
+            may_be_empty: false,
             has_plain_value: plan.has_plain_value && !is_fixed,
             is_recovering: false,
             excused,
@@ -151,6 +153,11 @@ impl<'s> Run<'s> {
         let (Some(frame), Some(cursor)) = (self.frames.last(), self.cursors.last()) else { return };
         if frame.text == TextRule::Value {
             self.end_value(context);
+        } else if frame.text == TextRule::Overdue {
+            self.refuse_text(
+                &Text { value: " ", span: Span::at(tag.span.start), is_blank: true, is_last: true },
+                context,
+            );
         } else if frame.is_recovering || !(frame.plan.model.can_end(cursor) || frame.is_nil) {
             self.end_with_care(tag, context);
         }

@@ -16,6 +16,8 @@ pub(super) enum TextRule {
     Blank,
     /// There must be none.
     Forbidden,
+    /// There must be none, and there has been white space. That is a mistake unless a child follows and is the real one.
+    Overdue,
     /// It is checked as one value.
     Value,
 }

@@ -26,6 +26,8 @@ pub(super) struct Frame<'s> {
     pub serial: u64,
     pub text: TextRule,
     pub is_nil: bool,
+    /// Whether its `xsi:nil` was a mistake. Lacking content is then the same mistake.
+    pub may_be_empty: bool,
     /// Whether checking the text is all there is to do with its value.
     pub has_plain_value: bool,
     /// Whether a child was a mistake whose explanation is still open. Its cursor is then in the [`Recovery`].
@@ -127,7 +129,7 @@ impl Handler for Run<'_> {
             TextRule::Blank if text.is_blank => return,
             TextRule::Free => {}
             TextRule::Value => self.read_value(text, context),
-            TextRule::Blank | TextRule::Forbidden => self.refuse_text(text, context),
+            TextRule::Blank | TextRule::Forbidden | TextRule::Overdue => self.refuse_text(text, context),
         }
         self.assertions.text(text.value);
     }

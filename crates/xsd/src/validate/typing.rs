@@ -55,6 +55,9 @@ impl<'s> Run<'s> {
             type_id = self.xsi_type(attribute, type_id, placement, context)?;
         }
         let frame = self.frame(type_id, placement);
+        if self.refuse_misspelt_xsi(type_id, tag, context) {
+            return None;
+        }
         if frame.plan.is_abstract {
             self.refuse_abstract_type(type_id, placement, tag, context);
             return None;
@@ -62,8 +65,31 @@ impl<'s> Run<'s> {
         if placement.is_by_wildcard && self.components.is_1_1() && (frame.element.is_some() || type_id != TypeId::ANY) {
             self.check_locally_declared_type(frame, context);
         }
-        let is_nil = xsi_attribute(tag, "nil").is_some_and(|attribute| self.is_nil(attribute, frame, context));
-        Some(if is_nil { Frame { is_nil, text: TextRule::Forbidden, ..frame } } else { frame })
+        Some(xsi_attribute(tag, "nil").map_or(frame, |attribute| self.with_nil(attribute, frame, context)))
+    }
+
+    /// Reports a misspelt `xsi:type` or `xsi:nil`, after which it is unknown what the content should be.
+    fn refuse_misspelt_xsi(&mut self, type_id: TypeId, tag: &StartTag, context: &Context) -> bool {
+        let wildcard = self.components[type_id].complex().and_then(|complex| complex.attribute_wildcard);
+        let misspelling = |attribute: &Attribute| {
+            let is_xsi =
+                attribute.name.namespace_id == NamespaceId::XSI.0 && !matches!(attribute.name.local, "type" | "nil");
+            is_xsi.then(|| near_miss(attribute.name.local, ["type", "nil"], |name| name))?
+        };
+        let found = tag.attributes.iter().find_map(|attribute| Some((attribute.name, misspelling(attribute)?)));
+        let Some((name, meant)) = found.filter(|_| wildcard.is_none()) else { return false };
+        self.report(context, &|say| {
+            let (message, meant) =
+                (format!("there is no attribute {}", quote(name.qualified)), format!("{}:{meant}", name.prefix()));
+            let error =
+                say.error(codes::UNEXPECTED_ATTRIBUTE, "cvc-complex-type.3.2.2", message, Spot::Near(name.span), None);
+            error.with_help(format!("did you mean `{meant}`?")).with_fix(Fix::replace(
+                format!("rename it to `{meant}`"),
+                context.range(name.span),
+                meant,
+            ))
+        });
+        true
     }
 
     fn refuse_abstract_element(&mut self, element: ElementId, context: &Context) {
@@ -179,13 +205,15 @@ impl<'s> Run<'s> {
         }
     }
 
-    fn is_nil(&mut self, attribute: &Attribute, frame: Frame<'s>, context: &Context) -> bool {
-        let Some(element) = frame.element else { return false };
+    fn with_nil(&mut self, attribute: &Attribute, frame: Frame<'s>, context: &Context) -> Frame<'s> {
+        let Some(element) = frame.element else { return frame };
         let is_nil = matches!(attribute.value.trim_ascii(), "true" | "1");
         let (rule, reason) = match &element.value {
             _ if !element.is_nillable => ("cvc-elt.3.1", "is not nillable"),
             Some(value) if value.is_fixed && is_nil => ("cvc-elt.3.2.2", "has a fixed value"),
-            _ => return is_nil,
+            _ if is_nil => return Frame { is_nil, text: TextRule::Forbidden, ..frame },
+            // A value that is no boolean is reported with the other attributes.
+            _ => return Frame { may_be_empty: !matches!(attribute.value.trim_ascii(), "false" | "0"), ..frame },
         };
         self.report(context, &|say| {
             let message = format!("{} {reason}, so it cannot have `{}`", say.current(), attribute.name.qualified);
@@ -194,10 +222,6 @@ impl<'s> Run<'s> {
             error.fixes.extend(say.removal(attribute));
             error
         });
-        // An empty element would only be reported again for lacking its content, and a full one for having it.
-        is_nil
-            && context
-                .source(Span::new(attribute.value_span.end, attribute.value_span.end + 4))
-                .is_some_and(|rest| rest.contains('/'))
+        Frame { may_be_empty: true, ..frame }
     }
 }

@@ -145,14 +145,21 @@ impl<'s> Run<'s> {
 
     pub(super) fn stop_judging_text(&mut self) {
         self.value.clear();
-        self.frames.last_mut().into_iter().for_each(|frame| frame.text = TextRule::Free);
+        self.set_text_rule(TextRule::Free);
+    }
+
+    fn set_text_rule(&mut self, rule: TextRule) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.text = rule;
+        }
     }
 
     /// Checks the current element's value if it came in pieces, or is empty.
     pub(super) fn end_value(&mut self, context: &Context) {
         let spot = if self.value.text.is_empty() { Spot::Element } else { self.value.spot(context) };
         let text = std::mem::take(&mut self.value.text);
-        if !context.is_recovered() {
+        let is_excused = text.is_empty() && self.frames.last().is_some_and(|frame| frame.may_be_empty);
+        if !context.is_recovered() && !is_excused {
             self.check_element_value(&text, spot, context);
         }
         self.value.text = text;
@@ -161,7 +168,7 @@ impl<'s> Run<'s> {
 
     fn check_element_value(&mut self, text: &str, spot: Spot, context: &Context) {
         let Some(&Frame { plan, element, .. }) = self.frames.last() else { return };
-        self.frames.last_mut().into_iter().for_each(|frame| frame.text = TextRule::Free);
+        self.set_text_rule(TextRule::Free);
         let constraint = element.and_then(|element| element.value.as_deref());
         let mut value = Value {
             text,
@@ -244,13 +251,10 @@ impl<'s> Run<'s> {
     #[cold]
     pub(super) fn refuse_text(&mut self, text: &Text, context: &Context) {
         let Some(&frame) = self.frames.last() else { return };
-        // White space before a child is not a mistake of its own.
-        if context.is_recovered()
-            || (text.is_blank
-                && !text.is_last
-                && context.source(Span::new(text.span.end, text.span.end + 2)).is_some_and(is_start_tag))
-        {
+        if context.is_recovered() {
             return;
+        } else if text.is_blank && !text.is_last {
+            return self.set_text_rule(TextRule::Overdue);
         }
         self.stop_judging_text();
         self.report(context, &|say| {
@@ -261,19 +265,18 @@ impl<'s> Run<'s> {
             };
             let (code, rule, reason) = match frame.text {
                 _ if frame.is_nil => (codes::INVALID_NIL, "cvc-elt.3.2.1", "is nil"),
-                TextRule::Forbidden => (codes::UNEXPECTED_TEXT, "cvc-complex-type.2.1", "must be empty"),
+                TextRule::Forbidden | TextRule::Overdue => {
+                    (codes::UNEXPECTED_TEXT, "cvc-complex-type.2.1", "must be empty")
+                }
                 _ => (codes::UNEXPECTED_TEXT, "cvc-complex-type.2.3", "holds only elements"),
             };
             let message = format!("{} {reason}, but has {found}", say.current());
             let error =
                 say.error(code, rule, message, Spot::Near(text.span), frame.element.map(|element| element.origin));
             let range = if frame.text == TextRule::Forbidden { context.range(text.span) } else { error.location.range };
-            let is_bare = context.source(text.span).is_some_and(|source| !source.contains('<'));
+            let is_bare = context.source(text.span).is_some_and(|source| !source.is_empty() && !source.contains('<'));
+
             if is_bare { error.with_fix(Fix::replace("remove the text", range, "")) } else { error }
         });
     }
-}
-
-fn is_start_tag(start: &str) -> bool {
-    start.strip_prefix('<').is_some_and(|name| name.starts_with(xmlproof_xml::is_name_start_char))
 }

@@ -6,7 +6,7 @@ use xmlproof_xml::EndTag;
 
 use super::found::Found;
 use super::guess::Repair;
-use crate::components::{Content, ElementId, NamespaceId, Origin, Term};
+use crate::components::{Content, Derivations, ElementId, NamespaceId, Origin, Term};
 use crate::content::{ContentModel, Cursor, Leaf};
 use crate::validate::report::{Spot, Wording};
 use crate::validate::run::Frame;
@@ -232,9 +232,28 @@ impl<'a> Explainer<'a> {
                     ),
                 }
             }
-            (_, None) => (error(codes::UNEXPECTED_ELEMENT, not_allowed, origin), found.removal()),
+            (_, None) => {
+                let error = error(codes::UNEXPECTED_ELEMENT, not_allowed, origin);
+                match self.derived_type_with(found) {
+                    Some(name) => (
+                        error.with_help(format!("it belongs to a derived type: give <{parent}> `xsi:type=\"{name}\"`")),
+                        None,
+                    ),
+                    None => (error, found.removal()),
+                }
+            }
         };
         Diagnostic { fixes: fix.into_iter().collect(), ..error }
+    }
+
+    /// The name of a type that extends the parent's with this child.
+    fn derived_type_with(&self, found: &Found) -> Option<String> {
+        let (components, own) = (self.say.components, self.frame.plan.type_id);
+        let extensions = components
+            .type_ids()
+            .filter(|&one| components[one].base == own && components[one].method == Derivations::EXTENSION);
+        let mut fitting = extensions.filter(|&one| self.schema.model(one).declarations(found.symbol).next().is_some());
+        found.symbol.name.and_then(|_| fitting.find_map(|one| Some(self.say.name(components[one].name?))))
     }
 
     /// The parent ends while it still needs children.
@@ -255,7 +274,7 @@ impl<'a> Explainer<'a> {
         );
         let elements = self.say.skeletons(self.schema, self.model, &leaves).filter(|elements| !elements.is_empty());
         error.fixes.extend(elements.map(|elements| self.appending(self.addition_title(&leaves), &elements, tag)));
-        error.with_help(self.expectation())
+        Diagnostic { help: Some(self.expectation()).filter(|help| *help != format!("expected {lacking}")), ..error }
     }
 
     fn appending(&self, title: String, elements: &[String], tag: &EndTag) -> Fix {

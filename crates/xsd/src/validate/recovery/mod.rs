@@ -100,6 +100,9 @@ impl<'s> Run<'s> {
             self.refuse_child(parent, tag, context);
             return None;
         }
+        if parent.text == TextRule::Overdue {
+            self.stop_judging_text();
+        }
         let is_excused =
             parent.excused == Some(written.namespace) && guesser.model.declarations(written).next().is_none();
         let namesake = is_excused.then(|| guesser.namesake(tag.name.local)).flatten();
@@ -186,8 +189,9 @@ impl<'s> Run<'s> {
             self.settle(complete.unwrap_or(0), context);
         }
         let schema = self.schema;
+        let is_excused = |cursor: &Cursor| context.is_recovered() || (frame.may_be_empty && cursor.last().is_none());
         if let Some(cursor) =
-            self.cursors.last().filter(|cursor| !guesser.model.can_end(cursor) && !context.is_recovered()).cloned()
+            self.cursors.last().filter(|cursor| !guesser.model.can_end(cursor) && !is_excused(cursor)).cloned()
         {
             self.report(context, &|say| {
                 explain::Explainer::new(say, schema, &frame, context.depth(), &cursor).incomplete(tag)

@@ -1,0 +1,108 @@
+//! Large and deep input is handled or refused by name, on a stack as small as that of the browser.
+
+use xmlproof_diagnostics::limits::{FILE_SET_COUNT, NESTING, SCHEMA_NESTING};
+use xmlproof_xsd::{CompileOptions, Files, Schema, Version};
+
+use crate::{compile, xsd};
+
+fn codes(body: String) -> Vec<String> {
+    // Unoptimised frames are several times as large as those of a release, whose stack is 1 MB.
+    let compile =
+        move || compile(&body, Version::V1_1).diagnostics.kept.into_iter().map(|one| one.code.into_owned()).collect();
+    let mut codes: Vec<String> =
+        std::thread::Builder::new().stack_size(4 << 20).spawn(compile).unwrap().join().unwrap();
+    codes.dedup();
+    codes
+}
+
+/// Definitions `n0` to `nLENGTH`, each made of the next, in either order.
+fn chains(length: usize, link: &str, end: &str) -> [String; 2] {
+    let numbered = |text: &str, number: usize| {
+        text.replace("THIS", &format!("n{number}")).replace("NEXT", &format!("n{}", number + 1))
+    };
+    let links: Vec<_> = (0..length).map(|number| numbered(link, number)).chain([numbered(end, length)]).collect();
+    [links.concat(), links.into_iter().rev().collect()]
+}
+
+#[test]
+fn chains_of_definitions_work_below_the_limit_and_are_refused_above_it() {
+    let simple_end = r#"<xs:simpleType name="THIS"><xs:restriction base="xs:int"/></xs:simpleType>"#;
+    for (link, end) in [
+        (r#"<xs:simpleType name="THIS"><xs:restriction base="NEXT"/></xs:simpleType>"#, simple_end),
+        (r#"<xs:simpleType name="THIS"><xs:union memberTypes="NEXT"/></xs:simpleType>"#, simple_end),
+        (
+            r#"<xs:complexType name="THIS"><xs:complexContent><xs:extension base="NEXT"><xs:sequence><xs:element name="THIS"/></xs:sequence></xs:extension></xs:complexContent></xs:complexType>"#,
+            r#"<xs:complexType name="THIS"/>"#,
+        ),
+        (
+            r#"<xs:group name="THIS"><xs:sequence><xs:group ref="NEXT"/></xs:sequence></xs:group>"#,
+            r#"<xs:group name="THIS"><xs:sequence/></xs:group>"#,
+        ),
+        (
+            r#"<xs:attributeGroup name="THIS"><xs:attributeGroup ref="NEXT"/></xs:attributeGroup>"#,
+            r#"<xs:attributeGroup name="THIS"/>"#,
+        ),
+        (r#"<xs:element name="THIS" substitutionGroup="NEXT"/>"#, r#"<xs:element name="THIS"/>"#),
+    ] {
+        chains(SCHEMA_NESTING - 10, link, end).into_iter().for_each(|body| assert_eq!(codes(body), [""; 0], "{link}"));
+        chains(SCHEMA_NESTING * 4, link, end)
+            .into_iter()
+            .for_each(|body| assert_eq!(codes(body), ["limit-exceeded"], "{link}"));
+    }
+}
+
+#[test]
+fn a_deeply_nested_schema_is_refused() {
+    let nested = |depth| {
+        format!(
+            r#"<xs:complexType name="t">{}{}</xs:complexType>"#,
+            "<xs:sequence>".repeat(depth),
+            "</xs:sequence>".repeat(depth)
+        )
+    };
+    assert_eq!(codes(nested(SCHEMA_NESTING - 10)), [""; 0]);
+    assert_eq!(codes(nested(5_000)), ["limit-exceeded"]);
+}
+
+#[test]
+fn groups_that_double_at_each_level_are_refused() {
+    let link =
+        r#"<xs:group name="THIS"><xs:sequence><xs:group ref="NEXT"/><xs:group ref="NEXT"/></xs:sequence></xs:group>"#;
+    let [body, _] =
+        chains(60, link, r#"<xs:group name="THIS"><xs:sequence><xs:element name="a"/></xs:sequence></xs:group>"#);
+    assert_eq!(codes(body), ["limit-exceeded"]);
+}
+
+#[test]
+fn too_many_files_are_refused() {
+    let file = |number: usize| {
+        (format!("{number}.xsd"), xsd(&format!(r#"<xs:include schemaLocation="{}.xsd"/>"#, number + 1)))
+    };
+    let compilation =
+        Schema::compile(&["0.xsd"], &(0..FILE_SET_COUNT + 10).map(file).collect::<Files>(), &CompileOptions::default());
+    assert_eq!(compilation.diagnostics.kept[0].message, "the schema set is larger than the limit of 5000 files");
+}
+
+#[test]
+fn nested_large_repeats_are_counted_exactly() {
+    let body = r#"<xs:element name="r"><xs:complexType><xs:sequence minOccurs="100" maxOccurs="100">
+        <xs:element name="a" minOccurs="2" maxOccurs="50"/>
+    </xs:sequence></xs:complexType></xs:element>"#;
+    let schema = Schema::parse(xsd(body)).unwrap();
+    let verdicts = [199, 200, 5_000, 5_001]
+        .map(|count| schema.validate("", format!("<r>{}</r>", "<a/>".repeat(count))).is_valid());
+    assert_eq!(verdicts, [false, true, true, false]);
+}
+
+#[test]
+fn a_document_may_nest_to_the_limit_and_have_very_many_attributes() {
+    let body = r#"<xs:element name="a"><xs:complexType><xs:sequence><xs:element ref="a" minOccurs="0"/></xs:sequence></xs:complexType></xs:element>"#;
+    let schema = Schema::parse(xsd(body)).unwrap();
+    let nested = |depth| schema.validate("", "<a>".repeat(depth) + &"</a>".repeat(depth));
+    assert!(nested(NESTING).is_valid());
+    assert_eq!(nested(NESTING + 1).kept[0].code, "limit-exceeded");
+
+    let attributes: String = (0..200_000).map(|number| format!(" a{number}=''")).collect();
+    let mut validator = schema.validator("", &xmlproof_xsd::ValidateOptions { max_errors: 3 });
+    assert_eq!(validator.validate(format!("<a{attributes}/>")).error_count, 200_000);
+}

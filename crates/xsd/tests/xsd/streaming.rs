@@ -1,0 +1,64 @@
+//! A document gives the same diagnostics however it is cut, and whatever the validator saw before it.
+
+use proptest::prelude::*;
+use xmlproof_xsd::{Schema, ValidateOptions};
+
+use crate::{seeded, xsd};
+
+const XSD: &str = include_str!("documents/library.xsd");
+const XML: &str = include_str!("documents/library.xml");
+
+fn faulty() -> String {
+    XML.replace("B-2", "B-1")
+        .replace("<title>", "<titel>")
+        .replace("</title>", "</titel>")
+        .replace("1998", "19<!-- -->x8")
+        .replace('\n', "\r\n")
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn chunks_do_not_change_what_is_said_or_where(size in 1..300usize) {
+        let (schema, text) = (Schema::parse(XSD).unwrap(), faulty());
+        let mut validator = schema.validator("a.xml", &ValidateOptions::default());
+        text.as_bytes().chunks(size).for_each(|chunk| validator.feed(chunk));
+        let (cut, whole) = (validator.finish().kept, schema.validate("a.xml", text).kept);
+        prop_assert!(whole.len() > 4);
+        let said = |all: &[xmlproof_diagnostics::Diagnostic]| all.iter().map(|one| (one.to_string(), one.path.clone(), one.related.clone())).collect::<Vec<_>>();
+        prop_assert_eq!(said(&cut), said(&whole));
+    }
+}
+
+#[test]
+fn a_validator_forgets_each_document() {
+    let mut validator = Schema::parse(XSD).unwrap().validator("a.xml", &ValidateOptions::default());
+    let first = validator.validate(faulty());
+    validator.feed_text(&XML[..XML.len() / 2]);
+    validator.reset("a.xml");
+    assert_eq!(validator.validate(XML).kept, []);
+    assert_eq!(validator.validate(faulty()), first);
+}
+
+#[test]
+fn errors_past_the_limit_are_still_counted() {
+    let schema = Schema::parse(XSD).unwrap();
+    let (all, few) = (
+        schema.validate("a.xml", faulty()),
+        schema.validator("a.xml", &ValidateOptions { max_errors: 2 }).validate(faulty()),
+    );
+    assert_eq!((few.kept.len(), few.error_count), (2, all.error_count));
+}
+
+#[test]
+fn places_far_behind_the_reader_keep_their_lines() {
+    let body = r#"<xs:element name="r"><xs:complexType><xs:sequence>
+        <xs:element name="ref" type="xs:IDREF"/><xs:element name="id" type="xs:ID" maxOccurs="unbounded"/><xs:element name="end"/>
+    </xs:sequence></xs:complexType></xs:element>"#;
+    let ids: String = (0..30_000).chain([0]).map(|number| format!("<id>i{number}</id>\n")).collect();
+    let found = Schema::parse(xsd(body)).unwrap().validate("a.xml", format!("<r>\n<ref>nowhere</ref>\n{ids}</r>")).kept;
+    let lines: Vec<_> = found.iter().map(|one| (&*one.code, one.location.range.start.line)).collect();
+    assert_eq!(lines, [("missing-element", 1), ("dangling-reference", 2), ("duplicate-key", 30_003)]);
+    assert_eq!(found[2].related[0].location.range.start.line, 3);
+}
