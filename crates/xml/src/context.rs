@@ -149,7 +149,11 @@ impl<'a> Context<'a> {
 
     /// A prefix that stands for `uri` here. The empty prefix, which serves only elements, is preferred.
     pub fn prefix_for(&self, uri: &str) -> Option<&'a str> {
-        if self.resolve_prefix("")?.0 == uri { Some("") } else { self.attribute_prefix_for(uri) }
+        if self.resolve_prefix("")?.0 == uri {
+            Some("")
+        } else {
+            self.attribute_prefix_for(uri).filter(|prefix| !prefix.is_empty())
+        }
     }
 
     /// A prefix that gives an attribute the namespace `uri` here.

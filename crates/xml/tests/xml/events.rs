@@ -65,6 +65,7 @@ fn the_context_answers_for_elements_whose_window_is_gone() {
     impl Handler for Asker {
         fn start(&mut self, tag: &StartTag, context: &Context) {
             if tag.name.local == "last" {
+                assert_eq!((context.prefix_for(""), context.attribute_prefix_for("")), (None, Some("")));
                 let root = context.parent().unwrap();
                 let declared: Vec<_> = context.declarations().map(|binding| binding.prefix).collect();
                 self.answers = vec![
