@@ -1,0 +1,154 @@
+"""One function per table. Each yields its heading and then its rows; its first line of documentation is the title."""
+import json
+import os
+import subprocess
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+import inputs
+from inputs import HERE, WORKLOADS, generated, label, schema
+from measure import Command, compare, duration, peak_megabytes, ratio, speed
+
+Rows = Iterator[list[str]]
+XMLLINT = ["xmllint", "--noout", "--nonet"]
+
+
+def beside(name: str, file: Path, megabytes: float, ours: float, theirs: float) -> list[str]:
+    size = file.stat().st_size
+    return [name, label(megabytes), speed(size, ours), speed(size, theirs), ratio(theirs, ours)]
+
+
+def validate(args: Namespace) -> Rows:
+    """`validate`, CPU time of the whole process"""
+    yield ["Document", "Size", "xmlproof", "`xmllint --sax --schema`", "Ratio"]
+    cases = [(name, schema(name), generated(f"{name}.xml", size), size) for name in WORKLOADS for size in args.sizes]
+    largest = max(args.sizes)
+    for name, family in inputs.GROWN.items() if args.real else []:
+        cases.append((name, args.real / family.schema, inputs.grown(args.real, family, largest), largest))
+    for name, xsd, document, size in cases:
+        ours, theirs = compare(
+            Command([args.cli, "validate", "--schema", xsd, document]),
+            Command([*XMLLINT, "--sax", "--schema", xsd, document]),
+        )
+        yield beside(name, document, size, ours.cpu, theirs.cpu)
+
+
+def errors(args: Namespace) -> Rows:
+    """`validate` with an error in every order, CPU time"""
+    yield ["Report", "Size", "Valid", "An error in each", "Slower by"]
+    for report in ["text", "json"]:
+        for size in args.sizes:
+            words = [args.cli, "validate", "--schema", schema("orders"), "--output-format", report]
+            valid, invalid = compare(
+                Command([*words, generated("orders.xml", size)]), Command([*words, inputs.with_errors(size)], 1)
+            )
+            yield [report, label(size), duration(valid.cpu), duration(invalid.cpu), ratio(invalid.cpu, valid.cpu)]
+
+
+def compile_schemas(args: Namespace) -> Rows:
+    """Compiling a schema, CPU time of the whole process"""
+    yield ["Schema", "xmlproof", "xmllint", "Ratio"]
+    # xmllint compiles a schema only for a document. This one is refused at its root, with exit code 3.
+    document = inputs.written("nothing.xml", b"<nothing/>")
+    schemas = {"orders": schema("orders")}
+    schemas |= {name: args.real / family.schema for name, family in inputs.COMPILED.items() if args.real}
+    for name, xsd in schemas.items():
+        ours, theirs = compare(
+            Command([args.cli, "validate", "--schema", xsd]), Command([*XMLLINT, "--schema", xsd, document], 3)
+        )
+        yield [name, duration(ours.cpu), duration(theirs.cpu), ratio(theirs.cpu, ours.cpu)]
+
+
+def format_xml(args: Namespace) -> Rows:
+    """`format`, CPU time of the whole process"""
+    yield ["Document", "Size", "xmlproof", "`xmllint --format`", "Ratio"]
+    for name in WORKLOADS:
+        for size in args.sizes:
+            document = generated(f"{name}.xml", size)
+            ours, theirs = compare(Command([args.cli, "format", document]), Command(["xmllint", "--format", document]))
+            yield beside(name, document, size, ours.cpu, theirs.cpu)
+
+
+def route_words(args: Namespace, rows: object) -> list[object]:
+    return [args.cli, "route", rows, "--schema", schema("orders"), "--select", "Xml", "--errors", os.devnull]
+
+
+def route(args: Namespace) -> Rows:
+    """`route`, wall time"""
+    yield ["Rows", "Size", "One core", "Python and lxml", "Ratio", "Two cores", "Gain"]
+    for size in args.sizes:
+        rows = generated("rows.jsonl", size)
+        peer = [sys.executable, HERE / "route_with_lxml.py", rows, schema("orders"), os.devnull, os.devnull]
+        one, two, theirs = compare(
+            Command(route_words(args, rows), cores=1), Command(route_words(args, rows), cores=2), Command(peer, cores=1)
+        )
+        gain = [speed(rows.stat().st_size, two.wall), ratio(one.wall, two.wall)]
+        yield beside("orders", rows, size, one.wall, theirs.wall) + gain
+
+
+def javascript(args: Namespace, host: str) -> Rows:
+    yield ["Work", "Size", "xmlproof", "Peer", "Ratio"]
+    cases = [("validate", name, f"{name}.xml") for name in WORKLOADS]
+    cases += [("toXml", "events", "events.json"), ("toJson", "orders", "orders.xml")]
+    for work, name, file in cases:
+        for size in args.sizes:
+            document = generated(file, size)
+            words = ["node", HERE / "javascript/run.js", host, work, document, *([schema(name)] if work == "validate" else [])]
+            ours, theirs = json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout)
+            yield beside(f"`{work}`, {name}", document, size, ours, theirs)
+
+
+def node(args: Namespace) -> Rows:
+    """Node: `validate` beside libxml2-wasm, `toXml` and `toJson` beside fast-xml-parser"""
+    return javascript(args, "node")
+
+
+def chromium(args: Namespace) -> Rows:
+    """Chromium: `validate` beside libxml2-wasm, `toXml` and `toJson` beside fast-xml-parser"""
+    return javascript(args, "chromium")
+
+
+def streaming_commands(args: Namespace) -> dict[str, tuple[str, list[object]]]:
+    """The input and the arguments of each command that streams. `None` stands for the input."""
+    return {
+        "validate": ("orders.xml", [args.cli, "validate", "--schema", schema("orders"), None]),
+        "format": ("orders.xml", [args.cli, "format", None]),
+        "to-xml": ("events.json", [args.cli, "to-xml", None]),
+        "route": ("rows.jsonl", route_words(args, None)),
+    }
+
+
+def memory(args: Namespace) -> Rows:
+    """Peak resident memory for 1 GB on standard input"""
+    yield ["Command", "Memory"]
+    for name, (file, words) in streaming_commands(args).items():
+        peak = peak_megabytes(Command([word or "-" for word in words]), inputs.gigabyte(file))
+        yield [f"`{name}`", f"{peak:.0f} MB"]
+
+
+def growth(args: Namespace) -> Rows:
+    """Ten times the input, CPU time"""
+    yield ["Command", "2 MB", "20 MB", "Growth"]
+    commands = streaming_commands(args) | {
+        "validate, with keys": ("ledger.xml", [args.cli, "validate", "--schema", schema("ledger"), None]),
+        "to-json": ("orders.xml", [args.cli, "to-json", None]),
+        "infer": ("orders.xml", [args.cli, "infer", None]),
+    }
+    for name, (file, words) in commands.items():
+        small, large = compare(*(Command([word or generated(file, size) for word in words]) for size in (2, 20)))
+        yield [f"`{name}`", duration(small.cpu), duration(large.cpu), ratio(large.cpu, small.cpu)]
+
+
+TABLES = {
+    "validate": validate,
+    "errors": errors,
+    "compile": compile_schemas,
+    "format": format_xml,
+    "route": route,
+    "node": node,
+    "chromium": chromium,
+    "memory": memory,
+    "growth": growth,
+}
