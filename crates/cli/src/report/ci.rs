@@ -8,11 +8,8 @@ use xmlproof::diagnostics::{Location, Range};
 use xmlproof::validate::{DocumentReport, Verdict};
 use xmlproof::xml::{Unwritable, Writer, is_char};
 
-use super::inert;
-
-fn level(diagnostic: &Diagnostic) -> &'static str {
-    if diagnostic.is_error() { "error" } else { "warning" }
-}
+use super::text::one_line;
+use super::{inert, level};
 
 fn with_help(diagnostic: &Diagnostic) -> String {
     [&diagnostic.message].into_iter().chain(&diagnostic.help).map(String::as_str).collect::<Vec<_>>().join("\n")
@@ -51,12 +48,9 @@ pub fn junit(cases: &[DocumentReport]) -> Result<String, Unwritable> {
         writer.attribute("classname", "xmlproof")?;
         writer.attribute("name", &writable(&case.file))?;
         writer.attribute("file", &writable(&case.file))?;
-        let line = |diagnostic: &Diagnostic| {
-            let help = diagnostic.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
-            format!("{}[{}] {diagnostic}{help}\n", level(diagnostic), diagnostic.code)
-        };
         let omitted = (case.omitted_errors() > 0).then(|| format!("and {} more\n", case.omitted_errors()));
-        let lines: String = case.diagnostics.iter().map(line).chain(omitted).collect();
+        let lines: String =
+            case.diagnostics.iter().map(|diagnostic| one_line(diagnostic) + "\n").chain(omitted).collect();
         if !(case.valid && lines.is_empty()) {
             writer.start(match case.verdict {
                 Verdict::Valid => "system-out",

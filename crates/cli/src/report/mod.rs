@@ -71,6 +71,10 @@ impl<'a> Head<'a> {
     }
 }
 
+fn level(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.is_error() { "error" } else { "warning" }
+}
+
 /// `text` without the characters that would drive a terminal or reorder what it shows.
 pub fn inert(text: &str) -> String {
     let is_active = |character: char| {

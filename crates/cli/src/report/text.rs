@@ -1,5 +1,7 @@
 //! Diagnostics as a compiler prints them.
 
+use std::collections::BTreeMap;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use xmlproof::Diagnostic;
 use xmlproof::diagnostics::{Location, Range};
@@ -9,18 +11,49 @@ use super::inert;
 
 /// Longer help would push the line off the screen, so it goes below.
 const LONGEST_LABEL: usize = 70;
+/// How often the breach of one rule is shown with its lines. More of the same would only bury the other mistakes.
+const SHOWN_IN_FULL: usize = 5;
 
-/// Each diagnostic with the lines that it is about, and an empty line after it.
+/// Each diagnostic with the lines that it is about; or, once its rule has been shown often enough, in one line.
 ///
 /// `held` has the names and first bytes of files that cannot be read from disk.
 pub fn render(diagnostics: &[Diagnostic], held: &[(&str, &[u8])], in_colour: bool) -> String {
-    let locations = diagnostics.iter().flat_map(|diagnostic| {
+    let mut counts = BTreeMap::new();
+    let is_shown: Vec<bool> = diagnostics
+        .iter()
+        .map(|diagnostic| {
+            let count = counts.entry((&diagnostic.code, &diagnostic.schema_location)).or_insert(0);
+            *count += 1;
+            *count <= SHOWN_IN_FULL
+        })
+        .collect();
+    let shown = diagnostics.iter().zip(&is_shown).filter(|(_, is_shown)| **is_shown);
+    let locations = shown.flat_map(|(diagnostic, _)| {
         let related = diagnostic.related.iter().map(|related| &related.location);
         [&diagnostic.location].into_iter().chain(&diagnostic.schema_location).chain(related)
     });
     let excerpts = Excerpts::find(locations.filter(|location| !is_whole_file(location)), held);
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
-    diagnostics.iter().map(|diagnostic| renderer.render(&groups(diagnostic, &excerpts)) + "\n\n").collect()
+    let mut text = String::new();
+    for (diagnostic, is_shown) in diagnostics.iter().zip(is_shown) {
+        if is_shown {
+            let gap = if text.is_empty() || text.ends_with("\n\n") { "" } else { "\n" };
+            text.extend([gap, &renderer.render(&groups(diagnostic, &excerpts)), "\n\n"]);
+        } else {
+            text.extend([&one_line(diagnostic), "\n"]);
+        }
+    }
+    text
+}
+
+/// `error[code]: file:line:column: message (help)`.
+pub fn one_line(diagnostic: &Diagnostic) -> String {
+    let (level, code) = (super::level(diagnostic), &diagnostic.code);
+    let line = match &diagnostic.help {
+        Some(help) => format!("{level}[{code}]: {diagnostic} ({help})"),
+        None => format!("{level}[{code}]: {diagnostic}"),
+    };
+    if line.bytes().all(|byte| (b' '..=b'~').contains(&byte)) { line } else { inert(&line).replace('\n', " ") }
 }
 
 fn groups<'a>(diagnostic: &'a Diagnostic, excerpts: &'a Excerpts<'a>) -> Vec<Group<'a>> {

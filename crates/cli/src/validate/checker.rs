@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, Write};
 
 use indicatif::ProgressBar;
 use xmlproof::Diagnostics;
-use xmlproof::validate::{DocumentReport, HintReader, HintedSchemas, Schema, ValidateOptions};
+use xmlproof::validate::{DocumentReport, HintReader, HintedSchemas, Schema, ValidateOptions, Validator};
 use xmlproof::xml::{Reader, WellFormed};
 
 use crate::files::Input;
@@ -34,13 +34,16 @@ impl Checker<'_> {
             Rules::Syntax => {
                 let (mut reader, mut found) =
                     (Reader::new(file), WellFormed(Diagnostics::keeping(self.options.max_errors)));
-                self.stream(input, head, |chunk| reader.feed(chunk, &mut found))?;
+                self.stream(input, head, |chunk| {
+                    reader.feed(chunk, &mut found);
+                    reader.is_done()
+                })?;
                 reader.finish(&mut found);
                 Ok(DocumentReport::new(file, found.0))
             }
             Rules::Schema(schema) => {
                 let mut validator = schema.validator(file, &self.options);
-                self.stream(input, head, |chunk| validator.feed(chunk))?;
+                self.stream(input, head, |chunk| feed(&mut validator, chunk))?;
                 Ok(DocumentReport::new(file, validator.finish()))
             }
             Rules::Hinted(schemas) => self.check_by_hints(input, head, schemas),
@@ -63,32 +66,40 @@ impl Checker<'_> {
         };
         let mut validator = schema.validator(file, &self.options);
         match copy {
-            Some(copy) => replay(copy, |chunk| validator.feed(chunk))?,
-            None => self.stream(input, head, |chunk| validator.feed(chunk))?,
+            Some(copy) => replay(copy, &mut validator)?,
+            None => self.stream(input, head, |chunk| feed(&mut validator, chunk))?,
         }
         let mut report = DocumentReport::new(file, validator.finish());
         report.diagnostics.splice(..0, warnings);
         Ok(report)
     }
 
-    fn stream(&self, input: &Input, head: &mut Head, mut feed: impl FnMut(&[u8])) -> io::Result<()> {
+    /// Hands each chunk to `feed`, until that says that it wants no more.
+    fn stream(&self, input: &Input, head: &mut Head, mut feed: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
         let mut chunks = input.chunks()?;
         while let Some(chunk) = chunks.next_chunk()? {
             head.keep(chunk);
-            feed(chunk);
             self.progress.inc(chunk.len() as u64);
+            if feed(chunk) {
+                break;
+            }
         }
         Ok(())
     }
 }
 
-fn replay(mut copy: File, mut feed: impl FnMut(&[u8])) -> io::Result<()> {
+fn feed(validator: &mut Validator, chunk: &[u8]) -> bool {
+    validator.feed(chunk);
+    validator.is_done()
+}
+
+fn replay(mut copy: File, validator: &mut Validator) -> io::Result<()> {
     copy.rewind()?;
     let mut buffer = vec![0; 64 * 1024];
     loop {
         match copy.read(&mut buffer)? {
             0 => return Ok(()),
-            length => feed(&buffer[..length]),
+            length => validator.feed(&buffer[..length]),
         }
     }
 }

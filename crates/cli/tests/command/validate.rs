@@ -109,6 +109,13 @@ fn errors_beyond_the_maximum_are_counted() {
 }
 
 #[test]
+fn the_same_mistake_again_and_again_takes_one_line() {
+    let text = sandbox().pipe(format!("<a>{}</b>", "&\n".repeat(7)), "validate --well-formed -").exits(1).stdout;
+    assert_eq!(text.matches("-->").count(), 6, "{text}");
+    assert!(text.contains("error[unescaped-character]: <stdin>:7:1: `&` must be escaped (write `&amp;`)\n\n"), "{text}");
+}
+
+#[test]
 fn nothing_that_was_not_checked_is_valid() {
     let sandbox = sandbox();
     sandbox.write("broken.xsd", COUNT.replace("xs:int", "xs:nothing"));

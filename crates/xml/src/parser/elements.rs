@@ -16,7 +16,7 @@ use crate::open::Element;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::problem::{Place, Problem, shorten};
 use crate::syntax::tag::{self, Close, LOOKAHEAD_BYTES};
-use crate::{EndTag, Name, StartTag, is_ncname, is_qname};
+use crate::{EndTag, Name, StartTag, is_qname};
 
 /// How many open elements an end tag is compared with, and how many notes of each kind are kept.
 const REACH: usize = 64;
@@ -246,9 +246,8 @@ impl Careful<'_> {
     ) -> bool {
         let current = self.depth().checked_sub(1).filter(|&current| current >= floor);
         let is_misspelt = |current: &usize| {
-            let expected = self.open_name(*current);
-            let is_like = || near_miss(name, [expected], |name| name).is_some() || local(name) == local(expected);
-            !is_before_own && (!self.has_children(*current) || name.is_empty() || is_like())
+            !is_before_own
+                && (!self.has_children(*current) || name.is_empty() || are_alike(name, self.open_name(*current)))
         };
         let meant = current.filter(is_misspelt);
         let is_explained = std::mem::replace(&mut cursor.findings.is_damaged, true) && !name.is_empty();
@@ -323,6 +322,10 @@ impl Careful<'_> {
     }
 }
 
-fn local(name: &str) -> &str {
-    name.rsplit(':').next().filter(|local| is_ncname(local)).unwrap_or(name)
+/// Whether two names differ only by a slip of the hand, or by their prefix.
+fn are_alike(written: &str, expected: &str) -> bool {
+    // The first test keeps the cost in proportion to the tag that was written.
+    expected.len() <= written.len() + REACH
+        && (written.rsplit(':').next() == expected.rsplit(':').next()
+            || near_miss(written, [expected], |name| name).is_some())
 }

@@ -113,8 +113,8 @@ impl Parser {
     fn matching_end_tag(&self, clean: Clean, at: usize) -> Option<usize> {
         let current = self.document.open.current()?;
         let close = at + 2 + current.name_length as usize;
-        let is_named = || self.document.open.is_named_at(current, clean.text.as_bytes(), clean.base, at + 2);
-        (clean.byte(close) == b'>' && is_named()).then_some(close + 1)
+        let (open, bytes) = (&self.document.open, clean.text.as_bytes());
+        (clean.byte(close) == b'>' && open.is_named_at(current, bytes, clean.base, at + 2)).then_some(close + 1)
     }
 
     /// The name and the end of the start tag at `at`, and whether it is an empty-element tag.
