@@ -5,7 +5,9 @@ use xmlproof_xml::is_ncname;
 
 use super::{Builder, Site, Target};
 use crate::codes;
-use crate::components::{ConstraintId, ConstraintKind, IdentityConstraint, NameTest, NamespaceId, Path, Paths, Space};
+use crate::components::{
+    Components, ConstraintId, ConstraintKind, IdentityConstraint, NameTest, NamespaceId, Path, Paths, Space,
+};
 use crate::syntax::Value;
 use crate::vocabulary::Construct::{Field, Key, KeyRef, Selector};
 
@@ -114,6 +116,13 @@ impl<'a> Builder<'a> {
             let constraint = built.or_else(|| self.shared_constraint(site));
             let own = &mut self.components[element].constraints;
             own.extend(constraint.filter(|constraint| !own.contains(constraint)));
+        }
+        let Components { constraints, path_ends, names, .. } = &mut self.components;
+        for path in constraints.iter().flat_map(IdentityConstraint::paths) {
+            if let Some(NameTest::Name(name)) = path.steps.last() {
+                path_ends.resize(names.count(), false);
+                path_ends[name.index()] = true;
+            }
         }
     }
 

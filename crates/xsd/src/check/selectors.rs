@@ -2,11 +2,14 @@
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::Diagnostic;
-use xmlproof_diagnostics::wording::{near_miss, quote};
+use xmlproof_diagnostics::wording::{count, near_miss, quote};
 
 use super::Checker;
 use crate::components::{Components, Content, ElementId, NameId, NameTest, Path, Paths, Term, TypeId};
 use crate::{codes, phrases};
+
+/// A schema that forgets its prefix forgets it in every path, and its users need not read that a hundred times.
+const MOST_WARNINGS: usize = 5;
 
 /// The elements that can stand somewhere.
 #[derive(Clone, Default)]
@@ -36,6 +39,7 @@ impl Checker<'_> {
         for type_id in components.type_ids().filter(|&one| one != TypeId::ANY && components[one].name.is_some()) {
             explorer.derived.entry(components[type_id].base).or_default().push(type_id);
         }
+        let mut warnings = Vec::new();
         for element in components.element_ids() {
             let scope = Reach { elements: vec![element], is_open: false };
             for constraint in components[element].constraints.iter().map(|&constraint| &components[constraint]) {
@@ -55,10 +59,16 @@ impl Checker<'_> {
                     );
                     let warning =
                         Diagnostic::warning(codes::NEVER_MATCHES, message, components.sources.location(paths.origin));
-                    self.findings.push(Diagnostic { help, ..warning });
+                    warnings.push(Diagnostic { help, ..warning });
                 }
             }
         }
+        let further = warnings.len().saturating_sub(MOST_WARNINGS);
+        warnings.truncate(MOST_WARNINGS);
+        if let Some(last) = warnings.last_mut().filter(|_| further > 0) {
+            last.message += &format!("; the same goes for {}", count(further as u64, "more path"));
+        }
+        warnings.into_iter().for_each(|warning| self.findings.push(warning));
     }
 }
 

@@ -72,3 +72,10 @@ pub struct IdentityConstraint {
     /// Where it is written.
     pub origin: Origin,
 }
+
+impl IdentityConstraint {
+    /// The branches of its selector and of all its fields.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.fields.iter().chain([&self.selector]).flat_map(|paths| &paths.branches)
+    }
+}

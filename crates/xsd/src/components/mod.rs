@@ -5,6 +5,7 @@
 
 mod declaration;
 mod identity;
+mod name_table;
 mod names;
 mod particle;
 mod sources;
@@ -16,6 +17,7 @@ use xmlproof_datatypes::Version;
 
 pub use declaration::{Alternative, Attribute, AttributeUse, Element, ValueConstraint};
 pub use identity::{ConstraintKind, IdentityConstraint, NameTest, Path, Paths};
+pub(crate) use name_table::NameTable;
 pub use names::{NameId, Names, NamespaceId, Symbol, XML_NAMESPACE, XSD_NAMESPACE, XSI_NAMESPACE};
 pub use particle::{Compositor, ModelGroup, Occurs, Particle, Term};
 pub use sources::{Origin, SourceFile, Sources};
@@ -80,6 +82,8 @@ pub struct Components {
     pub(crate) constraints: Vec<IdentityConstraint>,
     pub(crate) tests: Vec<Test>,
     pub(crate) facets: Vec<FacetSite>,
+    /// By name, whether some selector or field has it as its last step to an element.
+    pub(crate) path_ends: Vec<bool>,
     /// Each global name, with the number of its component and where that is written.
     pub(crate) globals: HashMap<(Space, NameId), (u32, Option<Origin>)>,
 }
@@ -92,6 +96,7 @@ macro_rules! arenas {
 
         impl $id {
             /// The number itself, for tables beside the components.
+            #[inline]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
@@ -180,6 +185,7 @@ impl Components {
             constraints: Vec::new(),
             tests: Vec::new(),
             facets: Vec::new(),
+            path_ends: Vec::new(),
             globals: HashMap::new(),
         }
     }

@@ -1,6 +1,8 @@
 //! Every name that a schema mentions, as a number. A document's names are looked up once and then only compared.
 
-use hashbrown::{HashMap, HashTable};
+use hashbrown::HashMap;
+
+use super::NameTable;
 
 /// The namespace of schema documents and of the built-in types.
 pub const XSD_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
@@ -46,41 +48,6 @@ pub struct Symbol {
     pub name: Option<NameId>,
 }
 
-/// Both ends of a local name. It is the whole name up to 16 bytes, so most lookups compare no text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Key {
-    head: u64,
-    tail: u64,
-    length: u32,
-    namespace: NamespaceId,
-}
-
-impl Key {
-    #[inline(always)]
-    fn new(namespace: NamespaceId, local: &[u8]) -> Self {
-        let (head, tail) = if let (Some(head), Some(tail)) = (local.first_chunk(), local.last_chunk()) {
-            (u64::from_le_bytes(*head), u64::from_le_bytes(*tail))
-        } else if let (Some(head), Some(tail)) = (local.first_chunk(), local.last_chunk()) {
-            (u32::from_le_bytes(*head).into(), u32::from_le_bytes(*tail).into())
-        } else if let (Some(&head), Some(&tail)) = (local.first(), local.last()) {
-            (u64::from(head) << 8 | u64::from(local[local.len() / 2]), tail.into())
-        } else {
-            (0, 0)
-        };
-        Self { head, tail, length: local.len() as u32, namespace }
-    }
-
-    #[inline(always)]
-    fn hash(&self, local: &[u8]) -> u64 {
-        let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-        let mut hash = mix(u64::from(self.namespace.0) << 40, self.head);
-        if local.len() > 16 {
-            hash = local[8..].as_chunks().0.iter().fold(hash, |hash, word| mix(hash, u64::from_le_bytes(*word)));
-        }
-        mix(hash, self.tail)
-    }
-}
-
 /// The names of one schema.
 #[derive(Debug)]
 pub struct Names {
@@ -88,7 +55,7 @@ pub struct Names {
     namespace_ids: HashMap<String, NamespaceId>,
     prefixes: HashMap<NamespaceId, Box<str>>,
     names: Vec<(NamespaceId, Box<str>)>,
-    name_ids: HashTable<(Key, NameId)>,
+    name_ids: NameTable<()>,
 }
 
 impl Default for Names {
@@ -98,7 +65,7 @@ impl Default for Names {
             namespace_ids: HashMap::new(),
             prefixes: HashMap::new(),
             names: Vec::new(),
-            name_ids: HashTable::new(),
+            name_ids: NameTable::default(),
         };
         for uri in ["", XSD_NAMESPACE, XSI_NAMESPACE, XML_NAMESPACE] {
             names.intern_namespace(uri);
@@ -116,9 +83,7 @@ impl Names {
     /// The number of a name, if the schema mentions it.
     #[inline]
     pub fn find(&self, namespace: NamespaceId, local: &str) -> Option<NameId> {
-        let key = Key::new(namespace, local.as_bytes());
-        let is_it = |(other, name): &(Key, NameId)| *other == key && (local.len() <= 16 || self.local(*name) == local);
-        self.name_ids.find(key.hash(local.as_bytes()), is_it).map(|(_, name)| *name)
+        self.name_ids.get(self, namespace, local).map(|(name, ())| name)
     }
 
     /// The symbol for a name found in a document.
@@ -180,10 +145,10 @@ impl Names {
         if let Some(name) = self.find(namespace, local) {
             return name;
         }
-        let (key, name) = (Key::new(namespace, local.as_bytes()), NameId(self.names.len() as u32));
+        let (name, mut name_ids) = (NameId(self.names.len() as u32), std::mem::take(&mut self.name_ids));
         self.names.push((namespace, local.into()));
-        let rehash = |(key, name): &(Key, NameId)| key.hash(self.names[name.0 as usize].1.as_bytes());
-        self.name_ids.insert_unique(key.hash(local.as_bytes()), (key, name), rehash);
+        name_ids.insert(self, name, ());
+        self.name_ids = name_ids;
         name
     }
 }

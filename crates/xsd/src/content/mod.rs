@@ -122,11 +122,9 @@ impl ContentModel {
     /// An element particle wins over a wildcard, and both win over open content.
     #[inline]
     pub fn step(&self, components: &Components, cursor: &mut Cursor, symbol: Symbol) -> Option<Child> {
-        if !cursor.in_suffix {
-            for entry in self.entries_named(symbol) {
-                if self.step_to(cursor, entry.leaf) {
-                    return Some(Child::Element(entry.element));
-                }
+        for entry in self.entries_named(symbol) {
+            if self.step_to(cursor, entry.leaf) {
+                return Some(Child::Element(entry.element));
             }
         }
         self.step_by_wildcard(components, cursor, symbol).map(Child::Wildcard)
@@ -134,11 +132,9 @@ impl ContentModel {
 
     fn step_by_wildcard(&self, components: &Components, cursor: &mut Cursor, symbol: Symbol) -> Option<WildcardId> {
         let admits = |wildcard| self.admits(components, wildcard, symbol);
-        if !cursor.in_suffix {
-            for &(leaf, wildcard) in &self.wildcards {
-                if admits(wildcard) && self.step_to(cursor, leaf) {
-                    return Some(wildcard);
-                }
+        for &(leaf, wildcard) in &self.wildcards {
+            if admits(wildcard) && self.step_to(cursor, leaf) {
+                return Some(wildcard);
             }
         }
         let open = self.open_content(cursor).filter(|open| admits(open.wildcard))?;
@@ -149,7 +145,9 @@ impl ContentModel {
     /// Moves the cursor past one match of `leaf`, if that may come next.
     #[inline]
     pub fn step_to(&self, cursor: &mut Cursor, leaf: Leaf) -> bool {
-        let is_allowed = if self.is_all {
+        let is_allowed = if cursor.in_suffix {
+            false
+        } else if self.is_all {
             self.count_in_all(cursor, leaf)
         } else if cursor.counts.is_empty() && self.states[leaf.0 as usize + 1].width == 0 {
             self.moves_from(cursor.state).any(|step| step.targets.contains(&leaf.0))

@@ -5,13 +5,16 @@ use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Fix, Span};
 use xmlproof_xml::{Attribute, Context, StartTag};
 
-use super::plan::Plan;
+use super::plan::{Plan, PlannedAttribute};
 use super::report::{Spot, Wording};
 use super::run::Run;
 use super::value::Value;
 use crate::components::{AttributeId, AttributeUse, NameId, NamespaceId, Process, Symbol, ValueConstraint};
 use crate::scope::Written;
 use crate::{codes, phrases};
+
+/// Finding what was meant takes a pass over the tag for each stray attribute, so larger tags get no suggestions.
+const MOST_EXPLAINED: usize = 100;
 
 /// Where the value of an attribute comes from.
 #[derive(Clone, Copy)]
@@ -62,44 +65,56 @@ impl<'s> Run<'s> {
         self.components.names.symbol(NamespaceId(attribute.name.namespace_id), attribute.name.local)
     }
 
+    #[inline(always)]
+    fn planned(&self, plan: &'s Plan, attribute: &Attribute) -> Option<(NameId, &'s PlannedAttribute)> {
+        plan.attributes.get(&self.components.names, NamespaceId(attribute.name.namespace_id), attribute.name.local)
+    }
+
+    /// Whether the attributes are all declared, plain and valid, and none is missing: then there is no more to do.
     #[inline]
-    pub(super) fn check_attributes(&mut self, plan: &'s Plan, is_watched: bool, tag: &StartTag, context: &Context) {
+    pub(super) fn has_plain_attributes(&self, plan: &'s Plan, tag: &StartTag) -> bool {
+        let mut required = 0;
+        let is_fine = |attribute: &Attribute| {
+            self.planned(plan, attribute).is_some_and(|(_, planned)| {
+                required += usize::from(planned.is_required);
+                planned.is_plain && planned.datatype.check(attribute.value, &()).is_ok()
+            })
+        };
+        !plan.has_live_defaults && tag.attributes.iter().all(is_fine) && required == plan.required_attributes
+    }
+
+    /// Checks the attributes, and keeps them for keys and assertions.
+    pub(super) fn check_attributes(&mut self, plan: &'s Plan, tag: &StartTag, context: &Context) {
         self.attributes.clear();
-        self.errors_before_tag =
-            self.diagnostics.error_count - u64::from(context.is_recovered() && !self.diagnostics.is_valid());
+        self.errors_before_tag = self.diagnostics.error_count;
         if context.is_recovered() {
+            self.errors_before_tag = self.errors_before_tag.saturating_sub(1);
             return;
         }
-        let (mut required, mut declared, mut misspelt) = (0, 0, Vec::new());
+        let (mut required, mut misspelt) = (0, Vec::new());
         for (index, attribute) in tag.attributes.iter().enumerate() {
-            let mut symbol = self.symbol_of(attribute);
-            let datatype = match plan.attribute(symbol.name) {
-                Some(planned) => {
-                    (required, declared) = (required + usize::from(planned.is_required), declared + 1);
-                    if !(planned.is_plain && planned.datatype.check(attribute.value, &()).is_ok()) {
-                        self.check_use(
-                            &self.components[plan.type_id].attributes()[planned.index],
-                            Supply::Tag(index),
-                            tag,
-                            context,
-                        );
-                    }
-                    Some(&*planned.datatype)
+            let (supply, names) = (Supply::Tag(index), &self.components.names);
+            let (symbol, datatype) = if let Some((name, planned)) = self.planned(plan, attribute) {
+                required += usize::from(planned.is_required);
+                if !(planned.is_plain && planned.datatype.check(attribute.value, &()).is_ok()) {
+                    self.check_use(&self.components[plan.type_id].attributes()[planned.index], supply, tag, context);
                 }
-                None => self.check_undeclared(plan, index, tag, context).unwrap_or_else(|meant| {
-                    let meant = meant?;
-                    misspelt.push(meant.name);
-                    symbol = self.components.names.symbol_of(meant.name);
-                    self.check_use(meant, Supply::Tag(index), tag, context)
-                }),
+                (
+                    Symbol { namespace: NamespaceId(attribute.name.namespace_id), name: Some(name) },
+                    Some(&*planned.datatype),
+                )
+            } else {
+                match self.check_undeclared(plan, index, tag, context) {
+                    Err(Some(meant)) => {
+                        misspelt.push(meant.name);
+                        (names.symbol_of(meant.name), self.check_use(meant, supply, tag, context))
+                    }
+                    checked => (self.symbol_of(attribute), checked.ok().flatten()),
+                }
             };
-            if is_watched {
-                self.attributes.push(SeenAttribute { symbol, supply: Supply::Tag(index), datatype });
-            }
+            self.attributes.push(SeenAttribute { symbol, supply, datatype });
         }
-        if required < plan.required_attributes
-            || (declared < plan.attributes.len() && (is_watched || plan.has_live_defaults))
-        {
+        if required < plan.required_attributes || plan.has_defaults {
             self.check_absent(plan, &misspelt, tag, context);
         }
     }
@@ -192,11 +207,11 @@ impl<'s> Run<'s> {
     }
 
     /// The uses that the tag does not fill.
-    fn absent(&self, plan: &Plan, tag: &StartTag) -> impl Iterator<Item = &'s AttributeUse> + Clone + use<'s> {
+    fn absent(&self, plan: &'s Plan, tag: &StartTag) -> impl Iterator<Item = &'s AttributeUse> + Clone + use<'s> {
         let uses = self.components[plan.type_id].attributes();
         // A bit for each use: inline for the first 128, so that usual types allocate nothing.
         let (mut low, mut high) = (0u128, vec![false; uses.len().saturating_sub(128)]);
-        for planned in tag.attributes.iter().filter_map(|attribute| plan.attribute(self.symbol_of(attribute).name)) {
+        for (_, planned) in tag.attributes.iter().filter_map(|attribute| self.planned(plan, attribute)) {
             match planned.index.checked_sub(128) {
                 Some(index) => high[index] = true,
                 None => low |= 1 << planned.index,
@@ -210,16 +225,15 @@ impl<'s> Run<'s> {
     #[cold]
     fn refuse_attribute(
         &mut self,
-        plan: &Plan,
+        plan: &'s Plan,
         attribute: &Attribute,
         is_admitted: bool,
         tag: &StartTag,
         context: &Context,
     ) -> Option<&'s AttributeUse> {
         let (components, name) = (self.components, attribute.name);
-        // Looking for what was meant costs time for each attribute, which only matters to an error that is kept.
-        let may_explain = self.diagnostics.has_room() || (plan.required_attributes > 0 && tag.attributes.len() < 100);
-        let absent: Vec<_> = if may_explain { self.absent(plan, tag).collect() } else { Vec::new() };
+        let absent: Vec<_> =
+            if tag.attributes.len() <= MOST_EXPLAINED { self.absent(plan, tag).collect() } else { Vec::new() };
         let spelt = absent.iter().map(|one| (*one, components.names.local(one.name)));
         let meant = near_miss(name.local, spelt, |(_, local)| local).map(|(one, _)| one);
         self.report(context, &|say| {

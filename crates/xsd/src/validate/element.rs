@@ -3,9 +3,9 @@
 use xmlproof_diagnostics::Span;
 use xmlproof_xml::{Context, EndTag, StartTag, Text};
 
-use super::plan::TextRule;
+use super::plan::{Plan, TextRule};
 use super::run::{Frame, Run};
-use crate::components::{ElementId, NamespaceId, Process, Symbol, TypeId, WildcardId};
+use crate::components::{Element, ElementId, NamespaceId, Process, Symbol, WildcardId};
 use crate::content::Child;
 
 /// What an element's place gives it.
@@ -23,56 +23,84 @@ impl<'s> Run<'s> {
     /// `None` if the element and all in it go unvalidated: under a skip wildcard, or after a mistake that leaves no type.
     #[inline]
     pub(super) fn start_element(&mut self, tag: &StartTag, context: &Context) -> Option<()> {
-        let components = self.components;
-        let symbol = components.names.symbol(NamespaceId(tag.name.namespace_id), tag.name.local);
-        let placement = match (self.frames.last(), self.cursors.last_mut()) {
-            (Some(parent), Some(cursor))
-                if !parent.is_recovering && parent.text != TextRule::Value && !parent.is_nil =>
-            {
-                let excused = parent.excused;
-                match parent.plan.model.step(components, cursor, symbol) {
-                    Some(child) => self.placed(child, symbol, excused, tag, context)?,
-                    None => self.place_with_care(symbol, tag, context)?,
-                }
-            }
-            (Some(_), _) => self.place_with_care(symbol, tag, context)?,
-            (None, _) => self.place_globally(symbol, tag, context)?,
+        let Some((placement, element)) = self.place_directly(tag) else {
+            let placement = self.place(tag, context)?;
+            return self.open(placement, tag, context);
         };
-
-        let element = placement.declaration.map(|declaration| &components[declaration]);
-        let mut frame = self.frame(element.map_or(TypeId::ANY, |element| element.type_id), placement);
-        let is_usual = element.is_some_and(|element| !element.is_abstract && element.alternatives.is_empty());
-        let has_xsi = tag.attributes.iter().any(|attribute| attribute.name.namespace_id == NamespaceId::XSI.0);
-        if !is_usual || has_xsi || frame.plan.is_abstract || placement.is_by_wildcard {
-            frame = self.retyped(frame, placement, tag, context)?;
-        }
-        self.elements_seen += 1;
-        self.frames.push(frame);
-        self.cursors.push().reset();
-
-        let is_scope = element.is_some_and(|element| !element.constraints.is_empty());
-        let is_watched =
-            is_scope || self.identity.is_active() || frame.plan.has_assertions || self.assertions.is_active();
-        if is_watched
-            || !tag.attributes.is_empty()
-            || frame.plan.required_attributes > 0
-            || frame.plan.has_live_defaults
+        let plan = self.schema.plan(element.type_id);
+        let is_usual = !(element.is_abstract || plan.is_abstract || plan.has_assertions)
+            && element.alternatives.is_empty()
+            && element.constraints.is_empty();
+        if is_usual
+            && !self.assertions.is_active()
+            && !self.is_keyed(placement.symbol)
+            && self.has_plain_attributes(plan, tag)
         {
-            self.check_attributes(frame.plan, is_watched, tag, context);
+            self.push(self.frame(plan, Some(element), placement));
+            return Some(());
         }
-        if is_watched {
-            self.watch(placement.declaration.filter(|_| is_scope), tag, context);
+        self.open(placement, tag, context)
+    }
+
+    /// Places a child that is expected, and that its parent's model names only once.
+    #[inline]
+    fn place_directly(&mut self, tag: &StartTag) -> Option<(Placement, &'s Element)> {
+        let (parent, namespace) =
+            (self.frames.last().filter(|parent| parent.takes_children())?, NamespaceId(tag.name.namespace_id));
+        let (name, &(leaf, element)) = parent.plan.children.get(&self.components.names, namespace, tag.name.local)?;
+        let placement = Placement {
+            declaration: Some(element),
+            symbol: Symbol { namespace, name: Some(name) },
+            excused: parent.excused,
+            is_by_wildcard: false,
+        };
+        parent.plan.model.step_to(self.cursors.last_mut()?, leaf).then(|| (placement, &self.components[element]))
+    }
+
+    #[inline(never)]
+    fn place(&mut self, tag: &StartTag, context: &Context) -> Option<Placement> {
+        let symbol = self.components.names.symbol(NamespaceId(tag.name.namespace_id), tag.name.local);
+        let (Some(&parent), Some(cursor)) = (self.frames.last(), self.cursors.last_mut()) else {
+            return self.place_globally(symbol, tag, context);
+        };
+        match parent.takes_children().then(|| parent.plan.model.step(self.components, cursor, symbol)).flatten() {
+            Some(child) => self.placed(child, symbol, parent.excused, tag, context),
+            None => self.place_with_care(symbol, tag, context),
+        }
+    }
+
+    /// Opens any element. The usual one takes a shorter way in [`Self::start_element`].
+    #[inline(never)]
+    fn open(&mut self, placement: Placement, tag: &StartTag, context: &Context) -> Option<()> {
+        let element = placement.declaration.map(|declaration| &self.components[declaration]);
+        let mut frame = self.typed_frame(element, placement, tag, context)?;
+        let scope = placement.declaration.filter(|&declaration| !self.components[declaration].constraints.is_empty());
+        frame.is_keyed = scope.is_some() || self.is_keyed(frame.symbol) || self.frames.is_empty();
+        self.push(frame);
+        self.check_attributes(frame.plan, tag, context);
+        let is_field = frame.is_keyed && self.start_identity(scope, tag, context);
+        let is_value_wanted = self.start_assertions(tag, context) || is_field;
+        if is_value_wanted && frame.plan.datatype.is_some() && !frame.is_nil {
+            let frame = self.frames.last_mut()?;
+            (frame.text, frame.has_plain_value) = (TextRule::Value, false);
         }
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
+    fn push(&mut self, frame: Frame<'s>) {
+        self.elements_seen += 1;
+        self.frames.push(frame);
+        self.cursors.push().reset();
+    }
+
+    #[inline(always)]
     pub(super) fn frame(
         &self,
-        type_id: TypeId,
-        Placement { declaration, symbol, excused, .. }: Placement,
+        plan: &'s Plan,
+        element: Option<&'s Element>,
+        Placement { symbol, excused, .. }: Placement,
     ) -> Frame<'s> {
-        let (plan, element) = (self.schema.plan(type_id), declaration.map(|declaration| &self.components[declaration]));
         let is_fixed = element.is_some_and(|element| element.value.as_ref().is_some_and(|value| value.is_fixed));
         Frame {
             plan,
@@ -84,20 +112,8 @@ impl<'s> Run<'s> {
             may_be_empty: false,
             has_plain_value: plan.has_plain_value && !is_fixed,
             is_recovering: false,
+            is_keyed: false,
             excused,
-        }
-    }
-
-    /// Shows the new element to keys and assertions, which may want its value.
-    fn watch(&mut self, scope: Option<ElementId>, tag: &StartTag, context: &Context) {
-        let is_field = self.start_identity(scope, tag, context);
-        let is_in_tree = self.start_assertions(tag, context);
-        if let Some(frame) = self
-            .frames
-            .last_mut()
-            .filter(|frame| (is_field || is_in_tree) && frame.plan.datatype.is_some() && !frame.is_nil)
-        {
-            (frame.text, frame.has_plain_value) = (TextRule::Value, false);
         }
     }
 
@@ -151,6 +167,7 @@ impl<'s> Run<'s> {
     #[inline]
     pub(super) fn end_element(&mut self, tag: &EndTag, context: &Context) {
         let (Some(frame), Some(cursor)) = (self.frames.last(), self.cursors.last()) else { return };
+        let is_keyed = frame.is_keyed;
         if frame.text == TextRule::Value {
             self.end_value(context);
         } else if frame.text == TextRule::Overdue {
@@ -161,8 +178,10 @@ impl<'s> Run<'s> {
         } else if frame.is_recovering || !(frame.plan.model.can_end(cursor) || frame.is_nil) {
             self.end_with_care(tag, context);
         }
-        if self.identity.is_active() || self.assertions.is_active() || self.frames.len() == 1 {
+        if self.assertions.is_active() {
             self.end_assertions(context);
+        }
+        if is_keyed {
             self.end_identity(context);
         }
         self.frames.pop();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use xmlproof_datatypes::Datatype;
 
-use crate::components::{Components, Content, NameId, TypeId};
-use crate::content::ContentModel;
+use crate::components::{Components, Content, ElementId, NameTable, NamespaceId, TypeId};
+use crate::content::{ContentModel, Leaf};
 
 /// What is done with an element's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,6 @@ pub(super) enum TextRule {
 
 #[derive(Debug)]
 pub(super) struct PlannedAttribute {
-    pub name: NameId,
     /// Its index among the type's attribute uses.
     pub index: usize,
     pub datatype: Arc<Datatype>,
@@ -41,9 +40,12 @@ pub(crate) struct Plan {
     pub(super) datatype: Option<Arc<Datatype>>,
     /// Whether checking the text is all there is to do with the value.
     pub(super) has_plain_value: bool,
-    /// Sorted by name.
-    pub(super) attributes: Vec<PlannedAttribute>,
+    /// The children whose name only one leaf of the model accepts.
+    pub(super) children: NameTable<(Leaf, ElementId)>,
+    pub(super) attributes: NameTable<PlannedAttribute>,
+
     pub(super) required_attributes: usize,
+    pub(super) has_defaults: bool,
     /// Whether an absent attribute's default can matter outside keys and assertions.
     pub(super) has_live_defaults: bool,
     pub(super) has_assertions: bool,
@@ -68,34 +70,40 @@ impl Plan {
                 (if children.is_mixed { TextRule::Free } else { TextRule::Blank }, Some(children))
             }
         };
-        let planned = uses.iter().enumerate().filter_map(|(index, one)| {
-            let datatype = components.datatype(components[one.attribute].type_id)?.clone();
-            let is_plain =
-                is_plain(&datatype) && !one.is_inheritable && !one.value.as_ref().is_some_and(|value| value.is_fixed);
-            Some(PlannedAttribute { name: one.name, index, datatype, is_required: one.is_required, is_plain })
-        });
-        let mut attributes: Vec<_> = planned.collect();
-        attributes.sort_unstable_by_key(|attribute| attribute.name);
-        let is_live = |one: &PlannedAttribute| {
-            uses[one.index].value.is_some() && (one.datatype.has_identifiers() || uses[one.index].is_inheritable)
-        };
-        Self {
+        let mut plan = Self {
             model: ContentModel::new(components, children.as_ref()),
             type_id,
             text,
             has_plain_value: datatype.as_deref().is_some_and(is_plain),
             datatype,
-            required_attributes: attributes.iter().filter(|attribute| attribute.is_required).count(),
-            has_live_defaults: attributes.iter().any(is_live),
-            attributes,
+            children: NameTable::default(),
+            attributes: NameTable::default(),
+            required_attributes: uses.iter().filter(|one| one.is_required).count(),
+            has_defaults: uses.iter().any(|one| !one.is_required && one.value.is_some()),
+            has_live_defaults: false,
             has_assertions: complex.is_some_and(|complex| !complex.assertions.is_empty()),
             is_abstract: complex.is_some_and(|complex| complex.is_abstract),
+        };
+        let elements: Vec<_> = plan.model.elements().collect();
+        for named in elements.chunk_by(|a, b| components[a.1].name == components[b.1].name) {
+            if let [only] = named {
+                plan.children.insert(&components.names, components[only.1].name, *only);
+            }
         }
-    }
-
-    #[inline]
-    pub(super) fn attribute(&self, name: Option<NameId>) -> Option<&PlannedAttribute> {
-        let name = name?;
-        self.attributes.get(self.attributes.binary_search_by_key(&name, |attribute| attribute.name).ok()?)
+        for (index, one) in uses.iter().enumerate() {
+            let Some(datatype) = components.datatype(components[one.attribute].type_id).cloned() else { continue };
+            plan.has_live_defaults |= one.value.is_some() && (datatype.has_identifiers() || one.is_inheritable);
+            let is_xsi = components.names.namespace(one.name) == NamespaceId::XSI;
+            let is_plain = is_plain(&datatype)
+                && !is_xsi
+                && !one.is_inheritable
+                && !one.value.as_ref().is_some_and(|value| value.is_fixed);
+            plan.attributes.insert(
+                &components.names,
+                one.name,
+                PlannedAttribute { index, datatype, is_required: one.is_required, is_plain },
+            );
+        }
+        plan
     }
 }

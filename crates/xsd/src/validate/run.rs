@@ -7,7 +7,7 @@ use super::assertions::Assertions;
 use super::attributes::SeenAttribute;
 use super::identity::Identity;
 use super::plan::{Plan, TextRule};
-use super::recovery::Recovery;
+use super::recovery::{PastGuesses, Recovery};
 use super::stack::Stack;
 use super::value::ValueBuffer;
 use crate::Schema;
@@ -32,8 +32,18 @@ pub(super) struct Frame<'s> {
     pub has_plain_value: bool,
     /// Whether a child was a mistake whose explanation is still open. Its cursor is then in the [`Recovery`].
     pub is_recovering: bool,
+    /// Whether keys or IDs may have something to do when it ends.
+    pub is_keyed: bool,
     /// A namespace that was reported as wrong here or above, and is no news in the children.
     pub excused: Option<NamespaceId>,
+}
+
+impl Frame<'_> {
+    /// Whether a child is simply a step in its model.
+    #[inline]
+    pub fn takes_children(&self) -> bool {
+        !self.is_recovering && !self.is_nil && self.text != TextRule::Value
+    }
 }
 
 pub(super) struct Run<'s> {
@@ -50,9 +60,10 @@ pub(super) struct Run<'s> {
     /// How many errors there were before the attributes of the current tag were checked.
     pub errors_before_tag: u64,
     pub value: ValueBuffer,
-    /// The current tag's attributes, kept only for keys and assertions.
+    /// The current tag's attributes, for keys and assertions.
     pub attributes: Vec<SeenAttribute<'s>>,
     pub recoveries: Vec<Recovery>,
+    pub past_guesses: PastGuesses,
     pub identity: Identity<'s>,
     pub assertions: Assertions,
     pub evaluator: Evaluator,
@@ -74,6 +85,7 @@ impl<'s> Run<'s> {
             value: ValueBuffer::default(),
             attributes: Vec::new(),
             recoveries: Vec::new(),
+            past_guesses: PastGuesses::default(),
             identity: Identity::default(),
             assertions: Assertions::default(),
             evaluator: Evaluator::default(),

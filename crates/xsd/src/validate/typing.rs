@@ -8,7 +8,7 @@ use super::element::Placement;
 use super::plan::TextRule;
 use super::report::{Spot, Wording};
 use super::run::{Frame, Run};
-use crate::components::{Derivations, ElementId, NamespaceId, TypeId, XSI_NAMESPACE};
+use crate::components::{Derivations, Element, ElementId, NamespaceId, TypeId, XSI_NAMESPACE};
 use crate::syntax::split_qname;
 use crate::{codes, edits};
 
@@ -35,10 +35,10 @@ impl Wording<'_> {
 }
 
 impl<'s> Run<'s> {
-    /// `frame` with its true type. `None` after a mistake that leaves the content with no type to be held to.
-    pub(super) fn retyped(
+    /// The frame of an element with its true type. `None` after a mistake that leaves the content with no type to be held to.
+    pub(super) fn typed_frame(
         &mut self,
-        frame: Frame<'s>,
+        element: Option<&'s Element>,
         placement: Placement,
         tag: &StartTag,
         context: &Context,
@@ -47,14 +47,14 @@ impl<'s> Run<'s> {
             self.refuse_abstract_element(element, context);
             return None;
         }
-        let mut type_id = frame.plan.type_id;
-        if let Some(element) = frame.element.filter(|element| !element.alternatives.is_empty()) {
+        let mut type_id = element.map_or(TypeId::ANY, |element| element.type_id);
+        if let Some(element) = element.filter(|element| !element.alternatives.is_empty()) {
             type_id = self.alternative_type(element, tag, context)?;
         }
         if let Some(attribute) = xsi_attribute(tag, "type") {
             type_id = self.xsi_type(attribute, type_id, placement, context)?;
         }
-        let frame = self.frame(type_id, placement);
+        let frame = self.frame(self.schema.plan(type_id), element, placement);
         if self.refuse_misspelt_xsi(type_id, tag, context) {
             return None;
         }
@@ -70,14 +70,14 @@ impl<'s> Run<'s> {
 
     /// Reports a misspelt `xsi:type` or `xsi:nil`, after which it is unknown what the content should be.
     fn refuse_misspelt_xsi(&mut self, type_id: TypeId, tag: &StartTag, context: &Context) -> bool {
-        let wildcard = self.components[type_id].complex().and_then(|complex| complex.attribute_wildcard);
+        let wildcard = || self.components[type_id].complex().and_then(|complex| complex.attribute_wildcard);
         let misspelling = |attribute: &Attribute| {
             let is_xsi =
                 attribute.name.namespace_id == NamespaceId::XSI.0 && !matches!(attribute.name.local, "type" | "nil");
             is_xsi.then(|| near_miss(attribute.name.local, ["type", "nil"], |name| name))?
         };
         let found = tag.attributes.iter().find_map(|attribute| Some((attribute.name, misspelling(attribute)?)));
-        let Some((name, meant)) = found.filter(|_| wildcard.is_none()) else { return false };
+        let Some((name, meant)) = found.filter(|_| wildcard().is_none()) else { return false };
         self.report(context, &|say| {
             let (message, meant) =
                 (format!("there is no attribute {}", quote(name.qualified)), format!("{}:{meant}", name.prefix()));

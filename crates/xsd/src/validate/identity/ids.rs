@@ -25,6 +25,7 @@ fn spot_of(name: &str, value: Value) -> Spot {
 impl Run<'_> {
     /// Notes the identifiers in a valid value.
     pub(in crate::validate) fn note_identifiers(&mut self, datatype: &Datatype, value: Value, context: &Context) {
+        let is_in_surplus = self.is_in_surplus();
         let (components, identity, frames) = (self.components, &mut self.identity, &self.frames);
         // An ID in an element's text identifies the parent.
         let owner = frames.iter().rev().nth(usize::from(value.attribute.is_none())).map(|frame| frame.serial);
@@ -32,7 +33,9 @@ impl Run<'_> {
             let (spot, wording) = (spot_of(name, value), Wording { components, context });
             if builtin == Builtin::Id && (owner.is_some() || !components.is_1_1()) {
                 let first = identity.ids.insert(name.as_bytes(), spot, owner.unwrap_or(u64::MAX), context);
-                if let Some(first) = first.filter(|first| Some(first.owner) != owner || !components.is_1_1()) {
+                if let Some(first) =
+                    first.filter(|first| !is_in_surplus && (Some(first.owner) != owner || !components.is_1_1()))
+                {
                     report(&mut self.diagnostics, wording, &|say| {
                         let error = say.error(
                             codes::DUPLICATE_KEY,

@@ -19,7 +19,7 @@ use super::run::{Frame, Run};
 use super::stack::Stack;
 use super::value::Value;
 use crate::codes;
-use crate::components::{ConstraintId, ConstraintKind, ElementId, IdentityConstraint, Path, Paths};
+use crate::components::{ConstraintId, ConstraintKind, ElementId, IdentityConstraint, Path, Paths, Symbol, TypeId};
 use crate::scope::ValueScope;
 
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ struct Scope<'s> {
     constraints: &'s [ConstraintId],
     plan: &'s ScopePlan,
     first_table: usize,
+    /// Whether a path of this or an outer scope may end at an element of any name.
+    sees_all: bool,
 }
 
 #[derive(Default)]
@@ -71,11 +73,6 @@ pub(super) struct Identity<'s> {
 }
 
 impl Identity<'_> {
-    #[inline]
-    pub fn is_active(&self) -> bool {
-        !self.scopes.is_empty()
-    }
-
     pub fn clear(&mut self) {
         self.scopes.clear();
         self.tables.truncate(0);
@@ -121,6 +118,13 @@ impl Slot {
 }
 
 impl<'s> Run<'s> {
+    /// Whether a selector or field may end at an element of this name here.
+    #[inline]
+    pub(super) fn is_keyed(&self, symbol: Symbol) -> bool {
+        let is_path_end = || symbol.name.is_some_and(|name| self.components.path_ends.get(name.index()) == Some(&true));
+        self.identity.scopes.last().is_some_and(|scope| scope.sees_all || is_path_end())
+    }
+
     /// Opens what the new element starts, and matches it against the open fields. Returns whether one waits for its value.
     pub(super) fn start_identity(&mut self, declaration: Option<ElementId>, tag: &StartTag, context: &Context) -> bool {
         if let Some(element) = declaration {
@@ -177,7 +181,7 @@ impl<'s> Run<'s> {
             .filter(|seen| paths().any(|path| path.attribute.is_some_and(|test| test.matches(seen.symbol))))
         {
             let value = seen.supply.value(tag, context);
-            let untyped = || components.datatype(crate::components::TypeId::ANY_SIMPLE).map(|datatype| &**datatype);
+            let untyped = || components.datatype(TypeId::ANY_SIMPLE).map(|datatype| &**datatype);
             let Some(datatype) = seen.datatype.or_else(untyped) else { continue };
             slot.matches += 1;
             slot.fill(

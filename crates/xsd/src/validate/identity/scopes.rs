@@ -21,6 +21,8 @@ pub(crate) struct ScopePlan {
     by_name: Vec<(NameId, usize)>,
     /// Constraints whose selectors may end in any name.
     unnamed: Vec<usize>,
+    /// Whether some selector or field may end at an element of any name.
+    sees_all: bool,
     /// For each key reference, its key if that is here too.
     keys: Vec<Option<usize>>,
     /// The key references to each key, wherever that is.
@@ -33,6 +35,9 @@ impl ScopePlan {
         let positions: HashMap<ConstraintId, usize> = constraints.iter().copied().zip(0..).collect();
         let mut plan = Self::default();
         for (position, constraint) in constraints.iter().map(|&constraint| &components[constraint]).enumerate() {
+            plan.sees_all |= constraint
+                .paths()
+                .any(|path| path.steps.last().map_or(path.is_deep, |last| !matches!(last, NameTest::Name(_))));
             let last_names = constraint.selector.branches.iter().map(|path| match path.steps.last() {
                 Some(NameTest::Name(name)) => Some((*name, position)),
                 _ => None,
@@ -78,11 +83,14 @@ fn shown(text: &str) -> String {
 impl<'s> Run<'s> {
     pub(super) fn open_scope(&mut self, element: ElementId) {
         let (identity, constraints) = (&mut self.identity, &self.components[element].constraints);
+        let plan = self.schema.scope_plan(element);
+        let sees_all = plan.sees_all || identity.scopes.last().is_some_and(|outer| outer.sees_all);
         identity.scopes.push(Scope {
             depth: self.frames.len(),
             constraints,
-            plan: self.schema.scope_plan(element),
+            plan,
             first_table: identity.tables.len(),
+            sees_all,
         });
         for _ in constraints {
             let table = identity.tables.push();
@@ -94,6 +102,7 @@ impl<'s> Run<'s> {
 
     /// `errors` is how many there were when its element ended.
     pub(super) fn close_selection(&mut self, selection: Selection, errors: u64, context: &Context) {
+        let is_in_surplus = self.is_in_surplus();
         let (components, identity, constraint) = (self.components, &mut self.identity, selection.constraint);
         let wording = Wording { components, context };
         let slots = &identity.slots[selection.first_slot..][..constraint.fields.len()];
@@ -126,7 +135,9 @@ impl<'s> Run<'s> {
             if !selection.key_table.is_some_and(|table| identity.tables[table].values.contains(key)) {
                 identity.tables[selection.table].references.push(key, &joined(slots), spot, &self.frames, context);
             }
-        } else if let Some(first) = identity.tables[selection.table].values.insert(key, spot, 0, context) {
+        } else if let Some(first) =
+            identity.tables[selection.table].values.insert(key, spot, 0, context).filter(|_| !is_in_surplus)
+        {
             report(&mut self.diagnostics, wording, &|say| {
                 let message = format!(
                     "{} is used twice, but must be unique in {}",

@@ -1,6 +1,6 @@
 //! The values that one key or one document's IDs have had, and the references that still wait for theirs.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::Arc;
 
 use hashbrown::hash_table::Entry;
@@ -29,20 +29,28 @@ impl Use {
     }
 }
 
-/// A set of byte strings, stored end to end.
+/// A set of byte strings, none empty, stored end to end.
 #[derive(Default)]
 pub(super) struct Values {
     bytes: Vec<u8>,
     uses: Vec<Use>,
-    /// Each value's hash and its index in `uses`.
-    index: HashTable<(u32, u32)>,
+    index: HashTable<Stored>,
     hasher: DefaultHashBuilder,
     /// How many uses have their lines.
     placed: usize,
 }
 
-fn value_at<'a>(bytes: &'a [u8], uses: &[Use], index: usize) -> &'a [u8] {
-    &bytes[index.checked_sub(1).map_or(0, |before| uses[before].end)..uses[index].end]
+#[derive(Clone, Copy)]
+struct Stored {
+    hash: u32,
+    length: u32,
+    start: usize,
+}
+
+impl Stored {
+    fn is(&self, hash: u32, value: &[u8], bytes: &[u8]) -> bool {
+        self.hash == hash && bytes[self.start..][..self.length as usize] == *value
+    }
 }
 
 /// The table takes its tags from the high bits and its slots from the low ones.
@@ -62,19 +70,28 @@ impl Values {
         self.placed = 0;
     }
 
+    fn hash(&self, value: &[u8]) -> u32 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(value);
+        hasher.finish() as u32
+    }
+
     pub fn contains(&self, value: &[u8]) -> bool {
-        let is_it = |&(_, index): &(u32, u32)| value_at(&self.bytes, &self.uses, index as usize) == value;
-        self.index.find(spread(self.hasher.hash_one(value) as u32), is_it).is_some()
+        let hash = self.hash(value);
+        self.index.find(spread(hash), |stored| stored.is(hash, value, &self.bytes)).is_some()
     }
 
     /// Adds a value, or gives its first use if it has one.
     pub fn insert(&mut self, value: &[u8], spot: Spot, owner: u64, context: &Context) -> Option<Use> {
-        let hash = self.hasher.hash_one(value) as u32;
-        let is_it =
-            |&(other, index): &(u32, u32)| other == hash && value_at(&self.bytes, &self.uses, index as usize) == value;
-        match self.index.entry(spread(hash), is_it, |&(hash, _)| spread(hash)) {
-            Entry::Occupied(first) => return Some(self.uses[first.get().1 as usize]),
-            Entry::Vacant(vacancy) => vacancy.insert((hash, self.uses.len() as u32)),
+        let hash = self.hash(value);
+        match self.index.entry(spread(hash), |stored| stored.is(hash, value, &self.bytes), |stored| spread(stored.hash))
+        {
+            Entry::Occupied(first) => {
+                return Some(self.uses[self.uses.partition_point(|one| one.end <= first.get().start)]);
+            }
+            Entry::Vacant(vacancy) => {
+                vacancy.insert(Stored { hash, length: value.len() as u32, start: self.bytes.len() })
+            }
         };
         let place = match spot {
             Spot::Near(span) => Position { offset: span.start, line: 0, column: 0 },
@@ -86,7 +103,7 @@ impl Values {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.uses.len()).map(|index| value_at(&self.bytes, &self.uses, index))
+        self.uses.iter().scan(0, |start, one| Some(&self.bytes[std::mem::replace(start, one.end)..one.end]))
     }
 
     pub fn release(&mut self, context: &Context) {

@@ -1,12 +1,15 @@
 //! The ways to read a child that its parent's model refuses, and how the later children narrow them down.
 
+use std::collections::VecDeque;
+
 use xmlproof_diagnostics::wording::near_miss;
 
-use crate::components::{Components, ElementId, Symbol, Term};
+use crate::components::{Components, ElementId, Symbol, Term, TypeId};
 use crate::content::{Child, ContentModel, Cursor, Leaf};
 
 /// At most this many expected elements are tried as what an unknown one stands for.
 const MOST_RENAMES: usize = 12;
+const MOST_REMEMBERED: usize = 32;
 
 /// What the author would have to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +36,9 @@ pub(super) struct Guess {
     /// A postponed child that has not found its place yet.
     pub owed: Option<Symbol>,
 }
+
+/// The guesses for a refused child, the likeliest first, and the declaration to hold its content to.
+type Guesses = (Vec<Guess>, Option<ElementId>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Guesser<'a> {
@@ -70,8 +76,7 @@ impl Guesser<'_> {
         Some(Guess { repair: Repair::Rename(element), cursor: self.after(cursor, self.symbol(element))?.0, owed: None })
     }
 
-    /// The guesses for a refused child, the likeliest first, and the declaration to hold its content to.
-    pub fn guesses(self, cursor: &Cursor, symbol: Symbol, local: &str) -> (Vec<Guess>, Option<ElementId>) {
+    fn guesses(self, cursor: &Cursor, symbol: Symbol, local: &str) -> Guesses {
         let (components, model) = (self.components, self.model);
         let stay = |repair, owed| Guess { repair, cursor: cursor.clone(), owed };
         let mut expected: Vec<_> = self.expected(cursor).collect();
@@ -137,5 +142,40 @@ impl Guesser<'_> {
             (guess.cursor, guess.owed) = (cursor, None);
         }
         guess.owed.is_none() && self.model.can_end(&guess.cursor)
+    }
+}
+
+struct Situation {
+    parent: TypeId,
+    cursor: Cursor,
+    symbol: Symbol,
+    local: String,
+}
+
+/// The guesses for the last few mistakes. A generated feed makes the same mistake in every record.
+#[derive(Default)]
+pub(in crate::validate) struct PastGuesses(VecDeque<(Situation, Guesses)>);
+
+impl PastGuesses {
+    pub(super) fn recall(
+        &mut self,
+        guesser: Guesser,
+        parent: TypeId,
+        cursor: &Cursor,
+        symbol: Symbol,
+        local: &str,
+    ) -> Guesses {
+        let is_same = |past: &Situation| {
+            (past.parent, past.symbol, &past.cursor, &*past.local) == (parent, symbol, cursor, local)
+        };
+        self.0.iter().find(|(past, _)| is_same(past)).map(|(_, guesses)| guesses.clone()).unwrap_or_else(|| {
+            let guesses = guesser.guesses(cursor, symbol, local);
+            self.0.truncate(MOST_REMEMBERED);
+            self.0.push_front((
+                Situation { parent, cursor: cursor.clone(), symbol, local: local.into() },
+                guesses.clone(),
+            ));
+            guesses
+        })
     }
 }

@@ -11,6 +11,7 @@ use xmlproof_diagnostics::wording::near_miss;
 use xmlproof_xml::{Context, EndTag, StartTag};
 
 use found::Found;
+pub(super) use guess::PastGuesses;
 use guess::{Guess, Guesser, Repair};
 
 use super::element::Placement;
@@ -40,6 +41,14 @@ pub(super) struct Recovery {
 impl<'s> Run<'s> {
     fn guesser(&self) -> Option<Guesser<'s>> {
         Some(Guesser { components: self.components, model: &self.frames.last()?.plan.model })
+    }
+
+    /// Whether the reader is in an element that looks like one too many. Its keys then repeat those of its twin.
+    pub(super) fn is_in_surplus(&self) -> bool {
+        let is_open = |recovery: &Recovery| recovery.children_since == 0 && recovery.depth < self.frames.len();
+        self.recoveries.last().is_some_and(|last| {
+            is_open(last) && last.guesses.first().is_some_and(|guess| guess.repair == Repair::Remove)
+        })
     }
 
     fn begin_recovery(
@@ -113,7 +122,7 @@ impl<'s> Run<'s> {
             return self.placed(child, symbol, parent.excused, tag, context);
         }
         let before = cursor.clone();
-        let (guesses, meant) = guesser.guesses(&before, symbol, tag.name.local);
+        let (guesses, meant) = self.past_guesses.recall(guesser, parent.plan.type_id, &before, symbol, tag.name.local);
         self.frames.last_mut()?.is_recovering = true;
         self.begin_recovery(guesses, before, symbol, meant, tag, context)
     }
