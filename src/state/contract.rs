@@ -2,22 +2,42 @@
 
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
+use xmlproof_protocol::contract::View;
 
 use super::{CommandLine, Workspace};
 
 /// What the user chose on the Contract tab.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Options {}
+pub struct Options {
+    /// The element that a generated contract describes. By default it is the root of the document.
+    pub root: Option<String>,
+    /// What the pane of results shows.
+    pub view: View,
+}
 
 impl Options {
     /// Brings the editor for `kind` into view, if this tab has one.
     pub(super) fn bring_forward(&mut self, kind: Kind) -> bool {
-        kind == Kind::Contract
+        matches!(kind, Kind::Contract | Kind::Schema | Kind::Document)
     }
 
-    pub(super) fn command(&self, workspace: &Workspace, _entry: Option<&str>) -> CommandLine {
-        let path = workspace.shown(Kind::Contract).unwrap_or(Kind::Contract.default_path());
-        CommandLine::new("test").file(path)
+    pub(super) fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
+        let Some(contract) = workspace.shown(Kind::Contract) else {
+            return CommandLine::new("import xsd")
+                .option("--source", entry.or(Some(Kind::Schema.default_path())))
+                .option("--root", self.root.as_deref())
+                .option("--output", Some(Kind::Contract.default_path()));
+        };
+        if self.view == View::Xsd {
+            return CommandLine::new("export xsd").file(contract);
+        }
+        let format = match self.view {
+            View::Json => Some("json"),
+            View::Junit => Some("junit"),
+            _ => None,
+        };
+        let test = CommandLine::new("test").file(contract).option("--output-format", format);
+        workspace.files.paths(Kind::Document).fold(test, |line, path| line.option("--data", Some(path)))
     }
 }

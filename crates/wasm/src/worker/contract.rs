@@ -1,5 +1,193 @@
 //! Answers the jobs of the Contract tab.
+//!
+//! A contract may come from a share link, so it is given no variables, and its servers are never looked at.
 
-use super::Handler;
+use std::io;
 
-pub(super) const HANDLERS: &[Handler] = &[];
+use xmlproof::Diagnostic;
+use xmlproof::contract::{self, Check, Contract, ImportOptions, Node, Preview, Report, Step, TestOptions, Value};
+use xmlproof::diagnostics::wording::count;
+use xmlproof_protocol::Kind;
+use xmlproof_protocol::contract::{Import, Imported, Outcome, QuietCheck, Records, SqlJob, Test, Tested, View};
+
+use super::outline::Root;
+use super::{Files, Handler, Run, Session};
+use crate::contract::now;
+
+pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Import>(), Handler::of::<Test>()];
+
+const OFFENDERS_KEPT: usize = 50;
+const OFFENDERS_LISTED: usize = 5;
+const RECORDS_SHOWN: usize = 100;
+const CHECKS_LISTED: usize = 300;
+const LONGEST_TEXT: usize = 240;
+
+impl Run for Import {
+    fn run(self, session: &mut Session) -> Imported {
+        let Some(compiled) = session.schema(&self.schema) else { return Imported::default() };
+        let (entry, roots) = (Some(compiled.entry.clone()), contract::root_names(&compiled.compilation));
+        let of_document = || Some(Root::read(&session.files, self.schema.document.as_deref()?)?.local);
+        let root =
+            self.root.filter(|root| roots.contains(root)).or_else(|| of_document().filter(|root| roots.contains(root)));
+        match contract::import(&compiled.compilation, &ImportOptions { root, ..ImportOptions::default() }) {
+            Ok(contract::Imported { yaml, losses, flaws }) => {
+                let losses = losses.into_iter().flat_map(|loss| loss.warnings).collect();
+                Imported { entry, yaml: Some(yaml.into()), roots, flaws, losses }
+            }
+            Err(flaws) => Imported { entry, flaws, ..Imported::default() },
+        }
+    }
+}
+
+impl Run for Test {
+    fn run(self, session: &mut Session) -> Tested {
+        let (path, files) = (&self.contract.path, &session.files);
+        let text = self.contract.draft.or_else(|| files.text(path)).unwrap_or_default();
+        let contract = match Contract::read(path, &text) {
+            Ok(contract) => contract,
+            Err(problems) => {
+                let errors = problems.iter().filter(|problem| problem.is_error()).count() as u64;
+                return Tested {
+                    summary: format!("The contract has {}", count(errors, "error")),
+                    marks: problems.clone(),
+                    problems,
+                    ..Tested::default()
+                };
+            }
+        };
+        let documents: Vec<_> =
+            files.of_kind(Kind::Document).map(|(path, _)| path).filter(|path| !files.is_blank(path)).collect();
+        let records_kept = if self.view == View::Records { RECORDS_SHOWN } else { 0 };
+        let options = TestOptions {
+            brings_documents: true,
+            offenders_kept: OFFENDERS_KEPT,
+            records_kept,
+            ..TestOptions::default()
+        };
+        let (mut test, mut answers, mut sql) = (contract::Test::new(&contract, &options, now()), self.answers, None);
+        loop {
+            match (test.step(), &mut answers) {
+                (Step::Read(inputs), _) => {
+                    for (input, path) in inputs.iter().flat_map(|input| documents.iter().map(move |path| (input, path)))
+                    {
+                        read(&mut test, input, files, path)
+                            .unwrap_or_else(|error| test.unreadable(format!("{path} cannot be read: {error}")));
+                    }
+                }
+                (Step::Query(_), Some(answers)) => test.answer(answers.clone()),
+                (Step::Query(_), None) if documents.is_empty() => break,
+                (Step::Query(contract::SqlJob { optional, setup, queries }), None) => {
+                    sql = Some(SqlJob { optional, setup, queries })
+                }
+                (Step::Done, _) => break,
+            }
+        }
+        let total = test.previews().iter().map(|preview| preview.total).sum();
+        let records = test.previews().iter().filter(|preview| !preview.rows.is_empty()).map(records).collect();
+        let report = test.finish(now());
+        let mut tested = Tested { records, sql, ..present(&contract, &report, total, documents.len() as u64) };
+        tested.text = match self.view {
+            View::Json => Some(report.to_json().into()),
+            View::Junit => Some(report.to_junit().into()),
+            View::Xsd => contract.export(None).ok().map(|exported| {
+                tested.marks.extend(exported.warnings);
+                exported.xsd.into()
+            }),
+            View::Checks | View::Records | View::Losses => None,
+        };
+        tested
+    }
+}
+
+fn read(test: &mut contract::Test, input: &contract::Input, files: &Files, path: &str) -> io::Result<()> {
+    let mut document = test.document(input, path);
+    if let Some(text) = files.text(path) {
+        document.read(&(*text).into());
+        return Ok(());
+    }
+    files.feed(path, |chunk| document.feed(chunk))?;
+    document.finish();
+    Ok(())
+}
+
+fn present(contract: &Contract, report: &Report, records: u64, documents: u64) -> Tested {
+    use contract::Outcome::{Error, Failed, Passed, Skipped, Warning};
+    let checks = || report.checks.iter().filter(|check| check.kind != "lint");
+    let with = |result| checks().filter(move |check| check.result == result);
+    let (all, data) = (
+        count(checks().count() as u64, "check"),
+        format!("{} in {}", count(records, "record"), count(documents, "file")),
+    );
+    let (outcome, summary) = match (with(Failed).count(), with(Error).count()) {
+        _ if documents == 0 => {
+            (Outcome::NoDocument, format!("The contract is valid and has {all}. Add XML to run them"))
+        }
+        (0, 0) if report.result() == Warning => {
+            (Outcome::Warning, format!("{} of {all} passed on {data}", with(Passed).count()))
+        }
+        (0, 0) => (Outcome::Passed, format!("{all} on {data}")),
+        (0, errors) => (Outcome::Error, format!("{errors} of {all} ended as an error")),
+        (failed, _) => (Outcome::Failed, format!("{failed} of {all} failed on {data}")),
+    };
+    let findings: Vec<_> = [Failed, Error, Warning]
+        .into_iter()
+        .flat_map(with)
+        .take(CHECKS_LISTED)
+        .map(|check| check.to_diagnostics(contract))
+        .collect();
+    let listed = findings.iter().filter_map(|finding| {
+        let others = finding.iter().skip(1).take(OFFENDERS_LISTED);
+        let also = |listed: Diagnostic, other: &Diagnostic| {
+            let (file, line) =
+                (other.location.file.rsplit('/').next().unwrap_or_default(), other.location.range.start.line);
+            listed.with_related(format!("{file}:{line}"), other.location.clone())
+        };
+        let first = finding.first()?;
+        Some(others.fold(Diagnostic { message: shortened(&first.message), ..first.clone() }, also))
+    });
+    let quiet = |check: &Check| QuietCheck {
+        name: shortened(&check.name),
+        skipped: check.reason.clone(),
+        rule: check.rule.clone(),
+    };
+    Tested {
+        outcome,
+        summary,
+        problems: contract.warnings().iter().cloned().chain(listed).collect(),
+        marks: contract.warnings().iter().chain(findings.iter().flatten()).cloned().collect(),
+        quiet: with(Skipped).chain(with(Passed)).take(CHECKS_LISTED).map(quiet).collect(),
+        quiet_count: with(Skipped).chain(with(Passed)).count(),
+        ..Tested::default()
+    }
+}
+
+fn records(preview: &Preview) -> Records {
+    let cell = |node: &Node| (!matches!(node.value, Value::Null)).then(|| shortened(&inline(node)));
+    let rows =
+        preview.rows.iter().map(|(location, values)| (location.clone(), values.iter().map(cell).collect())).collect();
+    Records { schema: preview.schema.clone(), columns: preview.columns.clone(), rows, total: preview.total }
+}
+
+/// A value on one line, as in `[{sku: A-1, price: 2}]`.
+fn inline(node: &Node) -> String {
+    match &node.value {
+        Value::List(items) => {
+            format!("[{}]", items.iter().take(LONGEST_TEXT).map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Value::Map(entries) => {
+            format!(
+                "{{{}}}",
+                entries
+                    .iter()
+                    .map(|entry| format!("{}: {}", entry.key, inline(&entry.node)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        }
+        _ => node.as_str().unwrap_or("null").to_owned(),
+    }
+}
+
+fn shortened(text: &str) -> String {
+    contract::shorten(text, LONGEST_TEXT).into_owned()
+}

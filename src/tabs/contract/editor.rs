@@ -1,0 +1,72 @@
+//! The editor of the contract, and its tie to the schema.
+
+use std::rc::Rc;
+
+use xmlproof_protocol::Kind;
+use xmlproof_protocol::contract::Import;
+use yew::prelude::*;
+
+use crate::components::{Button, DownloadButton, FileEditor, Icon, Look, Select};
+use crate::hooks::{Answer, Notice, Store, use_store};
+use crate::state::{File, Problems, Text, file_name};
+
+#[derive(Properties, PartialEq)]
+pub struct ContractEditorProps {
+    /// The import that the contract follows, if it does.
+    pub imported: Option<Rc<Answer<Import>>>,
+    pub draft: Option<Rc<str>>,
+    pub problems: Problems,
+}
+
+#[component]
+pub fn ContractEditor(ContractEditorProps { imported, draft, problems }: &ContractEditorProps) -> Html {
+    let store = use_store();
+    let draft = draft.clone().map(Text::from).unwrap_or_default();
+    let text = store.shown_file(Kind::Contract).and_then(File::text).unwrap_or(&draft).clone();
+    let name = file_name(store.shown(Kind::Contract).unwrap_or(Kind::Contract.default_path())).to_owned();
+    let actions = html! {
+        <>
+            if let Some(imported) = imported {
+                <span class="following" title="It changes with the XSD until you edit it">{ Icon::LINK.html() }{ "Follows the XSD" }</span>
+                if imported.roots.len() > 1 {
+                    { root_choice(&store, &imported.roots) }
+                }
+            } else if store.shown(Kind::Schema).is_some() && store.shown(Kind::Contract).is_some() {
+                <Button label="Regenerate" title="Replace this contract with the one of the XSD" icon={Icon::REFRESH}
+                    onclick={store.spawn(async |store, ()| regenerate(store).await)} />
+            }
+            <DownloadButton label={format!("Download {name}")} look={Look::IconOnly} {name} {text} />
+        </>
+    };
+    html! { <FileEditor kind={Kind::Contract} problems={problems.clone()} {draft} {actions} /> }
+}
+
+fn root_choice(store: &Store, roots: &[String]) -> Html {
+    let named = roots.iter().map(|root| (Some(root.clone()), root.clone().into()));
+    let options: Vec<(Option<String>, AttrValue)> = [(None, "Automatic".into())].into_iter().chain(named).collect();
+    let value = store.view.options.contract.root.clone().filter(|root| roots.contains(root));
+    let onchange = store.on(|workspace, root| workspace.view.options.contract.root = root);
+    html! { <Select<Option<String>> label="Root" {options} {value} {onchange} /> }
+}
+
+async fn regenerate(store: &Store) {
+    let before = store.latest();
+    let Some((path, written)) =
+        before.shown(Kind::Contract).and_then(|path| Some((path.to_owned(), before.files.text(path)?.clone())))
+    else {
+        return;
+    };
+    match store.ask(&super::import(&before)).await.map(|imported| imported.yaml) {
+        // What was typed while the worker was busy must not be lost.
+        Ok(Some(_)) if store.latest().files.text(&path) != Some(&written) => {}
+        Ok(Some(yaml)) => {
+            store.update(|workspace| workspace.set_text(&path, yaml.into()));
+            let undo = store.on(move |workspace, ()| workspace.set_text(&path, written.clone()));
+            store.notify(Notice::done("Replaced the contract with the one of the XSD.").with_action("Undo", undo));
+        }
+        Ok(None) => {
+            store.notify(Notice::failed("The XSD gives no contract. The Validate tab shows what is wrong with it."))
+        }
+        Err(reason) => store.notify(Notice::failed(format!("The engine stopped: {reason}"))),
+    }
+}

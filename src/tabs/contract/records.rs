@@ -1,0 +1,46 @@
+//! The records as the contract read them, in a table for each schema.
+
+use xmlproof_diagnostics::Location;
+use xmlproof_protocol::contract::Records;
+use yew::prelude::*;
+
+use super::checks::TestedProps;
+use crate::hooks::use_store;
+use crate::state::file_name;
+
+#[component]
+pub fn RecordTables(TestedProps { tested }: &TestedProps) -> Html {
+    let store = use_store();
+    let tables = use_memo(tested.clone(), |tested| {
+        let reveal = store.on(|workspace, location| workspace.reveal(location));
+        tested.records.iter().map(|records| table(records, &reveal)).collect::<Html>()
+    });
+    html! { <div class="records" tabindex="0" role="group" aria-label="Records">{ (*tables).clone() }</div> }
+}
+
+fn table(Records { schema, columns, rows, total }: &Records, reveal: &Callback<Location>) -> Html {
+    let cell = |value: &Option<String>| html! { <td class={value.is_none().then_some("null")}>{ value.as_deref().unwrap_or("null") }</td> };
+    let row = |(location, values): &(Location, Vec<Option<String>>)| {
+        let (place, location) =
+            (format!("{}:{}", file_name(&location.file), location.range.start.line), location.clone());
+        html! {
+            <tr>
+                <th scope="row"><button type="button" onclick={reveal.reform(move |_| location.clone())}>{ place }</button></th>
+                { for values.iter().map(cell) }
+            </tr>
+        }
+    };
+    html! {
+        <>
+            <table aria-label={schema.clone()}>
+                <thead>
+                    <tr><th scope="col">{ schema }</th>{ for columns.iter().map(|name| html! { <th scope="col">{ name }</th> }) }</tr>
+                </thead>
+                <tbody>{ for rows.iter().map(row) }</tbody>
+            </table>
+            if (rows.len() as u64) < *total {
+                <p class="result-note">{ format!("The first {} of {total} records.", rows.len()) }</p>
+            }
+        </>
+    }
+}

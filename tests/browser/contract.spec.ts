@@ -1,0 +1,142 @@
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { type App, expect, test } from "./app.js";
+
+const CASES = "crates/contract/tests/cases/test";
+const read = (...path: string[]) => readFileSync(join(...path), "utf8");
+/** The first SQL has to wait for DuckDB to load. */
+const SLOW = { timeout: 60_000 };
+
+interface Report {
+  checks: { type: string; field: string | null; result: string; reason: string | null; diagnostics: { value?: unknown } | null }[];
+}
+
+async function report(app: App): Promise<Report> {
+  await app.button("JSON").click();
+  await expect(app.status).toHaveAttribute("aria-busy", "false", SLOW);
+  return JSON.parse((await app.download(app.button("Download report.json"))).bytes.toString()) as Report;
+}
+
+function withQueries(queries: string[]): string {
+  const quality = queries.map((query) => ({ type: "sql", query, mustBe: 1 }));
+  const schema = [{ name: "order", properties: [{ name: "status" }], quality }];
+  return JSON.stringify({ apiVersion: "v3.2.0", kind: "DataContract", id: "sql", version: "1", schema });
+}
+
+test.beforeEach(({ app }) => app.openTab("Contract"));
+
+test("the orders pass 16 checks, and a bad one fails three", async ({ app, page }) => {
+  const requests: string[] = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await app.paste("XML", read(CASES, "orders-valid/orders/order-1002.xml"));
+  await expect(app.status).toHaveText("Valid 16 checks on 3 records in 3 files");
+
+  await app.paste("XML", read(CASES, "orders-violations/orders/order-1003.xml"));
+  await expect(app.status).toContainText("Invalid 3 of 16 checks failed");
+  await expect(app.problems).toContainText([
+    "Actual invalid_count(status) was 1, expected = 0",
+    "Actual missing_count(line_item[].price.currency) was 1, expected = 0",
+    "Actual missing_count(version) was 1, expected = 0",
+  ]);
+
+  await app.problems.first().getByRole("button").first().click();
+  await expect(app.editor("XML")).toBeFocused();
+  await page.keyboard.type("shipped");
+  await expect(app.status).toContainText("2 of 16");
+  await app.problems.last().getByRole("button", { name: "Show the rule" }).click();
+  await expect(app.editor("Contract")).toBeFocused();
+  await expect(app.editor("Contract")).toContainText("positiveInteger");
+  expect(requests.filter((url) => url.includes("duckdb"))).toEqual([]);
+});
+
+test("the contract follows the XSD until it is edited, and regenerating can be undone", async ({ app }) => {
+  const xsd = await app.text("XSD");
+  await app.paste("XSD", xsd.replace("order_id", "reference"));
+  await expect(app.editor("Contract")).toContainText("name: reference");
+  await app.paste("XSD", xsd.slice(0, 20));
+  await expect(app.status).toContainText("Could not check");
+  await expect(app.editor("Contract")).toContainText("name: reference");
+
+  await app.editor("Contract").press("ControlOrMeta+Home");
+  await app.page.keyboard.type("# mine\n");
+  await app.paste("XSD", xsd.replace("order_id", "number"));
+  await expect(app.status).toContainText("Invalid");
+  await expect(app.editor("Contract")).toContainText(/# mine.*name: reference/);
+
+  await app.button("Regenerate").click();
+  await expect(app.editor("Contract")).toContainText("name: number");
+  await app.button("Undo").click();
+  await expect(app.editor("Contract")).toContainText(/# mine.*name: reference/);
+});
+
+test("a mistake in the contract is placed, and its fix mends it", async ({ app }) => {
+  await expect(app.editor("Contract")).toContainText("required");
+  await app.paste("Contract", (await app.text("Contract")).replace("required", "requird"));
+  await expect(app.status).toContainText("Could not check The contract has 1 error");
+  await app.problems.getByRole("button", { name: "change it to required" }).click();
+  await expect(app.status).toContainText("of 16 checks");
+});
+
+test("records, the exported XSD and the JUnit report are shown", async ({ app, page }) => {
+  await app.button("Records").click();
+  await expect(page.getByRole("table", { name: "order" }).getByRole("row").last()).toContainText(/ORD-1003.*sku: ABC-1/);
+  await app.button("Export XSD").click();
+  await expect(app.editor("Output")).toContainText('<xs:element name="order">');
+  await app.button("JUnit").click();
+  await expect(app.editor("Output")).toContainText('tests="16"');
+  expect((await app.download(app.button("Download report.xml"))).bytes.toString()).toContain("order-1003.xml:5:11");
+});
+
+for (const name of readdirSync(CASES)) {
+  test(`${name} gives the results of the command, with no XSD`, async ({ app }) => {
+    const documents = readdirSync(join(CASES, name), { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".xml"));
+    await app.page.getByTitle("Workspaces").click();
+    await app.button("New workspace").click();
+    await app.addFiles(Object.fromEntries(documents.map((path) => [path.replace(/.*[\\/]/, ""), read(CASES, name, path)])));
+    await app.openTab("Contract");
+    await app.paste("Contract", read(CASES, name, "contract.odcs.yaml"));
+    const failed = (await report(app)).checks.filter(({ result }) => result === "failed" || result === "error");
+    const found = failed.map(({ type, field, diagnostics }) => ({ type, field, count: diagnostics?.value ?? null }));
+    expect(found).toEqual((JSON.parse(read(CASES, name, "expect.json")) as { failed: unknown }).failed);
+  });
+}
+
+test("SQL has a clock, but no file, URL, variable or way to change a table", async ({ app, site, page }) => {
+  const requests: string[] = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  const expected: Record<string, RegExp> = {
+    "DROP VIEW \"order\"": /must be a single read-only query/,
+    "SET enable_external_access = true": /must be a single read-only query/,
+    "SELEC 1": /could not be read as duckdb SQL: syntax error/,
+    [`FROM read_text('${site}secret.txt')`]: /Permission Error/,
+    "FROM read_csv('/secret.csv')": /Permission Error/,
+    "SELECT '${HOME}'": /Variable HOME is not set/,
+    "SELECT json_valid('1')": /neither json nor icu/,
+    "SELECT count(*) = 3 AND now() - INTERVAL 1 DAY < current_timestamp AND current_date = today() FROM {model}": /^$/,
+  };
+  await app.paste("Contract", withQueries(Object.keys(expected)));
+  const reasons = (await report(app)).checks.slice(1).map(({ reason }) => reason ?? "");
+  expect(reasons).toEqual(Object.values(expected).map((pattern): unknown => expect.stringMatching(pattern)));
+  expect(requests.filter((url) => url.includes("secret"))).toEqual([]);
+});
+
+test("an endless query gives way to the next edit", async ({ app }) => {
+  await app.paste("Contract", withQueries(["SELECT 2"]));
+  await expect(app.status).toContainText("Invalid", SLOW);
+  await app.paste("Contract", withQueries(["SELECT sum(hash(range)) FROM range(1000000000000)"]));
+  await app.page.waitForTimeout(1500);
+  await app.paste("Contract", withQueries(["SELECT 1"]));
+  await expect(app.status).toContainText(/^Valid/, SLOW);
+});
+
+test("DuckDB is kept for offline use", async ({ app, page, context }) => {
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await app.paste("Contract", withQueries(["SELECT 1"]));
+  await expect(app.status).toContainText(/^Valid/, SLOW);
+  await context.setOffline(true);
+  await page.reload();
+  await app.openTab("Contract");
+  await app.paste("Contract", withQueries(["SELECT 2"]));
+  await expect(app.problems).toContainText(["was 2, expected = 1"], SLOW);
+});
