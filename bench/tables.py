@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import inputs
+from contract import contracts
 from inputs import HERE, WORKLOADS, generated, label, schema
 from measure import Command, compare, duration, peak_megabytes, ratio, speed
 
@@ -147,6 +148,7 @@ TABLES = {
     "compile": compile_schemas,
     "format": format_xml,
     "route": route,
+    "contracts": contracts,
     "node": node,
     "chromium": chromium,
     "memory": memory,
