@@ -67,16 +67,15 @@ impl Automaton {
         &self.alphabet
     }
 
-    /// Each row, the rows that its symbols lead to, and whether a text may end there.
-    pub fn rows(&self) -> impl Iterator<Item = (u16, &[u16], bool)> {
+    /// For each row in turn: the rows that its symbols lead to, and whether a text may end there.
+    pub fn rows(&self) -> impl Iterator<Item = (&[u16], bool)> {
         let symbols = self.alphabet.len;
-        let rows = self.table.chunks(symbols + 1).enumerate();
-        rows.map(move |(index, cells)| ((index * cells.len()) as u16, &cells[..symbols], cells[symbols] != 0))
+        self.table.chunks(symbols + 1).map(move |cells| (&cells[..symbols], cells[symbols] != 0))
     }
 
-    /// The row that `character` leads to from `row`, if the table has it.
-    pub fn step(&self, row: u16, character: char) -> Option<u16> {
-        self.table.get(usize::from(row) + self.symbol(character)).copied().filter(|&next| next != OFF_TABLE)
+    /// The row that `character` leads to from `row`. Once off the table, a walk stays off it.
+    pub fn step(&self, row: u16, character: char) -> u16 {
+        self.table.get(usize::from(row) + self.symbol(character)).copied().unwrap_or(OFF_TABLE)
     }
 
     fn new(tree: &Node, cells: usize) -> Self {

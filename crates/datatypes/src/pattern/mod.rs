@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod class;
+mod guide;
 mod matcher;
 mod parser;
 mod portable;
@@ -24,6 +25,7 @@ pub use tree::Node;
 use xmlproof_diagnostics::limits;
 
 use crate::Version;
+use guide::Guide;
 use matcher::Matcher;
 use parser::Dialect;
 
@@ -54,6 +56,7 @@ pub struct Pattern {
     tree: Node,
     slips: Vec<PatternError>,
     matcher: OnceLock<Matcher>,
+    guide: OnceLock<Box<Guide>>,
 }
 
 impl Pattern {
@@ -63,7 +66,7 @@ impl Pattern {
         if template::runs(&tree).is_none() {
             check_size(source, &tree)?;
         }
-        Ok(Self { source: source.into(), tree, slips, matcher: OnceLock::new() })
+        Ok(Self { source: source.into(), tree, slips, matcher: OnceLock::new(), guide: OnceLock::new() })
     }
 
     /// The pattern as written.
@@ -95,6 +98,10 @@ impl Pattern {
     /// An anchored pattern for RE2 and ECMAScript that matches whatever any of `patterns` matches.
     pub fn to_portable<'a>(patterns: impl IntoIterator<Item = &'a Self>) -> Portable {
         Portable::new(patterns.into_iter().map(Self::tree))
+    }
+
+    fn guide(&self) -> &Guide {
+        self.guide.get_or_init(|| Guide::new(&self.tree).into())
     }
 }
 

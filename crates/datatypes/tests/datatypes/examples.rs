@@ -37,6 +37,14 @@ fn narrow_types_give_several_different_values() {
 }
 
 #[test]
+fn every_builtin_has_an_example_that_only_a_search_finds() {
+    for &each in Builtin::ALL.iter().filter(|each| (Builtin::Decimal..Builtin::NmTokens).contains(each)) {
+        let datatype = derived(each.name(), &["pattern=.*77?[^7].*|.*[^7]7"]);
+        assert!(datatype.example().is_some(), "{each}");
+    }
+}
+
+#[test]
 fn examples_end_with_the_values() {
     assert_eq!(builtin("boolean").examples("word", &()).collect::<Vec<_>>(), ["true", "false"]);
     assert_eq!(restrict(&derived("string", &["pattern=a+"]), &["pattern=b+"]).example(), None);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use xmlproof_datatypes::{Data, Datatype, QName};
 
 /// A value in a draft, and where others for the same place come from.
@@ -50,6 +50,8 @@ struct Supply<'a> {
 #[derive(Default)]
 pub(super) struct Values<'a> {
     supplies: HashMap<(*const Datatype, &'a str), Supply<'a>>,
+    /// The types for which no value was found, which is slow to find out.
+    barren: HashSet<*const Datatype>,
 }
 
 impl<'a> Values<'a> {
@@ -60,6 +62,9 @@ impl<'a> Values<'a> {
 
     /// The next value after passing over `skipped`. When the type has no more, they come round again.
     pub fn next(&mut self, datatype: &'a Arc<Datatype>, word: &'a str, skipped: usize) -> Option<String> {
+        if self.barren.contains(&Arc::as_ptr(datatype)) {
+            return None;
+        }
         let supply = self.supplies.entry((Arc::as_ptr(datatype), word)).or_insert_with(|| {
             let names: Vec<_> = listed_names(datatype).map(|(text, _)| text.to_owned()).collect();
             let examples = names.is_empty().then(|| datatype.examples(word, &())).into_iter().flatten();
@@ -67,6 +72,7 @@ impl<'a> Values<'a> {
         });
         supply.taken += skipped + 1;
         supply.found.extend(supply.more.by_ref().take(supply.taken.saturating_sub(supply.found.len())));
+        self.barren.extend(supply.found.is_empty().then_some(Arc::as_ptr(datatype)));
         Some(supply.found[(supply.taken - 1).checked_rem(supply.found.len())?].clone())
     }
 }

@@ -2,11 +2,14 @@
 //!
 //! Candidates are guessed from the facets and then checked, so a value that is offered is valid.
 
+mod outline;
+
 use hashbrown::HashSet;
+use outline::outline;
 
 use crate::datatype::Shape;
 use crate::lexical::Syntax;
-use crate::pattern::{Pattern, Search};
+use crate::pattern::Search;
 use crate::value::binary;
 use crate::value::calendar::SECONDS_PER_DAY;
 use crate::{Atomic, Builtin, Data, Datatype, DateKind, DateTime, Decimal, Duration, Scope};
@@ -45,7 +48,9 @@ struct Guesser<'a> {
     word: &'a str,
     /// Those of its item type or members.
     parts: Vec<Guesser<'a>>,
-    search: Option<Search>,
+    search: Option<Search<'a>>,
+    /// Whether a search has found that the patterns and lengths allow nothing.
+    is_hopeless: bool,
 }
 
 type Judge<'j> = &'j mut dyn FnMut(&str) -> bool;
@@ -53,7 +58,13 @@ type Judge<'j> = &'j mut dyn FnMut(&str) -> bool;
 impl<'a> Guesser<'a> {
     fn new(datatype: &'a Datatype, word: &'a str) -> Self {
         let parts = datatype.item_type().into_iter().chain(datatype.flattened_members());
-        Self { datatype, word, parts: parts.map(|part| Self::new(part, word)).collect(), search: None }
+        Self {
+            datatype,
+            word,
+            parts: parts.map(|part| Self::new(part, word)).collect(),
+            search: None,
+            is_hopeless: false,
+        }
     }
 
     /// The first candidate of this `variant` that `accept` takes.
@@ -132,18 +143,21 @@ impl<'a> Guesser<'a> {
     /// A candidate that matches the patterns.
     fn matching(&mut self, variant: usize, accept: Judge<'_>) -> Option<String> {
         let datatype = self.datatype;
-        datatype.facets.patterns.first()?;
+        if datatype.facets.patterns.is_empty() || self.is_hopeless {
+            return None;
+        }
         let search = self.search.get_or_insert_with(|| {
-            let outline = Pattern::parse(outline(&datatype.shape), datatype.version).ok();
             let steps = datatype.facets.patterns.iter().map(|step| step.iter().map(|pattern| &**pattern).collect());
-            Search::new(steps.chain(outline.as_ref().map(|outline| vec![outline])))
+            Search::new(steps.chain([vec![outline(&datatype.shape)]]))
         });
         let counts_characters = matches!(datatype.shape, Shape::Atomic(syntax) if syntax.is_textual());
         let lengths = if counts_characters { datatype.facets.lengths() } else { 0..=u64::MAX };
         let [least, most] = [*lengths.start(), *lengths.end()].map(|length| length.min(LONGEST_EXAMPLE) as usize);
         // A few characters read better than the fewest, and give later variants room to differ.
         let preferred = [3 + variant / 8, 1, 0].map(|length| length.max(least));
-        preferred.into_iter().filter_map(|least| search.find(least..=most, variant)).find(|text| accept(text))
+        let mut matches = preferred.into_iter().filter_map(|least| search.find(least..=most, variant)).peekable();
+        self.is_hopeless = matches.peek().is_none();
+        matches.find(|text| accept(text))
     }
 }
 
@@ -183,48 +197,5 @@ fn moved(start: &Atomic, steps: &Decimal) -> Vec<String> {
                 .collect()
         }
         _ => Vec::new(),
-    }
-}
-
-/// A pattern for most of the valid texts of a syntax, which keeps a search for matches among them.
-fn outline(shape: &Shape) -> &'static str {
-    macro_rules! zoned {
-        ($($part:expr),*) => { concat!($($part,)* r"(Z|[+\-](0[0-9]|1[0-3]):[0-5][0-9])?") };
-    }
-    macro_rules! part {
-        (year) => {
-            "(19|20)[0-9]{2}"
-        };
-        (month) => {
-            "-(0[1-9]|1[0-2])"
-        };
-        (day) => {
-            "-(0[1-9]|1[0-9]|2[0-8])"
-        };
-        (time) => {
-            r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?"
-        };
-    }
-    let Shape::Atomic(syntax) = shape else { return r"\S+( \S+)*" };
-    match syntax {
-        Syntax::Text | Syntax::Uri | Syntax::Boolean => r"[\s\S]*",
-        Syntax::Language => "[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*",
-        Syntax::NmToken => r"\c+",
-        Syntax::Name | Syntax::QName => r"\i\c*",
-        Syntax::NcName => r"[\i-[:]][\c-[:]]*",
-        Syntax::Integer => r"[+\-]?[0-9]+",
-        Syntax::Decimal => r"[+\-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)",
-        Syntax::Float | Syntax::Double => r"[+\-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+\-]?[0-9]+)?|-?INF|NaN",
-        Syntax::Duration => r"-?P([0-9]+Y)?([0-9]+M)?([0-9]+D)?(T([0-9]+H)?([0-9]+M)?([0-9]+(\.[0-9]+)?S)?)?",
-        Syntax::Hex => "([0-9a-fA-F]{2})*",
-        Syntax::Base64 => "([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[AQgw]=|[A-Za-z0-9+/][AQgw]==)?",
-        Syntax::Date(DateKind::DateTime) => zoned!(part!(year), part!(month), part!(day), "T", part!(time)),
-        Syntax::Date(DateKind::Time) => zoned!(part!(time)),
-        Syntax::Date(DateKind::Date) => zoned!(part!(year), part!(month), part!(day)),
-        Syntax::Date(DateKind::GYearMonth) => zoned!(part!(year), part!(month)),
-        Syntax::Date(DateKind::GYear) => zoned!(part!(year)),
-        Syntax::Date(DateKind::GMonthDay) => zoned!("-", part!(month), part!(day)),
-        Syntax::Date(DateKind::GDay) => zoned!("--", part!(day)),
-        Syntax::Date(DateKind::GMonth) => zoned!("-", part!(month)),
     }
 }
