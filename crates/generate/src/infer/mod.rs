@@ -71,16 +71,18 @@ impl Inferrer {
         xmlproof_xml::read(file, source, &mut self.observer);
     }
 
-    /// Starts the next document, whose bytes then go to [`Self::feed`].
+    /// Starts the next document, whose parts then go to [`Self::feed`].
     pub fn start_document(&mut self, file: &str) {
         self.end_document();
         self.reader = Some(Reader::new(file));
     }
 
-    /// Reads the next bytes of the document that was last started.
-    pub fn feed(&mut self, bytes: &[u8]) {
-        if let Some(reader) = &mut self.reader {
-            reader.feed(bytes, &mut self.observer);
+    /// Reads the next bytes or text of the document that was last started.
+    pub fn feed<'a>(&mut self, part: impl Into<Source<'a>>) {
+        match (&mut self.reader, part.into()) {
+            (Some(reader), Source::Bytes(bytes)) => reader.feed(&bytes, &mut self.observer),
+            (Some(reader), Source::Text(text)) => reader.feed_text(&text, &mut self.observer),
+            (None, _) => {}
         }
     }
 

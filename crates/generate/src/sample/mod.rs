@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, limits};
 use xmlproof_xsd::Schema;
-use xmlproof_xsd::components::{Components, ElementId, Origin, Term};
+use xmlproof_xsd::components::{Components, ElementId, Origin};
 
 use crate::codes::NO_SAMPLE;
 use build::{Builder, Obstacle, Plan};
@@ -34,9 +34,9 @@ const WASTED_NODES: usize = 5 * limits::SAMPLE_NODES;
 
 /// What kind of sample to make.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields)]
 pub struct SampleOptions {
-    /// The root element, as `name` or `{namespace}name`. By default the first one that no other element uses.
+    /// The root element, as `name` or `{namespace}name`. By default the largest one that no other element uses.
     pub root: Option<String>,
     /// Whether to leave out what is optional, unless validity needs it.
     pub minimal: bool,
@@ -59,7 +59,7 @@ pub fn sample(schema: &Schema, options: &SampleOptions) -> Result<Sample, Box<Di
     let components = schema.components();
     let roots = match &options.root {
         Some(name) => vec![named_root(components, name)?],
-        None => likely_roots(components),
+        None => components.likely_roots(),
     };
     let Some(&root) = roots.first() else {
         let message = "the schema has no global element that can be a root".to_owned();
@@ -119,23 +119,6 @@ fn settle<'a>(schema: &Schema, builder: &mut Builder<'a>, mut draft: Draft<'a>) 
     }
 }
 
-fn concrete_globals(components: &Components) -> impl Iterator<Item = ElementId> {
-    components.global_elements().filter(|&element| !components[element].is_abstract)
-}
-
-/// The global elements that nothing refers to, or failing that all of them; and of those, the entry file's if it has any.
-fn likely_roots(components: &Components) -> Vec<ElementId> {
-    let mut is_used = vec![false; components.element_ids().len()];
-    for particle in components.group_ids().flat_map(|group| &components[group].particles) {
-        if let Term::Element(element) = particle.term {
-            components.stand_ins(element).for_each(|element| is_used[element.index()] = true);
-        }
-    }
-    let rank = |&element: &ElementId| (components[element].origin.file != 0, is_used[element.index()]);
-    let best = concrete_globals(components).map(|element| rank(&element)).min();
-    concrete_globals(components).filter(|element| Some(rank(element)) == best).collect()
-}
-
 fn named_root(components: &Components, wanted: &str) -> Result<ElementId, Box<Diagnostic>> {
     let names = &components.names;
     let (uri, local) = wanted.strip_prefix('{').and_then(|rest| rest.split_once('}')).unzip();
@@ -150,9 +133,9 @@ fn named_root(components: &Components, wanted: &str) -> Result<ElementId, Box<Di
         return components.stand_ins(head).next().ok_or_else(|| unusable().into());
     }
     let spelling = |element: ElementId| names.local(components[element].name);
-    let expected = match near_miss(local, concrete_globals(components).map(spelling), |name| name) {
+    let expected = match near_miss(local, components.global_elements().map(spelling), |name| name) {
         Some(near) => quote(near),
-        None => one_of(likely_roots(components).into_iter().map(|element| quote(spelling(element)))),
+        None => one_of(components.likely_roots().into_iter().map(|element| quote(spelling(element)))),
     };
     let error = failure(components, Origin::default(), format!("the schema has no global element {}", quote(wanted)));
     Err(if expected.is_empty() { error } else { error.with_help(format!("try {expected}")) }.into())

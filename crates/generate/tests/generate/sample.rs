@@ -88,7 +88,7 @@ fn the_root_is_chosen_or_named() {
     let with_root =
         |root: Option<&str>| try_sample(&body, &SampleOptions { root: root.map(String::from), minimal: false });
     let chosen = with_root(None).unwrap();
-    assert_eq!((chosen.root, chosen.other_roots), ("invoice".into(), vec!["r".into()]));
+    assert_eq!((chosen.root, chosen.other_roots), ("r".into(), vec!["invoice".into()]));
     assert_eq!(with_root(Some("{urn:t}part")).unwrap().root, "part");
     assert_eq!(with_root(Some("invoce")).unwrap_err().help.unwrap(), "try `invoice`");
 }

@@ -8,6 +8,7 @@ mod identity;
 mod name_table;
 mod names;
 mod particle;
+mod roots;
 mod sources;
 mod types;
 mod wildcard;
