@@ -27,7 +27,14 @@ pub fn ConvertTab() -> Html {
     });
 
     let (tone, title, detail) = verdict::of(answer.as_deref(), &state, kind);
-    let follows_schema = answer.as_ref().is_some_and(|answer| answer.role == SchemaRole::Followed);
+    // Half-typed input does not show whether the schema fits it, and the toolbar should not jump at each keystroke.
+    let followed = use_mut_ref(|| true);
+    match &answer {
+        Some(answer) if answer.role != SchemaRole::Followed => *followed.borrow_mut() = false,
+        Some(answer) if answer.text.is_some() => *followed.borrow_mut() = true,
+        _ => {}
+    }
+    let follows_schema = *followed.borrow();
     let panes = html! {
         <Split id="convert-panes" first={html! { <FileEditor {kind} problems={(*problems).clone()} /> }}
             second={html! { <OutputPane {answer} /> }} />

@@ -38,8 +38,7 @@ pub fn ConvertOptions(ConvertOptionsProps { follows_schema }: &ConvertOptionsPro
                 <Checkbox label="Event" checked={settings.event}
                     onchange={set(&store, |settings, event| settings.event = event)} />
             }
-            <fieldset class="fixed-rules" aria-label="Fixed rules" disabled={*follows_schema}
-                title={follows_schema.then_some("The XSD decides these")}>
+            <div class="fixed-rules" hidden={*follows_schema && has_schema && !settings.ignore_schema}>
                 <Select<bool> label="Arrays" options={named([(false, "Wrap in <value>"), (true, "Repeat")])}
                     value={settings.repeat_arrays} onchange={set(&store, |settings, repeat| settings.repeat_arrays = repeat)} />
                 if is_to_xml {
@@ -48,7 +47,7 @@ pub fn ConvertOptions(ConvertOptionsProps { follows_schema }: &ConvertOptionsPro
                     <Checkbox label="Allow ragged" checked={settings.allow_ragged}
                         onchange={set(&store, |settings, allow| settings.allow_ragged = allow)} />
                 }
-            </fieldset>
+            </div>
         </Toolbar>
     }
 }

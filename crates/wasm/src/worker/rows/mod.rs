@@ -5,7 +5,8 @@ mod listing;
 use std::io::BufRead;
 
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
-use xmlproof::rows::{Batch, Checker, Fields, Joiner, RouteOptions, Splitter};
+use xmlproof::format::{Layout, format};
+use xmlproof::rows::{Batch, Checker, Fields, Joiner, RouteOptions, RowFormat, Splitter};
 use xmlproof::{Diagnostic, Schema};
 use xmlproof_protocol::Job;
 use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
@@ -50,6 +51,10 @@ impl Run for Inspect {
             let diagnostics = match error {
                 Some(error) => vec![(**error).clone()],
                 None => {
+                    // Rows often hold a document as one line, which is hard to read. Indenting keeps its verdict.
+                    if !text.contains('\n') {
+                        text = format("", text.as_str(), Layout::default()).unwrap_or(text);
+                    }
                     let compiled = session.schema(&kept.asked.0.schema)?;
                     let name = format!("row {row}");
                     let found = compiled.compilation.schema.as_ref()?.validate(name, text.as_str()).kept;
@@ -139,8 +144,10 @@ fn for_each_batch(
     mut take: impl FnMut(Batch) -> Result<bool, Box<Diagnostic>>,
 ) -> Result<(), Box<Diagnostic>> {
     let unreadable = |error| Box::new(super::convert::unreadable(path, &error));
-    let (mut reader, mut splitter) =
-        (files.open(path).map_err(unreadable)?, Splitter::new(path, &RouteOptions::select(field)));
+    // CSV may have been pasted over JSON Lines, so here a file's name proves nothing.
+    let is_csv = files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));
+    let options = RouteOptions { format: is_csv.then_some(RowFormat::Csv), ..RouteOptions::select(field) };
+    let (mut reader, mut splitter) = (files.open(path).map_err(unreadable)?, Splitter::new(path, &options));
     loop {
         let available = reader.fill_buf().map_err(unreadable)?;
         let length = available.len().min(CHUNK_BYTES);
