@@ -1,1 +1,104 @@
-//! The JavaScript API for conversion between JSON and XML.
+//! The JavaScript API for conversion between JSON and XML. `npm/src/convert.ts` adds the options that are no data.
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use xmlproof::convert::{self, Converter, ToJson, ToXml};
+use xmlproof::xml::Source;
+
+use crate::js::{self, DOCUMENT_NAME, Input};
+use crate::validate::Schema;
+
+/// What diagnostics call the JSON.
+const JSON_NAME: &str = "data.json";
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = include_str!("types/convert.d.ts");
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "ToXmlOptions")]
+    pub type ToXmlOptions;
+    #[wasm_bindgen(typescript_type = "ToJsonOptions")]
+    pub type ToJsonOptions;
+    #[wasm_bindgen(typescript_type = "WarningListener", extends = Function)]
+    pub type WarningListener;
+}
+
+/// Converts JSON to XML by the fixed rules.
+#[wasm_bindgen(js_name = toXml)]
+pub fn to_xml(json: &Input, options: Option<ToXmlOptions>, warn: Option<WarningListener>) -> Result<String, JsValue> {
+    json_to_xml(json, &js::options(options)?, warn)
+}
+
+/// Converts XML to JSON text in which all values are strings.
+#[wasm_bindgen(js_name = toJson)]
+pub fn to_json(xml: &Input, options: Option<ToJsonOptions>, warn: Option<WarningListener>) -> Result<String, JsValue> {
+    xml_to_json(xml, &js::options(options)?, warn)
+}
+
+/// Lays JSON out again, by 2 spaces unless `indent` says otherwise. Order, numbers and escapes stay as written.
+#[wasm_bindgen(js_name = formatJson)]
+pub fn format_json(json: &str, indent: Option<usize>) -> Result<String, JsValue> {
+    convert::format_json(JSON_NAME, json, indent.unwrap_or(2)).map_err(|error| js::failure(&[*error]))
+}
+
+#[wasm_bindgen]
+impl Schema {
+    /// Converts JSON to a document that is valid against this schema, or throws an `XmlproofError` placed in the JSON.
+    #[wasm_bindgen(js_name = toXml)]
+    pub fn to_xml(
+        &self,
+        json: &Input,
+        options: Option<ToXmlOptions>,
+        warn: Option<WarningListener>,
+    ) -> Result<String, JsValue> {
+        json_to_xml(json, &convert::ToXmlOptions { schema: Some(self.inner().clone()), ..js::options(options)? }, warn)
+    }
+
+    /// Converts a valid document to JSON text with the arrays, numbers and booleans of this schema.
+    #[wasm_bindgen(js_name = toJson)]
+    pub fn to_json(
+        &self,
+        xml: &Input,
+        options: Option<ToJsonOptions>,
+        warn: Option<WarningListener>,
+    ) -> Result<String, JsValue> {
+        xml_to_json(xml, &convert::ToJsonOptions { schema: Some(self.inner().clone()), ..js::options(options)? }, warn)
+    }
+}
+
+fn json_to_xml(
+    json: &Input,
+    options: &convert::ToXmlOptions,
+    warn: Option<WarningListener>,
+) -> Result<String, JsValue> {
+    let (mut converter, mut xml) = (ToXml::new(JSON_NAME, options), String::new());
+    json.stream(|part| _ = converter.feed(part.as_bytes(), &mut xml))?;
+    finish(converter, xml, warn)
+}
+
+fn xml_to_json(
+    xml: &Input,
+    options: &convert::ToJsonOptions,
+    warn: Option<WarningListener>,
+) -> Result<String, JsValue> {
+    let (mut converter, mut json) = (ToJson::new(DOCUMENT_NAME, options), String::new());
+    xml.stream(|part| match part {
+        Source::Bytes(bytes) => _ = converter.feed(&bytes, &mut json),
+        Source::Text(text) => converter.feed_text(&text),
+    })?;
+    finish(converter, json, warn)
+}
+
+fn finish(converter: impl Converter, mut output: String, warn: Option<WarningListener>) -> Result<String, JsValue> {
+    let diagnostics = converter.finish(&mut output).diagnostics;
+    if !diagnostics.is_valid() {
+        return Err(js::failure(&diagnostics.kept));
+    }
+    if let Some(warn) = warn {
+        for warning in js::diagnostics(&diagnostics.kept).unchecked_into::<js_sys::Array>() {
+            warn.call1(&JsValue::UNDEFINED, &warning)?;
+        }
+    }
+    Ok(output)
+}

@@ -145,7 +145,8 @@ fn for_each_batch(
 ) -> Result<(), Box<Diagnostic>> {
     let unreadable = |error| Box::new(super::convert::unreadable(path, &error));
     // CSV may have been pasted over JSON Lines, so here a file's name proves nothing.
-    let is_csv = files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));
+    let is_csv =
+        files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));
     let options = RouteOptions { format: is_csv.then_some(RowFormat::Csv), ..RouteOptions::select(field) };
     let (mut reader, mut splitter) = (files.open(path).map_err(unreadable)?, Splitter::new(path, &options));
     loop {
