@@ -16,7 +16,7 @@ pub const FILE_SET_COUNT: usize = 5_000;
 pub const FILE_SET_BYTES: usize = 256 * MB;
 /// How deeply a schema document may nest, and how long a chain of definitions may be.
 pub const SCHEMA_NESTING: usize = 256;
-/// Particles in one content model, once its group references are expanded.
+/// Particles in one content model, once its group references are expanded; and attributes of one type.
 pub const CONTENT_MODEL_PARTICLES: usize = 100_000;
 /// Diagnostics kept per document by default. The rest are only counted.
 pub const DIAGNOSTICS_KEPT: usize = 1_000;

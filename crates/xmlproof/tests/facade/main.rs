@@ -1,3 +1,4 @@
 //! What the facade adds to the engines.
 
+mod manual;
 mod rows;
