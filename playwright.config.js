@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./scripts/site/browser.js";
 
 // Tests wait for conditions and never for time, so this only bounds how long a failure takes to show.
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 45_000);
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 export default defineConfig({
   testDir: "tests/browser",

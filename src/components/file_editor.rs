@@ -64,6 +64,13 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
             }
         </>
     };
+    // A keystroke can arrive before the editor has caught up with a change of file, and must not land in the new one.
+    let (id, typed_in) = (store.id.clone(), path.clone());
+    let onchange = store.on(move |workspace, text| {
+        if workspace.id == id {
+            workspace.edit(kind, &typed_in, text);
+        }
+    });
     let acted_on = problems.clone();
     let on_action = store
         .on(move |workspace, (diagnostic, action): (_, ProblemAction)| action.apply(workspace, &acted_on, &diagnostic));
@@ -73,12 +80,12 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
             if let Some(text) = text {
                 <div class="editor-frame" {onkeydown}>
                     <Editor label={kind.label()} {language} {text} {reveal} {on_action} assistant={(*assistant).clone()}
-                        onchange={store.on(move |workspace, text| workspace.edit(kind, text))}
+                        {onchange}
                         diagnostics={problems.in_file(&path, &store.files)}
                         history={format!("{}/{path}", store.id)} placeholder={placeholder(kind)} />
                 </div>
             } else {
-                { not_editable(file.map_or(0, File::size)) }
+                { for file.map(not_editable) }
             }
         </Pane>
     }
@@ -113,12 +120,13 @@ const fn placeholder(kind: Kind) -> &'static str {
     }
 }
 
-fn not_editable(bytes: u64) -> Html {
-    let limit = EDITOR_BYTES / 1_000_000;
+fn not_editable(file: &File) -> Html {
+    let (bytes, limit) = (file.size(), EDITOR_BYTES / 1_000_000);
+    let streamed = file.text().is_none().then_some(" It is read from your disk, so it is neither saved nor shared.");
     let reason = if bytes > EDITOR_BYTES as u64 {
         format!("At {} MB, this file is too large to edit here: the limit is {limit} MB.", bytes.div_ceil(1_000_000))
     } else {
         "This file cannot be edited here, because its bytes are not text in its encoding.".to_owned()
     };
-    html! { <Empty>{ Icon::FILE.html() }<p>{ reason }</p><p>{ "It is still checked in full." }</p></Empty> }
+    html! { <Empty>{ Icon::FILE.html() }<p>{ reason }</p><p>{ "It is still checked in full." }{ for streamed }</p></Empty> }
 }

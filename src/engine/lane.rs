@@ -43,10 +43,9 @@ pub struct Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        let mut state = self.lane.state.borrow_mut();
-        if state.running.as_ref().is_some_and(|running| running.as_ptr() == Rc::as_ptr(&self.task)) {
-            let lane = self.lane.clone();
-            state.deadline = Some(Timeout::new(PATIENCE_MS, move || lane.restart()));
+        let running = self.lane.state.borrow().running.as_ref().map(Weak::as_ptr);
+        if running == Some(Rc::as_ptr(&self.task)) {
+            self.lane.lose_patience();
         }
     }
 }
@@ -55,6 +54,8 @@ struct Connection {
     worker: Worker,
     /// The files that the worker holds.
     sent: Files,
+    /// Whether its engine has been downloaded and started.
+    is_ready: bool,
     _listeners: [EventListener; 2],
 }
 
@@ -140,12 +141,16 @@ impl Lane {
         let on_error = EventListener::new(&worker, "error", move |_| {
             failed_lane.receive(Reply::Failed("its worker crashed or could not be loaded".into()), JsValue::UNDEFINED);
         });
-        Connection { worker, sent: Files::default(), _listeners: [on_message, on_error] }
+        Connection { worker, sent: Files::default(), is_ready: false, _listeners: [on_message, on_error] }
     }
 
     fn receive(self: &Rc<Self>, reply: Reply, payload: JsValue) {
         let task = self.state.borrow().running.as_ref().and_then(Weak::upgrade);
         let event = match reply {
+            Reply::Ready => {
+                self.state.borrow_mut().connection.iter_mut().for_each(|connection| connection.is_ready = true);
+                return task.map_or_else(|| self.lose_patience(), drop);
+            }
             // Only a stream reports progress, and it may have minutes to go.
             Reply::Progress(_) if task.is_none() => return self.restart(),
             Reply::Progress(share) => Event::Progress(share),
@@ -160,6 +165,14 @@ impl Lane {
         };
         if let Some(task) = task {
             (task.listener)(event);
+        }
+    }
+
+    /// Sets the deadline of a withdrawn job. Waiting for the engine's download does not count: a restart would repeat it.
+    fn lose_patience(self: &Rc<Self>) {
+        let (mut state, lane) = (self.state.borrow_mut(), self.clone());
+        if state.connection.as_ref().is_some_and(|connection| connection.is_ready) {
+            state.deadline = Some(Timeout::new(PATIENCE_MS, move || lane.restart()));
         }
     }
 

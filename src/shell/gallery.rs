@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::LibraryProps;
+use crate::state::Workspace;
 use crate::state::examples::EXAMPLES;
 
 #[component]
@@ -19,10 +20,18 @@ pub fn Gallery(LibraryProps { library }: &LibraryProps) -> Html {
             </li>
         }
     });
+    let library = library.clone();
     html! {
         <>
             <p class="note">{ "Each opens as a new workspace. Your own work stays as it is." }</p>
-            <ul class="cards">{ for cards }</ul>
+            <ul class="cards">
+                { for cards }
+                <li>
+                    <button type="button" class="card blank closes" onclick={move |_| library.start(Workspace::default())}>
+                        <strong>{ "Blank" }</strong>{ " " }<span class="summary">{ "Start with empty editors." }</span>
+                    </button>
+                </li>
+            </ul>
         </>
     }
 }

@@ -80,6 +80,7 @@ fn add(store: &Store, library: &Library, files: &Files, skipped: usize) {
     // A project of the user's own takes the place of an example, rather than mixing with it.
     let replaced = if open.is_disposable() && (inside.is_some() || files.paths(Kind::Schema).next().is_some()) {
         let (name, files) = inside.unwrap_or(("", files.clone()));
+        let name = if open.files == Files::default() && !open.view.name.is_empty() { &open.view.name } else { name };
         let mut workspace = Workspace::default();
         (workspace.view.name, workspace.view.tab) = (name.to_owned(), open.view.tab);
         workspace.add(&files);

@@ -59,6 +59,12 @@ pub const EXAMPLES: &[Example] = &[
             "orders": "orders.xsd", "orders/order-1001.xml", "orders/order-1002.xml"),
     },
     Example {
+        title: "Quality SQL",
+        summary: "Keys, percentages and SQL rules, run by DuckDB in your browser.",
+        tab: Tab::Contract,
+        files: files!("quality": "invoices.odcs.yaml", "invoices.xml"),
+    },
+    Example {
         title: "JSON to XML",
         summary: "Nested arrays become nested elements, with no schema at all.",
         tab: Tab::Convert,

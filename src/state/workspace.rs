@@ -152,11 +152,11 @@ impl Workspace {
         }
     }
 
-    /// Replaces the text in the editor for `kind`, which starts a file if there is none.
-    pub fn edit(&mut self, kind: Kind, text: Text) {
-        match self.shown(kind).map(str::to_owned) {
-            Some(path) => self.set_text(&path, text),
-            None => self.create(kind.default_path(), File::new(kind, &text)),
+    /// Takes what was typed for `path` in the editor for `kind`, which starts the file if there is none.
+    pub fn edit(&mut self, kind: Kind, path: &str, text: Text) {
+        match self.files.get(path) {
+            Some(_) => self.set_text(path, text),
+            None => self.create(path, File::new(kind, &text)),
         }
     }
 

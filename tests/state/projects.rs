@@ -48,7 +48,7 @@ fn only_an_untouched_example_is_disposable() {
     let mut example = EXAMPLES[0].workspace();
     example.view.tab = Tab::Rows;
     assert!(example.is_disposable());
-    example.edit(Kind::Document, "<mine/>".into());
+    example.set_text("orders.xsd", "<mine/>".into());
     assert!(!example.is_disposable());
 }
 

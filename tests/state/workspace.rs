@@ -13,8 +13,8 @@ pub fn workspace(files: &[(&str, &str)]) -> Workspace {
 #[test]
 fn typing_in_an_empty_editor_starts_a_file() {
     let mut workspace = Workspace::default();
-    workspace.edit(Kind::Schema, "<".into());
-    workspace.edit(Kind::Schema, "<x".into());
+    workspace.edit(Kind::Schema, "schema.xsd", "<".into());
+    workspace.edit(Kind::Schema, "schema.xsd", "<x".into());
     assert_eq!(workspace.files.paths(Kind::Schema).collect::<Vec<_>>(), ["schema.xsd"]);
     assert_eq!(&**workspace.files.text("schema.xsd").unwrap(), "<x");
 }

@@ -2,4 +2,9 @@
 
 import init from "#generated/page";
 
-await init({ module_or_path: new URL("page.wasm", import.meta.url) });
+try {
+  await init({ module_or_path: new URL("page.wasm", import.meta.url) });
+} catch (error) {
+  const advice = "It needs a current browser with WebAssembly, and a network for the first visit.";
+  document.querySelector(".splash")?.replaceChildren(`xmlproof could not start (${String(error)}). ${advice}`);
+}

@@ -6,7 +6,10 @@ function post(reply: unknown, payload?: unknown): void {
   postMessage([reply, payload]);
 }
 
-const engine = init({ module_or_path: new URL("engine.wasm", import.meta.url) }).then(() => new PageWorker(post));
+const engine = init({ module_or_path: new URL("engine.wasm", import.meta.url) }).then(() => {
+  post("Ready");
+  return new PageWorker(post);
+});
 
 addEventListener("message", ({ data: [request, payload] }: MessageEvent<[unknown, unknown]>) => {
   engine

@@ -36,6 +36,8 @@ pub enum Request {
 /// From a worker to the page.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
+    /// The engine has been loaded.
+    Ready,
     /// The share of the running job that is done, from 0 to 1.
     Progress(f64),
     /// The job has ended, and the payload is its output.
