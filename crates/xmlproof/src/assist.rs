@@ -1,1 +1,3 @@
-//! Help for editors: completion, hover, go to definition and outline.
+//! Help for editors: completion, hover with the place of the declaration, and a schema's outline.
+
+pub use xmlproof_assist::*;

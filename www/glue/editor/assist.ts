@@ -1,10 +1,137 @@
-// Completion, hover and going to a declaration.
+// Completion, hover and going to a declaration. The engine works them out; `crates/hints` describes its answers.
 
-import type { Extension } from "@codemirror/state";
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  acceptCompletion,
+  autocompletion,
+  snippet,
+} from "@codemirror/autocomplete";
+import { type Extension, Prec } from "@codemirror/state";
+import { EditorView, type Tooltip, hoverTooltip, keymap } from "@codemirror/view";
+
+import { assistTheme } from "./assist-theme.ts";
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+interface Description {
+  title: string;
+  documentation?: string;
+  facts: [name: string, value: string][];
+}
+
+interface Offer {
+  label: string;
+  kind: string;
+  detail: string;
+  is_required: boolean;
+  parts: string[];
+  declaration?: string;
+  description?: Description;
+}
 
 /** What `src/assist` gives an editor of XML or XSD. */
-export type Assistant = Extension;
+export interface Assistant {
+  complete(offset: number): Promise<{ span: Span; declare_at: number; items: Offer[] } | undefined>;
+  describe(offset: number): Promise<{ span: Span; description: Description; declaration?: unknown } | undefined>;
+  reveal(declaration: unknown): void;
+}
+
+/** While only this is typed, the list is filtered without asking the engine again. */
+const NAME = /^[\p{L}\p{N}_:.-]*$/u;
 
 export function assist(assistant: Assistant): Extension {
-  return assistant;
+  const goToDeclaration = (offset: number) => {
+    void assistant.describe(offset).then((found) => {
+      if (found?.declaration) assistant.reveal(found.declaration);
+    });
+    return true;
+  };
+  return [
+    assistTheme,
+    autocompletion({
+      override: [(context) => complete(assistant, context)],
+      activateOnTypingDelay: 20,
+      // An accepted name often leaves the cursor where a value goes.
+      activateOnCompletion: ({ type }) => /element|attribute/.test(type ?? ""),
+      // Equal matches keep the schema's order.
+      compareCompletions: () => 0,
+      optionClass: ({ boost }) => (boost ? "cm-required" : ""),
+    }),
+    hoverTooltip((_, offset) => hover(assistant, offset), { hideOnChange: true }),
+    Prec.high(
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        { key: "F12", run: (view) => goToDeclaration(view.state.selection.main.head) },
+      ]),
+    ),
+    EditorView.domEventHandlers({
+      mousedown(event, view) {
+        const offset = view.posAtCoords(event);
+        return event.button === 0 && (event.ctrlKey || event.metaKey) && offset !== null && goToDeclaration(offset);
+      },
+    }),
+  ];
+}
+
+async function complete(assistant: Assistant, { pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
+  const found = await assistant.complete(pos);
+  // Between tags a space or a `>` is no request for an element; a letter, a `<` or Ctrl+Space is.
+  if (!found?.items[0] || (!explicit && found.span.start === pos && found.items[0].parts[0]?.startsWith("<"))) return null;
+  const options = found.items.map(({ description, ...offer }): Completion => {
+    const insert = snippet(template(offer.parts));
+    const declaration = offer.declaration ?? "";
+    return {
+      label: offer.label,
+      type: offer.kind,
+      detail: offer.detail,
+      boost: offer.is_required ? 1 : 0,
+      ...(description && { info: () => card(description) }),
+      apply(view, completion, from, to) {
+        view.dispatch({ changes: { from: found.declare_at, insert: declaration }, userEvent: "input.complete" });
+        // Only the text before the cursor filters the list, but the rest of the word is replaced with it.
+        insert(view, completion, from + declaration.length, to + declaration.length + found.span.end - pos);
+      },
+    };
+  });
+  return { from: found.span.start, options, validFor: NAME };
+}
+
+/** A CodeMirror snippet that stops between the parts and, unless it spans lines, lets Tab leave it at its end. */
+function template(parts: string[]): string {
+  const text = parts.map((part) => part.replace(/[{}]/g, "\\$&")).join("${}");
+  return parts.length > 1 && !text.includes("\n") ? text + "${}" : text;
+}
+
+async function hover(assistant: Assistant, offset: number): Promise<Tooltip | null> {
+  const found = await assistant.describe(offset);
+  if (!found) return null;
+  const dom = card(found.description);
+  if (found.declaration) {
+    const button = element("button", "Go to the declaration");
+    button.onclick = () => {
+      assistant.reveal(found.declaration);
+    };
+    button.append(element("kbd", "F12"));
+    dom.append(button);
+  }
+  return { pos: found.span.start, end: found.span.end, create: () => ({ dom }) };
+}
+
+function card({ title, documentation, facts }: Description): HTMLElement {
+  const list = element("dl", ...facts.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
+  const card = element("div", element("strong", title), documentation ? element("p", documentation) : "", facts.length ? list : "");
+  card.className = "cm-description";
+  return card;
+}
+
+/** An element with these children. Strings are added as text, never as markup. */
+function element(tag: keyof HTMLElementTagNameMap, ...children: (string | Node)[]): HTMLElement {
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
 }
