@@ -51,6 +51,8 @@ pub const FORMAT_LOOKAHEAD_BYTES: usize = 4 * MB;
 /// Elements and attributes in a generated sample.
 pub const SAMPLE_NODES: usize = 100_000;
 /// Ways to count the children seen so far that are followed at once, where nested repeats leave that open.
-pub const WAYS_TO_COUNT: usize = 128;
+pub const WAYS_TO_COUNT: usize = 32;
+/// Matches of key selectors among the open elements, where nested scopes each select all that is in them.
+pub const KEY_SELECTIONS: usize = 100_000;
 /// Members of a union, counting those of the unions among them.
 pub const UNION_MEMBERS: usize = 10_000;

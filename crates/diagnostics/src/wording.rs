@@ -2,6 +2,8 @@
 
 const LONGEST_QUOTE: usize = 80;
 const LONGEST_LIST: usize = 8;
+/// A suggestion is a courtesy, and must not make a thousand errors slow.
+const MOST_CANDIDATES: usize = 3_000;
 
 /// The user's text in backticks: on one line, with control characters escaped, and cut short when long.
 pub fn quote(text: &str) -> String {
@@ -30,7 +32,14 @@ pub fn all_of(items: impl IntoIterator<Item = String>) -> String {
 fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(LONGEST_LIST).collect();
-    let rest = items.count();
+    // Counting would word each item, which a list of known length is spared.
+    let rest = if let (least, Some(most)) = items.size_hint()
+        && least == most
+    {
+        least
+    } else {
+        items.count()
+    };
     let last = if rest > 0 { format!("{rest} more") } else { shown.pop().unwrap_or_default() };
     if shown.is_empty() { last } else { format!("{} {conjunction} {last}", shown.join(", ")) }
 }
@@ -50,6 +59,7 @@ pub fn near_miss<T>(typed: &str, candidates: impl IntoIterator<Item = T>, spelli
     candidates
         .into_iter()
         .filter(|candidate| spelling(candidate).len().abs_diff(typed.len()) <= 2 * allowed)
+        .take(MOST_CANDIDATES)
         .map(|candidate| (strsim::osa_distance(&typed, &spelling(&candidate).to_lowercase()), candidate))
         .filter(|(distance, _)| *distance <= allowed.min(4))
         .min_by_key(|(distance, _)| *distance)

@@ -20,12 +20,8 @@ impl Findings {
         }
     }
 
-    pub fn has_room(&self) -> bool {
-        self.diagnostics.has_room()
-    }
-
-    pub fn is_clean(&self) -> bool {
-        self.diagnostics.is_valid() && self.malformed.is_valid()
+    pub fn error_count(&self) -> u64 {
+        self.diagnostics.error_count + self.malformed.error_count
     }
 
     /// Adds a mistake in the XML itself. These stand alone, since the other findings would rest on guesses.

@@ -8,6 +8,9 @@ use crate::components::{NameId, NamespaceId, Space};
 use crate::syntax::{Value, split_qname};
 use crate::{codes, phrases};
 
+/// Each suggestion is a search through all names, so only the first errors get one.
+const MOST_SUGGESTIONS: u64 = 100;
+
 /// What a reference leads to.
 #[derive(Clone, Copy)]
 pub(super) enum Target {
@@ -69,8 +72,11 @@ impl<'a> Builder<'a> {
         if !is_explained {
             let message = format!("the {} {} is not defined", space.noun(), quote(reference.text));
             let error = self.components.error(reference.origin, codes::UNDEFINED_NAME, "src-resolve", message);
-            let error =
-                if self.findings.has_room() { self.suggest(error, site, space, name, reference) } else { error };
+            let error = if self.findings.error_count() < MOST_SUGGESTIONS {
+                self.suggest(error, site, space, name, reference)
+            } else {
+                error
+            };
             self.findings.push(error);
         }
     }

@@ -34,7 +34,7 @@ pub(crate) fn check(components: &Components, pending: &Pending, findings: &mut F
     checker.check_declarations(pending);
     checker.check_content_models();
     checker.check_restrictions(pending);
-    if checker.findings.is_clean() {
+    if checker.findings.error_count() == 0 {
         checker.check_selectors();
     }
 }

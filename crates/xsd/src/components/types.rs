@@ -180,28 +180,29 @@ impl Components {
     ///
     /// A type that failed to resolve passes, so that one mistake gives one error.
     pub fn derives(&self, derived: TypeId, base: TypeId, blocked: Derivations) -> bool {
-        let mut targets = vec![base];
-        let mut next = 0;
-        while let Some(&target) = targets.get(next) {
-            for step in self.ancestry(derived) {
-                if step == target || step.is_unresolved() || target.is_unresolved() {
-                    return true;
-                }
-                if blocked.contains(self[step].method) {
-                    break;
-                }
-            }
-            if let Some(SimpleType { variety: Variety::Union(members), has_facets, .. }) = self[target].simple()
-                && !blocked.contains(Derivations::RESTRICTION)
-                && !(*has_facets && self.is_1_1())
+        let descends_from = |target: TypeId| {
+            let is_reached = |step: TypeId| step == target || step.is_unresolved() || target.is_unresolved();
+            self.ancestry(derived)
+                .find(|&step| is_reached(step) || blocked.contains(self[step].method))
+                .is_some_and(is_reached)
+        };
+        let members = |union: TypeId| match self[union].simple() {
+            Some(SimpleType { variety: Variety::Union(members), has_facets, .. })
+                if !(*has_facets && self.is_1_1()) =>
             {
-                for member in members {
-                    if !targets.contains(member) {
-                        targets.push(*member);
-                    }
-                }
+                members.as_slice()
             }
-            next += 1;
+            _ => &[],
+        };
+        if descends_from(base) {
+            return true;
+        }
+        let mut pending = if blocked.contains(Derivations::RESTRICTION) { Vec::new() } else { members(base).to_vec() };
+        while let Some(member) = pending.pop() {
+            if descends_from(member) {
+                return true;
+            }
+            pending.extend(members(member));
         }
         false
     }

@@ -187,6 +187,11 @@ impl ContentModel {
         self.open.filter(|open| !open.is_suffix || self.can_end(cursor))
     }
 
+    /// How many names and wildcards it accepts.
+    pub(crate) fn size(&self) -> usize {
+        self.entries.len() + self.wildcards.len()
+    }
+
     /// Whether it is an `xs:all`.
     pub fn is_unordered(&self) -> bool {
         self.is_all

@@ -101,7 +101,7 @@ impl<'s> Run<'s> {
         self.recoveries.clear();
         self.identity.clear();
         self.assertions.clear();
-        (self.skipped, self.evaluator) = (0, Evaluator::default());
+        (self.skipped, self.past_guesses.effort, self.evaluator) = (0, 0, Evaluator::default());
         let mut diagnostics = std::mem::replace(&mut self.diagnostics, Diagnostics::keeping(self.max_errors));
         diagnostics.kept.sort_by_key(|diagnostic| diagnostic.location.range.start.offset);
         diagnostics

@@ -8,7 +8,7 @@ use super::element::Placement;
 use super::plan::TextRule;
 use super::report::{Spot, Wording};
 use super::run::{Frame, Run};
-use crate::components::{Derivations, Element, ElementId, NamespaceId, TypeId, XSI_NAMESPACE};
+use crate::components::{Derivations, Element, ElementId, NameId, NamespaceId, TypeId, XSI_NAMESPACE};
 use crate::syntax::split_qname;
 use crate::{codes, edits};
 
@@ -27,10 +27,10 @@ impl Wording<'_> {
         (attribute.value_span != attribute.name.span).then(|| Fix::replace("remove it", self.context.range(span), ""))
     }
 
-    /// The types that `xsi:type` could name, as the document would write them.
-    fn type_choices(self, element: Option<ElementId>) -> Vec<String> {
+    /// The types that `xsi:type` could name.
+    fn type_choices(self, element: Option<ElementId>) -> Vec<NameId> {
         let types = element.into_iter().flat_map(|element| self.components.xsi_types(element));
-        types.filter_map(|type_id| Some(self.name(self.components[type_id].name?))).collect()
+        types.filter_map(|type_id| self.components[type_id].name).collect()
     }
 }
 
@@ -120,8 +120,8 @@ impl<'s> Run<'s> {
             let xsi = context.attribute_prefix_for(XSI_NAMESPACE);
             let error = match (choices.as_slice(), written, xsi) {
                 ([], ..) => return error,
-                ([only], None, Some(xsi)) => {
-                    let addition = format!("{xsi}:type=\"{only}\"");
+                ([only], None, Some(xsi)) if say.spelling(*only).is_some() => {
+                    let addition = format!("{xsi}:type=\"{}\"", say.name(*only));
                     error.with_fix(Fix::replace(
                         format!("add `{addition}`"),
                         context.range(Span::at(tag.name.span.end)),
@@ -130,7 +130,10 @@ impl<'s> Run<'s> {
                 }
                 _ => error,
             };
-            error.with_help(format!("choose {} with `xsi:type`", one_of(choices.iter().map(|choice| quote(choice)))))
+            error.with_help(format!(
+                "choose {} with `xsi:type`",
+                one_of(choices.iter().map(|&choice| quote(&say.name(choice))))
+            ))
         });
     }
 
@@ -174,15 +177,18 @@ impl<'s> Run<'s> {
                 element.map(|one| one.origin),
             );
             let choices = say.type_choices(placement.declaration);
-            if let Some(meant) =
-                near_miss(local, &choices, |choice| split_qname(choice).1).filter(|meant| *meant != written)
-            {
+            let meant = near_miss(
+                local,
+                choices.iter().map(|&choice| (choice, components.names.local(choice))),
+                |(_, local)| local,
+            );
+            if let Some(meant) = meant.and_then(|(meant, _)| say.spelling(meant)).filter(|meant| meant != written) {
                 error.fixes.push(Fix::replace(format!("replace it with `{meant}`"), error.location.range, meant));
             }
             if choices.is_empty() {
                 error
             } else {
-                error.with_help(format!("expected {}", one_of(choices.iter().map(|choice| quote(choice)))))
+                error.with_help(format!("expected {}", one_of(choices.iter().map(|&choice| quote(&say.name(choice))))))
             }
         });
         named

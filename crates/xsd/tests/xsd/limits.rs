@@ -106,3 +106,17 @@ fn a_document_may_nest_to_the_limit_and_have_very_many_attributes() {
     let mut validator = schema.validator("", &xmlproof_xsd::ValidateOptions { max_errors: 3 });
     assert_eq!(validator.validate(format!("<a{attributes}/>")).error_count, 200_000);
 }
+
+#[test]
+fn keys_in_very_many_nested_scopes_are_refused() {
+    let body = r#"<xs:element name="a">
+        <xs:complexType><xs:sequence><xs:element ref="a" minOccurs="0"/></xs:sequence><xs:attribute name="n"/></xs:complexType>
+        <xs:unique name="u"><xs:selector xpath=".//a"/><xs:field xpath="@n"/></xs:unique>
+    </xs:element>"#;
+    let schema = Schema::parse(xsd(body)).unwrap();
+    let nested = |depth| {
+        schema.validate("", (0..depth).map(|n| format!("<a n='{n}'>")).collect::<String>() + &"</a>".repeat(depth))
+    };
+    assert!(nested(400).is_valid());
+    assert_eq!(nested(500).kept[0].code, "limit-exceeded");
+}

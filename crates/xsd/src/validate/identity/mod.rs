@@ -9,6 +9,7 @@ mod table;
 
 use hashbrown::HashMap;
 use xmlproof_datatypes::Datatype;
+use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, limits};
 use xmlproof_xml::{Context, StartTag};
 
 pub(crate) use scopes::ScopePlan;
@@ -68,18 +69,31 @@ pub(super) struct Identity<'s> {
     tables: Stack<Table>,
     selections: Vec<Selection<'s>>,
     slots: Stack<Slot>,
+    /// The most steps that a field of any scope so far takes.
+    field_reach: usize,
     ids: Values,
     id_references: References,
 }
 
 impl Identity<'_> {
     pub fn clear(&mut self) {
+        self.clear_scopes();
+        self.ids.clear();
+        self.id_references.clear();
+    }
+
+    fn clear_scopes(&mut self) {
         self.scopes.clear();
         self.tables.truncate(0);
         self.selections.clear();
         self.slots.truncate(0);
-        self.ids.clear();
-        self.id_references.clear();
+    }
+
+    /// The first selection whose fields can reach an element at `depth`, and its first slot.
+    fn first_in_reach(&self, depth: usize) -> (usize, usize) {
+        let far = self.selections.iter().rposition(|selection| depth - selection.depth > self.field_reach);
+        let first = far.map_or(0, |far| far + 1);
+        (first, self.selections.get(first).map_or(self.slots.len(), |selection| selection.first_slot))
     }
 
     pub fn release(&mut self, context: &Context) {
@@ -131,8 +145,18 @@ impl<'s> Run<'s> {
             self.open_scope(element);
         }
         self.open_selections();
+        if self.identity.selections.len() > limits::KEY_SELECTIONS {
+            self.identity.clear_scopes();
+            self.report(context, &|say| {
+                let message = format!(
+                    "nested keys select more than the limit of {} open elements, so they were not checked",
+                    limits::KEY_SELECTIONS
+                );
+                Diagnostic::error(LIMIT_EXCEEDED, message, say.location(Spot::Element.range(context)))
+            });
+        }
         let mut is_field = false;
-        for index in 0..self.identity.selections.len() {
+        for index in self.identity.first_in_reach(self.frames.len()).0..self.identity.selections.len() {
             let Selection { depth, constraint, first_slot, .. } = self.identity.selections[index];
             for (slot, field) in (first_slot..).zip(&constraint.fields) {
                 if field.branches.iter().any(|path| path.leads_through(&self.frames[depth..])) {
@@ -217,14 +241,18 @@ impl<'s> Run<'s> {
     /// Gives the current element's valid value to the fields that wait for it.
     pub(super) fn capture_value(&mut self, datatype: &Datatype, value: Value, context: &Context) {
         let scope = ValueScope { components: self.components, evaluator: &self.evaluator, written: value.written };
-        for slot in self.identity.slots.iter_mut().filter(|slot| slot.awaited == Some(self.frames.len())) {
+        let (_, first) = self.identity.first_in_reach(self.frames.len());
+        for slot in self.identity.slots[first..].iter_mut().filter(|slot| slot.awaited == Some(self.frames.len())) {
             slot.fill(datatype, value, &scope, context);
         }
     }
 
     pub(super) fn end_identity(&mut self, context: &Context) {
         let depth = self.frames.len();
-        self.identity.slots.iter_mut().for_each(|slot| slot.awaited = slot.awaited.filter(|awaited| *awaited != depth));
+        let (_, near) = self.identity.first_in_reach(depth);
+        self.identity.slots[near..]
+            .iter_mut()
+            .for_each(|slot| slot.awaited = slot.awaited.filter(|awaited| *awaited != depth));
         let first =
             self.identity.selections.iter().rposition(|selection| selection.depth < depth).map_or(0, |outer| outer + 1);
         if let Some(first_slot) = self.identity.selections.get(first).map(|selection| selection.first_slot) {

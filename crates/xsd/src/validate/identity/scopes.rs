@@ -23,6 +23,8 @@ pub(crate) struct ScopePlan {
     unnamed: Vec<usize>,
     /// Whether some selector or field may end at an element of any name.
     sees_all: bool,
+    /// The most steps that a field takes.
+    field_reach: usize,
     /// For each key reference, its key if that is here too.
     keys: Vec<Option<usize>>,
     /// The key references to each key, wherever that is.
@@ -38,6 +40,10 @@ impl ScopePlan {
             plan.sees_all |= constraint
                 .paths()
                 .any(|path| path.steps.last().map_or(path.is_deep, |last| !matches!(last, NameTest::Name(_))));
+            let fields = constraint.fields.iter().flat_map(|field| &field.branches);
+            plan.field_reach = fields
+                .map(|path| if path.is_deep { usize::MAX } else { path.steps.len() })
+                .fold(plan.field_reach, usize::max);
             let last_names = constraint.selector.branches.iter().map(|path| match path.steps.last() {
                 Some(NameTest::Name(name)) => Some((*name, position)),
                 _ => None,
@@ -84,6 +90,7 @@ impl<'s> Run<'s> {
     pub(super) fn open_scope(&mut self, element: ElementId) {
         let (identity, constraints) = (&mut self.identity, &self.components[element].constraints);
         let plan = self.schema.scope_plan(element);
+        identity.field_reach = identity.field_reach.max(plan.field_reach);
         let sees_all = plan.sees_all || identity.scopes.last().is_some_and(|outer| outer.sees_all);
         identity.scopes.push(Scope {
             depth: self.frames.len(),

@@ -82,33 +82,46 @@ impl<'a> Explainer<'a> {
         Self { say, schema, frame, model: &frame.plan.model, parent, cursor }
     }
 
-    /// What can fill a leaf.
-    fn phrases(&self, leaf: Leaf) -> Vec<String> {
+    /// What can fill a leaf: its wildcard, or the elements that may stand for its own.
+    fn fillers(&self, leaf: Leaf) -> impl Iterator<Item = Term> {
+        let term = self.model.particle(leaf).term;
+        let head = if let Term::Element(head) = term { Some(head) } else { None };
+        let mut stand_ins = head.into_iter().flat_map(|head| self.say.components.stand_ins(head)).map(Term::Element);
+        [stand_ins.next().unwrap_or(term)].into_iter().chain(stand_ins)
+    }
+
+    fn phrase(&self, term: Term) -> String {
         let components = self.say.components;
-        match self.model.particle(leaf).term {
-            Term::Element(head) if components.stand_ins(head).next().is_none() => {
-                vec![format!("a substitute for {}", self.say.tag(components[head].name))]
+        match term {
+            Term::Element(one) if components[one].is_abstract => {
+                format!("a substitute for {}", self.say.tag(components[one].name))
             }
-            Term::Element(head) => components.stand_ins(head).map(|one| self.say.tag(components[one].name)).collect(),
-            Term::Wildcard(wildcard) => vec![components.wildcard_phrase(wildcard, "element")],
-            Term::Group(_) => Vec::new(),
+            Term::Element(one) => self.say.tag(components[one].name),
+            Term::Wildcard(wildcard) => components.wildcard_phrase(wildcard, "element"),
+            Term::Group(_) => "a group".into(),
         }
     }
 
+    /// All that can fill the leaves. Only those that a list shows get worded.
+    fn options(&self, leaves: impl IntoIterator<Item = Leaf>) -> impl Iterator<Item = String> {
+        leaves
+            .into_iter()
+            .flat_map(|leaf| self.fillers(leaf))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(|term| self.phrase(term))
+    }
+
+    /// One thing for each leaf.
+    fn each_of(&self, leaves: &[Leaf]) -> String {
+        all_of(leaves.iter().map(|&leaf| self.fillers(leaf).take(1).map(|term| self.phrase(term)).collect()))
+    }
+
     fn expectation(&self) -> String {
-        let mut options: Vec<_> =
-            self.model.expected(self.cursor).into_iter().flat_map(|leaf| self.phrases(leaf)).collect();
-        options.extend(
-            self.model
-                .open_content(self.cursor)
-                .map(|open| self.say.components.wildcard_phrase(open.wildcard, "element")),
-        );
-        options.extend(self.model.can_end(self.cursor).then(|| format!("the end of <{}>", self.parent)));
-        if options.is_empty() {
-            "its content model allows nothing here".into()
-        } else {
-            format!("expected {}", one_of(options))
-        }
+        let open = self.model.open_content(self.cursor).map(|open| self.phrase(Term::Wildcard(open.wildcard)));
+        let end = self.model.can_end(self.cursor).then(|| format!("the end of <{}>", self.parent));
+        let options = one_of(self.options(self.model.expected(self.cursor)).chain(open).chain(end));
+        if options.is_empty() { "its content model allows nothing here".into() } else { format!("expected {options}") }
     }
 
     fn model_origin(&self) -> Option<Origin> {
@@ -129,16 +142,16 @@ impl<'a> Explainer<'a> {
         let mut distinct = leaves.to_vec();
         distinct.dedup();
         match distinct[..] {
-            [_] if leaves.len() == 1 => {
-                one_of(self.model.expected(self.cursor).into_iter().filter(will_do).flat_map(|leaf| self.phrases(leaf)))
+            [_] if leaves.len() == 1 && !self.model.is_unordered() => {
+                one_of(self.options(self.model.expected(self.cursor).into_iter().filter(will_do)))
             }
-            [leaf] => format!("{} more of {}", leaves.len(), one_of(self.phrases(leaf))),
-            _ => all_of(distinct.into_iter().map(|leaf| self.phrases(leaf).swap_remove(0))),
+            [leaf] if leaves.len() > 1 => format!("{} more of {}", leaves.len(), one_of(self.options([leaf]))),
+            _ => self.each_of(&distinct),
         }
     }
 
     fn addition_title(&self, leaves: &[Leaf]) -> String {
-        format!("add {}", all_of(leaves.iter().map(|&leaf| self.phrases(leaf).swap_remove(0))))
+        format!("add {}", self.each_of(leaves))
     }
 
     /// A refusal that may be wrong, since not every way to count the children was followed.
@@ -221,7 +234,7 @@ impl<'a> Explainer<'a> {
                     Some(last) => (
                         error(
                             codes::MISPLACED_ELEMENT,
-                            format!("{tag} must come before {}", one_of(self.phrases(last))),
+                            format!("{tag} must come before {}", one_of(self.options([last]))),
                             origin,
                         ),
                         None,

@@ -10,6 +10,8 @@ use crate::content::{Child, ContentModel, Cursor, Leaf};
 /// At most this many expected elements are tried as what an unknown one stands for.
 const MOST_RENAMES: usize = 12;
 const MOST_REMEMBERED: usize = 32;
+/// After searching models of this total size, a document's further refused children are simply taken for strays.
+const MOST_EFFORT: usize = 1_000_000;
 
 /// What the author would have to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -154,7 +156,11 @@ struct Situation {
 
 /// The guesses for the last few mistakes. A generated feed makes the same mistake in every record.
 #[derive(Default)]
-pub(in crate::validate) struct PastGuesses(VecDeque<(Situation, Guesses)>);
+pub(in crate::validate) struct PastGuesses {
+    remembered: VecDeque<(Situation, Guesses)>,
+    /// The sizes of the models that were searched in this document.
+    pub effort: usize,
+}
 
 impl PastGuesses {
     pub(super) fn recall(
@@ -168,14 +174,21 @@ impl PastGuesses {
         let is_same = |past: &Situation| {
             (past.parent, past.symbol, &past.cursor, &*past.local) == (parent, symbol, cursor, local)
         };
-        self.0.iter().find(|(past, _)| is_same(past)).map(|(_, guesses)| guesses.clone()).unwrap_or_else(|| {
-            let guesses = guesser.guesses(cursor, symbol, local);
-            self.0.truncate(MOST_REMEMBERED);
-            self.0.push_front((
-                Situation { parent, cursor: cursor.clone(), symbol, local: local.into() },
-                guesses.clone(),
-            ));
-            guesses
-        })
+        self.remembered.iter().find(|(past, _)| is_same(past)).map(|(_, guesses)| guesses.clone()).unwrap_or_else(
+            || {
+                self.effort += guesser.model.size();
+                if self.effort > MOST_EFFORT {
+                    let known = guesser.model.declarations(symbol).next().map(|(_, element)| element);
+                    return (vec![Guess { repair: Repair::Remove, cursor: cursor.clone(), owed: None }], known);
+                }
+                let guesses = guesser.guesses(cursor, symbol, local);
+                self.remembered.truncate(MOST_REMEMBERED);
+                self.remembered.push_front((
+                    Situation { parent, cursor: cursor.clone(), symbol, local: local.into() },
+                    guesses.clone(),
+                ));
+                guesses
+            },
+        )
     }
 }
