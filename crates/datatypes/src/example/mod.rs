@@ -101,7 +101,10 @@ impl<'a> Guesser<'a> {
             counter.take(self.length_near(3)).collect::<Vec<_>>()
         };
         match syntax {
-            Syntax::Text | Syntax::NmToken | Syntax::Name | Syntax::NcName | Syntax::QName => vec![fitted(self.word)],
+            Syntax::Text | Syntax::NmToken | Syntax::Name | Syntax::NcName | Syntax::QName => {
+                let letter = char::from(b'a' + (variant % 26) as u8);
+                vec![fitted(self.word), letter.into()]
+            }
             Syntax::Language => vec![LANGUAGES[variant % LANGUAGES.len()].into(), fitted("x"), fitted("en-x-")],
             Syntax::Uri => vec![fitted(builtin.example()), fitted(self.word)],
             Syntax::Boolean => ["true", "false", "1", "0"].map(String::from).into(),
@@ -148,7 +151,7 @@ impl<'a> Guesser<'a> {
         }
         let search = self.search.get_or_insert_with(|| {
             let steps = datatype.facets.patterns.iter().map(|step| step.iter().map(|pattern| &**pattern).collect());
-            Search::new(steps.chain([vec![outline(&datatype.shape)]]))
+            Search::new(steps.chain([vec![outline(datatype)]]))
         });
         let counts_characters = matches!(datatype.shape, Shape::Atomic(syntax) if syntax.is_textual());
         let lengths = if counts_characters { datatype.facets.lengths() } else { 0..=u64::MAX };

@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
             key_fields: tests
                 .filter_map(|test| if let NameTest::Name(name) = test { Some(*name) } else { None })
                 .collect(),
-            values: Values::default(),
+            values: Values::new(components),
             draft: Draft::default(),
             fill: 0,
             random: None,
@@ -158,8 +158,11 @@ impl<'a> Builder<'a> {
         let (no_value, word) = (Obstacle::NoValue(name, origin), self.components.names.local(name));
         let datatype = self.components.datatype(type_id).ok_or(no_value)?;
         let given = given.filter(|given| given.is_fixed || (self.random.is_none() && !datatype.needs_scope()));
-        let skipped = self.random.as_mut().map_or(0, |random| random.u8(..12).saturating_sub(4).into());
-        let text = given.map(|given| given.text.to_string()).or_else(|| self.values.next(datatype, word, skipped));
+        let text = match (given, &mut self.random) {
+            (Some(given), _) => Some(given.text.to_string()),
+            (None, Some(random)) => self.values.random(datatype, word, random),
+            (None, None) => self.values.next(datatype, word, 0),
+        };
         Ok(Slot { datatype, word, text: text.ok_or(no_value)?, is_fixed: given.is_some_and(|given| given.is_fixed) })
     }
 

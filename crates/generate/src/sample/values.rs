@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use fastrand::Rng;
 use hashbrown::{HashMap, HashSet};
-use xmlproof_datatypes::{Data, Datatype, QName};
+use xmlproof_datatypes::{Data, Datatype, Decimal, QName};
+use xmlproof_xsd::components::Components;
+
+/// The literals that are tried for one value.
+const LITERALS_TRIED: usize = 8;
 
 /// A value in a draft, and where others for the same place come from.
 #[derive(Clone)]
@@ -39,6 +44,14 @@ fn listed_names(datatype: &Datatype) -> impl Iterator<Item = (&str, &QName)> {
     })
 }
 
+/// Roughly the quoted strings of an XPath expression, and its numbers with their neighbours.
+fn literals(test: &str) -> Vec<String> {
+    let parts = || test.split(['\'', '"']);
+    let words = parts().step_by(2).flat_map(|code| code.split(|next: char| !next.is_alphanumeric() && next != '.'));
+    let numbers = words.filter_map(Decimal::parse).flat_map(|number| [-1, 0, 1].map(|step| &number + &step.into()));
+    parts().skip(1).step_by(2).map(String::from).chain(numbers.map(|number| number.to_string())).collect()
+}
+
 /// The values of one type for one word.
 struct Supply<'a> {
     found: Vec<String>,
@@ -47,14 +60,30 @@ struct Supply<'a> {
     taken: usize,
 }
 
-#[derive(Default)]
 pub(super) struct Values<'a> {
+    /// The strings and numbers in the schema's XPath tests, which are often just what those ask for.
+    literals: Vec<String>,
     supplies: HashMap<(*const Datatype, &'a str), Supply<'a>>,
     /// The types for which no value was found, which is slow to find out.
     barren: HashSet<*const Datatype>,
 }
 
 impl<'a> Values<'a> {
+    pub fn new(components: &Components) -> Self {
+        let mut literals: Vec<_> = components.test_ids().flat_map(|test| literals(&components[test].text)).collect();
+        literals.sort_unstable();
+        literals.dedup();
+        Self { literals, supplies: HashMap::new(), barren: HashSet::new() }
+    }
+
+    /// Any value: half of the time a literal of the schema's tests, if one suits the type.
+    pub fn random(&mut self, datatype: &'a Arc<Datatype>, word: &'a str, random: &mut Rng) -> Option<String> {
+        let tries = if random.bool() && !self.literals.is_empty() { LITERALS_TRIED } else { 0 };
+        let mut drawn = (0..tries).map(|_| &self.literals[random.u32(..) as usize % self.literals.len()]);
+        let literal = drawn.find(|text| datatype.check(text, &()).is_ok()).cloned();
+        literal.or_else(|| self.next(datatype, word, random.u8(..12).saturating_sub(4).into()))
+    }
+
     /// Starts again from the plainest values, for a new draft.
     pub fn rewind(&mut self) {
         self.supplies.values_mut().for_each(|supply| supply.taken = 0);

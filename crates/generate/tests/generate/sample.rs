@@ -72,6 +72,10 @@ fn assertions_are_met_by_trying_other_drafts() {
            <attribute name="low" type="int" use="required"/><attribute name="high" type="int" use="required"/>
            <assert test="@low lt @high and count(*) = 1"/>"#,
     ));
+    let xml = xml(&root_with(
+        r#"<attribute name="n" type="int"/><attribute name="k"/><assert test="@n > 300 and @k = 'on'"/>"#,
+    ));
+    assert!(xml.contains(r#"n="301" k="on""#), "{xml}");
 }
 
 #[test]
