@@ -26,10 +26,10 @@ pub struct LintArgs {
 
 /// Runs `xmlproof lint`.
 pub fn lint(args: LintArgs, files: &Files) -> Result<Exit, Failure> {
-    let (started, results) = (Stamp::now(), args.results.check()?);
+    let (started, results) = (Stamp::now(), args.results.open(files)?);
     let source = match args.contract.read(files) {
         Ok(source) => source,
-        Err(error) => return results.deliver(&Report::refusing(&[*error], started), files),
+        Err(error) => return results.deliver(&Report::refusing(&[*error], started)),
     };
     let found = match &args.json_schema {
         Some(path) => {
@@ -38,5 +38,5 @@ pub fn lint(args: LintArgs, files: &Files) -> Result<Exit, Failure> {
         None => contract::lint(&source.name, &source.text),
     };
     source.show(&found.diagnostics);
-    results.deliver(&found.report(started, Stamp::now()), files)
+    results.deliver(&found.report(started, Stamp::now()))
 }

@@ -1,7 +1,7 @@
 //! How `lint` and `test` end: the table and summary for people, the report for machines, and the exit code.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{ContentArrangement, ContentLineStyle, LineStyle, Table};
@@ -9,7 +9,7 @@ use xmlproof::contract::{Check, Outcome, Report, shorten};
 
 use super::write_result;
 use crate::exit::{Exit, Failure};
-use crate::files::Files;
+use crate::files::{Files, Output};
 use crate::report::{inert, wants_colour};
 
 const BARS: ContentLineStyle = ContentLineStyle::new('│', '│', '│');
@@ -34,9 +34,18 @@ pub struct ResultArgs {
     output_format: Option<Format>,
 }
 
+/// Where the results of one run go.
+pub struct Results<'a> {
+    files: &'a Files,
+    output: Option<&'a Path>,
+    format: Option<Format>,
+    /// Standard output, unless it is for the report.
+    console: Option<Output>,
+}
+
 impl ResultArgs {
     /// Settles the format before any work is done.
-    pub fn check(&self) -> Result<Self, Failure> {
+    pub fn open<'a>(&'a self, files: &'a Files) -> Result<Results<'a>, Failure> {
         let implied = match self.output.as_ref().map(|path| path.extension().unwrap_or_default().to_ascii_lowercase()) {
             None => None,
             Some(extension) if extension == "json" => Some(Format::Json),
@@ -48,32 +57,35 @@ impl ResultArgs {
                 ));
             }
         };
-        Ok(Self { output: self.output.clone(), output_format: self.output_format.or(implied) })
+        let (output, format) = (self.output.as_deref(), self.output_format.or(implied));
+        let is_for_report = format.is_some() && output.is_none_or(|path| path.as_os_str() == "-");
+        let console = (!is_for_report).then(|| files.output(None)).transpose()?;
+        Ok(Results { files, output, format, console })
     }
+}
 
-    /// Prints lines for people, unless standard output is for the report.
-    pub fn say(&self, files: &Files, lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
-        if self.output_format.is_some() && self.output.as_ref().is_none_or(|path| path.as_os_str() == "-") {
-            return Ok(());
-        }
-        let mut stdout = files.output(None)?;
-        let in_colour = wants_colour(stdout.is_terminal());
+impl Results<'_> {
+    /// Prints lines for people.
+    pub fn say(&mut self, lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
+        let Some(console) = &mut self.console else { return Ok(()) };
+        let in_colour = wants_colour(console.is_terminal());
         for line in lines {
             let line = inert(&line.replace('\n', " "));
-            writeln!(stdout, "{}", if in_colour { colour_result(line) } else { line })?;
+            writeln!(console, "{}", if in_colour { colour_result(line) } else { line })?;
         }
-        Ok(stdout.commit()?)
+        Ok(console.flush()?)
     }
 
-    pub fn deliver(&self, report: &Report, files: &Files) -> Result<Exit, Failure> {
-        match self.output_format {
-            Some(Format::Json) => write_result(files, self.output.as_deref(), "json test results", &report.to_json())?,
-            Some(Format::Junit) => {
-                write_result(files, self.output.as_deref(), "junit test results", &report.to_junit())?
-            }
+    pub fn deliver(mut self, report: &Report) -> Result<Exit, Failure> {
+        match self.format {
+            Some(Format::Json) => write_result(self.files, self.output, "json test results", &report.to_json())?,
+            Some(Format::Junit) => write_result(self.files, self.output, "junit test results", &report.to_junit())?,
             None => {}
         }
-        self.say(files, table(report).lines().chain(report.summary()))?;
+        if self.console.is_some() {
+            self.say(table(report).lines().chain(report.summary()))?;
+        }
+        self.console.map(Output::commit).transpose()?;
         Ok(Exit::from_verdict(!report.result().is_fatal()))
     }
 }

@@ -119,17 +119,17 @@ impl TestArgs {
 
 /// Runs `xmlproof test`.
 pub fn test(args: TestArgs, files: &Files) -> Result<Exit, Failure> {
-    let (started, options, results) = (Stamp::now(), args.options(), args.results.check()?);
+    let (started, options, mut results) = (Stamp::now(), args.options(), args.results.open(files)?);
     if (args.filter.is_some() || args.filters.is_some()) && args.data.contains(&"-".into()) {
         return Err(Failure::new("a filter reads the documents twice, so they cannot come from standard input"));
     }
-    results.say(files, [format!("Testing {}", args.contract.contract.display())])?;
+    results.say([format!("Testing {}", args.contract.contract.display())])?;
     let contract = match args.load(files)? {
         Ok(contract) => contract,
-        Err(errors) => return results.deliver(&Report::refusing(&errors, started), files),
+        Err(errors) => return results.deliver(&Report::refusing(&errors, started)),
     };
     let mut test = Test::new(&contract, &options, started);
-    results.say(files, test.server().map(|server| format!("Server: {server}")))?;
+    results.say(test.server().map(|server| format!("Server: {server}")))?;
     loop {
         match test.step() {
             Step::Read(inputs) => inputs.iter().for_each(|input| read_input(&mut test, input, &args.data, files)),
@@ -138,15 +138,11 @@ pub fn test(args: TestArgs, files: &Files) -> Result<Exit, Failure> {
         }
     }
     let report = test.finish(Stamp::now());
+    results.say(report.filters.iter().map(|(schema, predicate)| format!("Row filter: {schema} WHERE {predicate}")))?;
     results.say(
-        files,
-        report.filters.iter().map(|(schema, predicate)| format!("Row filter: {schema} WHERE {predicate}")),
-    )?;
-    results.say(
-        files,
         report.logs.iter().filter(|_| args.logs).map(|log| format!("{} {} {}", log.timestamp, log.level, log.message)),
     )?;
-    results.deliver(&report, files)
+    results.deliver(&report)
 }
 
 /// Feeds `test` the documents of `input`; or those of `data`, if the user named any.

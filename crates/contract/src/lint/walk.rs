@@ -175,7 +175,7 @@ impl Keys<'_, '_> {
 
     fn finish(mut self) {
         for entry in self.node.entries() {
-            if !self.known.contains(&&*entry.key) {
+            if !self.known.contains(&&*entry.key) && self.linter.diagnostics.has_room() {
                 self.unknown(entry);
             }
         }

@@ -107,7 +107,7 @@ impl Layout {
             }
             holder.children.push(id);
             self.fields.push(field);
-            self.add_children(id, occurrence(property).unwrap_or(property), schema_namespace);
+            occurrence(property).inspect(|&each| self.add_children(id, each, schema_namespace));
         }
     }
 
@@ -171,7 +171,8 @@ impl Field {
         let Some(value) = occurrence(property) else { return Self { scalar: Some(Scalar::String), ..array } };
         let stated = value.custom_text(custom::WHITE_SPACE).and_then(Whitespace::from_name);
         Self {
-            scalar: Scalar::of(value),
+            // ODCS 3.0 lets items of any type have properties.
+            scalar: Scalar::of(value).filter(|_| value.properties().next().is_none()),
             is_wide: matches!(value.option_text("format"), Some("u64" | "i128" | "u128")),
             is_sensitive: array.is_sensitive || value.is_sensitive(),
             whitespace: stated.or(implied_whitespace(value.physical_type())),

@@ -91,8 +91,11 @@ impl Check {
         if self.offenders.is_empty() {
             return vec![at(self.rule.clone().unwrap_or_else(|| contract.places().at(contract.tree.span)))];
         }
-        let placed =
-            |offender: &Offender| Diagnostic { schema_location: self.rule.clone(), ..at(offender.location.clone()) };
+        let placed = |Offender { location, value }: &Offender| {
+            let found = value.as_ref().map(|value| format!("Found {}. ", quote(value))).unwrap_or_default();
+            let help = Some(found + self.reason.as_deref().unwrap_or_default());
+            Diagnostic { schema_location: self.rule.clone(), help, ..at(location.clone()) }
+        };
         self.offenders.iter().map(placed).collect()
     }
 }

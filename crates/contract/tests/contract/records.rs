@@ -92,3 +92,11 @@ fn offenders_keep_their_place_wherever_chunks_are_cut() {
         assert_eq!(offenders, ["data.xml:4:3: `many`", "data.xml:2:7: `é`", "data.xml:2:2"]);
     }
 }
+
+#[test]
+fn properties_make_an_object_of_any_type() {
+    let yaml =
+        "{apiVersion: v3.0.2, kind: DataContract, id: a, version: '1', status: active, schema: [{name: r, properties: [
+        {name: a, logicalType: array, items: {logicalType: string, properties: [{name: b}, {name: c}]}}]}]}";
+    assert_eq!(read(&Contract::read("c.yaml", yaml).unwrap(), "<r><a><c>1</c></a></r>"), "[[[{'c':'1'}]]]");
+}
