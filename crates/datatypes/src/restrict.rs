@@ -140,7 +140,7 @@ impl Step<'_> {
         Ok(())
     }
 
-    fn count(&self, source: &FacetSource<'_>) -> Checked<Facet<u64>> {
+    fn count(&mut self, source: &FacetSource<'_>) -> Checked<Facet<u64>> {
         use FacetKind::{FractionDigits, Length, MaxLength, MinLength, TotalDigits};
         /// Pairs of facets, the first of which may not exceed the second.
         const ORDERED: [(FacetKind, FacetKind, &str); 4] = [
@@ -174,8 +174,13 @@ impl Step<'_> {
             if (smaller == Length || larger == Length)
                 && self.base.facets.count(limit_kind).is_none_or(|old| *old != limit)
             {
-                let message = format!("`{}` cannot be given to a type that has `length`", limit_kind.name());
-                return Err(helped(problem(source, rule, message), "keep only `length`".into()));
+                let message = format!("`{}` does not belong on a type that has `length`", limit_kind.name());
+                let needless = helped(problem(source, rule, message), "keep only `length`".into());
+                if self.base.facets.length.is_none() {
+                    return Err(needless);
+                }
+                // Validators and the W3C's own tests disagree on a limit that merely agrees with an inherited length.
+                self.problems.push(FacetProblem { is_warning: true, ..*needless });
             }
         }
         Ok(inheriting(Facet::given(count, source), self.base.facets.count(kind).is_some_and(|old| old.fixed)))

@@ -12,6 +12,7 @@ use super::KeyBuffer;
 use crate::datatype::Shape;
 use crate::lexical::{Scanned, Syntax, boolean};
 use crate::pattern::Pattern;
+use crate::value::date_syntax::is_everyday;
 use crate::value::decimal::{Numeral, split_sign};
 use crate::value::float_syntax::{is_float, is_list_of_finite};
 use crate::whitespace::{is_space, words};
@@ -163,12 +164,18 @@ fn accepts_text(datatype: &Datatype, syntax: Syntax, lengths: &RangeInclusive<u6
 
 #[inline(never)]
 fn accepts_date(datatype: &Datatype, kind: DateKind, text: &[u8]) -> bool {
-    // Naming the two common kinds gives each a scanner without branches on the kind.
-    match kind {
-        DateKind::DateTime => DateTime::scan(DateKind::DateTime, text, datatype.version).is_ok(),
-        DateKind::Date => DateTime::scan(DateKind::Date, text, datatype.version).is_ok(),
-        _ => DateTime::scan(kind, text, datatype.version).is_ok(),
-    }
+    let local = text.strip_suffix(b"Z").unwrap_or(text);
+    let is_everyday = match kind {
+        DateKind::DateTime => local.as_array::<19>().is_some_and(is_everyday),
+        DateKind::Date => local.as_array::<10>().is_some_and(is_everyday),
+        _ => false,
+    };
+    is_everyday || scans_as_date(datatype, kind, text)
+}
+
+#[inline(never)]
+fn scans_as_date(datatype: &Datatype, kind: DateKind, text: &[u8]) -> bool {
+    DateTime::scan(kind, text, datatype.version).is_ok()
 }
 
 #[inline(never)]

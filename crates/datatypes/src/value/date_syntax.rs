@@ -105,6 +105,19 @@ impl DateTime {
     }
 }
 
+/// Whether `text` is a valid `YYYY-MM-DD`, or with `N` of 19 a valid `YYYY-MM-DDThh:mm:ss`, of the everyday kind:
+/// not a leap day, the end of a day or the year 0000. Comparing all bytes at once is several times quicker than a scan.
+#[inline(always)]
+pub(crate) fn is_everyday<const N: usize>(text: &[u8; N]) -> bool {
+    const LEAST: &[u8; 19] = b"0000-00-00T00:00:00";
+    const MOST: &[u8; 19] = b"9999-19-39T29:59:59";
+    let is_shaped = (0..N).fold(true, |all, at| all & (text[at].wrapping_sub(LEAST[at]) <= MOST[at] - LEAST[at]));
+    let field = |at: usize| (text[at] & 0xF) * 10 + (text[at + 1] & 0xF);
+    let (month, day) = (field(5), field(8));
+    let last_day = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31].get(usize::from(month)).copied().unwrap_or(0);
+    is_shaped && day.wrapping_sub(1) < last_day && !text.starts_with(b"0000") && (N < 19 || field(11) < 24)
+}
+
 #[cold]
 fn scan_unusual_year(text: &[u8]) -> Result<(i64, &[u8]), DateFault> {
     let unsigned = text.strip_prefix(b"-");

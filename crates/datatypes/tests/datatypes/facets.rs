@@ -1,7 +1,7 @@
 //! What facets do to values, and which restrictions are allowed.
 
 use proptest::prelude::*;
-use xmlproof_datatypes::{Datatype, FacetKind, Scope, Value};
+use xmlproof_datatypes::{Builtin, Datatype, FacetKind, Scope, Value, Version};
 
 use crate::{assert_verdicts, builtin, derived, restrict, seeded, try_restrict};
 
@@ -60,7 +60,7 @@ fn each_faulty_facet_is_reported_once_by_its_rule() {
         ("string", &[], &["maxLength=1", "maxLength=1"], "src-single-facet-value"),
         ("string", &[], &["length=-1"], "length-valid-restriction"),
         ("string", &[], &["minLength=3", "maxLength=2"], "minLength-less-than-equal-to-maxLength"),
-        ("string", &["length=2"], &["maxLength=2"], "length-minLength-maxLength"),
+        ("string", &[], &["length=2", "maxLength=2"], "length-minLength-maxLength"),
         ("string", &["maxLength=2"], &["maxLength=3"], "maxLength-valid-restriction"),
         ("string", &["!maxLength=2"], &["maxLength=1"], "maxLength-valid-restriction"),
         ("token", &[], &["whiteSpace=replace"], "whiteSpace-valid-restriction"),
@@ -82,6 +82,7 @@ fn each_faulty_facet_is_reported_once_by_its_rule() {
 
 #[test]
 fn inherited_facets_may_be_restated() {
+    assert!(try_restrict(&derived("string", &["length=2"]), &["maxLength=2"]).1[0].is_warning);
     restrict(&derived("int", &["!maxExclusive=10"]), &["maxExclusive=010"]);
     let narrowed = restrict(&derived("string", &["minLength=1"]), &["length=2", "minLength=1"]);
     assert_eq!(narrowed.facets().written(), [(FacetKind::Length, "2".into()), (FacetKind::MinLength, "1".into())]);
@@ -102,6 +103,16 @@ fn unions_that_double_at_every_level_are_flattened_or_refused() {
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn the_shortcut_for_dates_never_changes_a_verdict(
+        text in "(0000|202[34])-[01][0-4]-[0-3][0-29](T[012][034]:[056]0:[056][0:])?Z?",
+    ) {
+        for builtin in [Builtin::Date, Builtin::DateTime] {
+            let datatype = Datatype::builtin(builtin, Version::V1_0);
+            prop_assert_eq!(datatype.check(&text, &()).err(), datatype.parse(&text, &()).err());
+        }
+    }
 
     /// `parse` takes none of the shortcuts that `check` does.
     #[test]
