@@ -28,6 +28,12 @@ pub fn check_writable(text: &str) -> Result<(), Unwritable> {
     }
 }
 
+/// Whether `text` is short and surely stands for itself in content. For such text a loop beats setting up vectors.
+#[inline]
+pub(crate) fn is_short_and_plain(text: &str) -> bool {
+    text.len() < 32 && text.bytes().all(|byte| byte >= b' ' && !matches!(byte, b'<' | b'>' | b'&' | 0xEF))
+}
+
 /// Appends `text` as the content of an element. See [`check_writable`] for what cannot be escaped.
 pub fn escape_text(output: &mut String, text: &str) {
     escape(output, text, false);

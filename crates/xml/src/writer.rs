@@ -1,6 +1,6 @@
 //! Writes well-formed XML, element by element.
 
-use crate::escape::{Unwritable, check_writable, escape_attribute, escape_text};
+use crate::escape::{Unwritable, check_writable, escape_attribute, escape_text, is_short_and_plain};
 
 /// The XML declaration of a document in UTF-8.
 pub const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
@@ -49,6 +49,7 @@ impl Writer {
     }
 
     /// Opens an element.
+    #[inline]
     pub fn start(&mut self, name: &str) {
         self.begin_node();
         self.output.push('<');
@@ -71,11 +72,20 @@ impl Writer {
     }
 
     /// Adds text to the open element.
+    #[inline]
     pub fn text(&mut self, text: &str) -> Result<(), Unwritable> {
-        if !text.is_empty() {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let is_plain = is_short_and_plain(text);
+        if !is_plain {
             check_writable(text)?;
-            self.keep_inline();
-            self.close_start_tag();
+        }
+        self.keep_inline();
+        self.close_start_tag();
+        if is_plain {
+            self.output.push_str(text);
+        } else {
             escape_text(&mut self.output, text);
         }
         Ok(())
@@ -90,11 +100,13 @@ impl Writer {
     }
 
     /// Adds no white space inside the open element from here on, as mixed content needs.
+    #[inline]
     pub fn keep_inline(&mut self) {
         self.inline_depth.get_or_insert(self.depth());
     }
 
     /// Closes the open element, as `<a/>` if it is empty.
+    #[inline]
     pub fn end(&mut self) {
         let Some(name_start) = self.name_starts.pop() else { return };
         if std::mem::take(&mut self.is_in_start_tag) {
@@ -110,6 +122,7 @@ impl Writer {
     }
 
     /// How many elements are open.
+    #[inline]
     pub fn depth(&self) -> usize {
         self.name_starts.len()
     }
@@ -133,6 +146,7 @@ impl Writer {
         self.output
     }
 
+    #[inline]
     fn begin_node(&mut self) {
         self.close_start_tag();
         if std::mem::replace(&mut self.has_begun, true) {
@@ -140,12 +154,14 @@ impl Writer {
         }
     }
 
+    #[inline]
     fn close_start_tag(&mut self) {
         if std::mem::take(&mut self.is_in_start_tag) {
             self.output.push('>');
         }
     }
 
+    #[inline]
     fn break_line(&mut self) {
         if let (Some(indent), None) = (self.indent, self.inline_depth) {
             push_line_break(&mut self.output, indent * self.name_starts.len());
@@ -154,9 +170,10 @@ impl Writer {
 }
 
 /// Appends a line end and `spaces` spaces.
+#[inline]
 pub(crate) fn push_line_break(output: &mut String, spaces: usize) {
     const BREAK: &str = "\n                                                                ";
     let at_once = spaces.min(BREAK.len() - 1);
     output.push_str(&BREAK[..=at_once]);
-    output.extend(std::iter::repeat_n(' ', spaces - at_once));
+    (at_once..spaces).for_each(|_| output.push(' '));
 }
