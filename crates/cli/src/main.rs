@@ -1,5 +1,4 @@
 //! The `xmlproof` command. Each subcommand is a module that reads files, calls the `xmlproof` crate and prints.
-#![allow(dead_code)]
 
 mod choice;
 mod contract;

@@ -42,11 +42,30 @@ impl Role {
 /// `key` as a name without a colon. What already looks like an escape is escaped too, so [`unescape`] undoes it all.
 #[inline]
 pub fn escape(key: &str) -> Cow<'_, str> {
-    if is_ncname(key) && !key.as_bytes().windows(2).any(|pair| pair == b"_x") { key.into() } else { escape_each(key) }
+    if is_ordinary(key) { key.into() } else { escape_each(key) }
 }
 
-#[cold]
+/// Whether `key` is an ASCII name with nothing like an escape in it, as nearly all are.
+#[inline]
+pub fn is_ordinary(key: &str) -> bool {
+    const IN_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 0x80 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+            byte += 1;
+        }
+        table
+    };
+    let mut last = 0;
+    let is_safe = |byte: u8| IN_NAME[usize::from(byte)] && (std::mem::replace(&mut last, byte), byte) != (b'_', b'x');
+    // Of the ASCII name characters, those that cannot start a name all come before the letters.
+    key.as_bytes().first().is_some_and(|&first| first >= b'A') && key.bytes().all(is_safe)
+}
+
 fn escape_each(key: &str) -> Cow<'_, str> {
+    if is_ncname(key) && !key.contains("_x") {
+        return key.into();
+    }
     let mut name = String::from(if key.is_empty() { EMPTY } else { "" });
     for (at, character) in key.char_indices() {
         let is_allowed = if at == 0 { is_name_start_char(character) } else { is_name_char(character) };

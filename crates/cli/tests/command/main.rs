@@ -1,5 +1,4 @@
 //! The command, run as users run it.
-#![allow(dead_code)]
 
 mod contract;
 mod convert;

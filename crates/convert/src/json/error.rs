@@ -105,6 +105,7 @@ impl SyntaxError {
             (Expected::Value | Expected::Key, '\'' | '“' | '”' | '„') => {
                 "JSON strings take straight double quotes"
             }
+            (Expected::Value, '`') => "remove the Markdown fence around the JSON",
             (Expected::Value, '<') => "this looks like XML",
             (Expected::Value, 'A'..='Z' | 'a'..='z') => "only `true`, `false` and `null` go without double quotes",
             _ => return None,

@@ -36,6 +36,8 @@ pub(crate) fn new_line(json: &mut String, indent: usize, depth: usize) {
         let spaces = indent.min(MAX_INDENT) * depth.min(MAX_INDENTED_DEPTH);
         let at_once = spaces.min(BREAK.len() - 1);
         json.push_str(&BREAK[..=at_once]);
-        json.extend(std::iter::repeat_n(' ', spaces - at_once));
+        for _ in at_once..spaces {
+            json.push(' ');
+        }
     }
 }

@@ -26,7 +26,7 @@ pub fn skip_string(bytes: &[u8], mut at: usize) -> Option<usize> {
 }
 
 /// The index past the string that opens at `start`, and whether it holds an escape.
-#[inline]
+#[inline(always)]
 pub(super) fn string(bytes: &[u8], start: usize) -> Result<(usize, bool), SyntaxError> {
     let (mut at, mut is_escaped) = (start + 1, false);
     loop {
@@ -55,7 +55,7 @@ fn escape(bytes: &[u8], at: usize) -> Result<usize, SyntaxError> {
 /// The first index from `at` on that holds a quote, a backslash or a control character, or else the end.
 ///
 /// Strings are short and escapes dense, so eight bytes at a time in a register beat a call to a vector search.
-#[inline]
+#[inline(always)]
 pub(super) fn skip_plain(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;

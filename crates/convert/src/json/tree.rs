@@ -131,14 +131,21 @@ impl<'a> Value<'a> {
     /// Like [`Self::text_in`], for keys and messages. A string that is no Unicode text keeps its escapes.
     #[inline]
     pub fn text(self) -> Cow<'a, str> {
-        let mut unescaped = String::new();
-        if self.node().is_escaped && string::unescape(self.unquoted(), &mut unescaped).is_ok() {
-            return unescaped.into();
-        }
-        self.unquoted().into()
+        if self.node().is_escaped { self.unescaped() } else { self.unquoted().into() }
     }
 
+    fn unescaped(self) -> Cow<'a, str> {
+        let mut text = String::new();
+        string::unescape(self.unquoted(), &mut text).map_or(self.unquoted().into(), |()| text.into())
+    }
+
+    /// The first byte of a key as written, which tells most keys from `@` and `#` ones at little cost.
     #[inline]
+    pub(crate) fn initial(self) -> u8 {
+        self.tree.text.as_bytes()[self.node().start as usize + 1]
+    }
+
+    #[inline(always)]
     fn unquoted(self) -> &'a str {
         let Node { kind, start, end, .. } = *self.node();
         match kind {

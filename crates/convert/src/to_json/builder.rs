@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::{Code, Diagnostic, Diagnostics, Location};
-use xmlproof_xml::{Attribute, Context, EndTag, Handler, Name, StartTag, Text, is_blank};
+use xmlproof_xml::{Attribute, Context, EndTag, Handler, Name, StartTag, Text};
 use xmlproof_xsd::components::{NameId, NamespaceId, TypeId};
 
 use super::outline::{Form, Key, Node, Outline};
@@ -22,6 +22,7 @@ struct Open {
     children: usize,
     /// Where its text starts in [`Builder::text`].
     text: usize,
+    is_blank: bool,
     is_nil: bool,
     typed: Typed,
 }
@@ -111,7 +112,7 @@ impl Builder {
     /// The node of an element that has attributes or children.
     fn container(&mut self, open: &Open, context: &Context) -> Node {
         let (text, has_children) = (&self.text[open.text..], self.pending.len() > open.children);
-        let has_text = if has_children || self.has_no_text(open) { !is_blank(text) } else { !text.is_empty() };
+        let has_text = if has_children || self.has_no_text(open) { !open.is_blank } else { !text.is_empty() };
         if has_text {
             let node =
                 self.outline.scalar(self.text_key, |json| push_value(&self.typing, open.typed.type_id, json, text));
@@ -155,11 +156,22 @@ impl Handler for Builder {
         tag.attributes.iter().for_each(|attribute| self.attribute(attribute, typed));
         let is_nil = matches!(tag.attributes, [Attribute { name, value, .. }]
             if name.namespace_id == NamespaceId::XSI.0 && name.local == "nil" && matches!(value.trim_ascii(), "true" | "1"));
-        self.open.push(Open { key, attributes, children: self.pending.len(), text: self.text.len(), is_nil, typed });
+        self.open.push(Open {
+            key,
+            attributes,
+            children: self.pending.len(),
+            text: self.text.len(),
+            is_blank: true,
+            is_nil,
+            typed,
+        });
     }
 
     fn text(&mut self, text: &Text, _: &Context) {
         self.text.push_str(text.value);
+        if let Some(open) = self.open.last_mut() {
+            open.is_blank &= text.is_blank;
+        }
     }
 
     fn end(&mut self, _: &EndTag, context: &Context) {

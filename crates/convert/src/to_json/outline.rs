@@ -33,7 +33,8 @@ pub struct Node {
 }
 
 struct KeyEntry {
-    quoted: String,
+    /// The key in quotes, with a colon and a space.
+    label: String,
     role: Role,
     /// The last grouping that met this key, and the number of its group there.
     seen: (usize, usize),
@@ -59,9 +60,9 @@ struct Frame<'a> {
 impl Outline {
     pub fn key(&mut self, text: &str) -> Key {
         *self.key_numbers.entry_ref(text).or_insert_with(|| {
-            let mut quoted = String::new();
-            push_quoted(&mut quoted, text);
-            self.keys.push(KeyEntry { quoted, role: Role::of(text), seen: (0, 0) });
+            let mut label = String::new();
+            push_quoted(&mut label, text);
+            self.keys.push(KeyEntry { label: label + ": ", role: Role::of(text), seen: (0, 0) });
             Key(self.keys.len() as u32 - 1)
         })
     }
@@ -132,9 +133,8 @@ impl Outline {
             let (run, rest) = frame.rest.split_at(count);
             frame.rest = rest;
             if is_member {
-                json.push_str(&self.keys[node.key.0 as usize].quoted);
-                json.push(':');
-                json.extend((indent > 0).then_some(' '));
+                let label = &self.keys[node.key.0 as usize].label;
+                json.push_str(if indent > 0 { label } else { label.trim_ascii_end() });
             }
             if is_member && (count > 1 || node.repeats) {
                 json.push('[');

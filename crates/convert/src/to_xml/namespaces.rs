@@ -99,6 +99,12 @@ impl Namespaces {
     /// Ends the declarations of the element at `depth`.
     #[inline]
     pub fn leave(&mut self, depth: usize) {
+        if self.bindings.last().is_some_and(|binding| binding.depth >= depth) {
+            self.unbind(depth);
+        }
+    }
+
+    fn unbind(&mut self, depth: usize) {
         while let Some(binding) = self.bindings.pop_if(|binding| binding.depth >= depth) {
             let tables = [(&mut self.by_prefix, binding.prefix), (&mut self.by_uri, binding.uri)];
             for ((table, key), hidden) in tables.into_iter().zip(binding.hidden) {

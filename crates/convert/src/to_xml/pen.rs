@@ -75,13 +75,11 @@ impl<'a> Pen<'a> {
     /// `text` as an element or attribute name. It keeps a prefix only if that is declared. `key` is where it is from.
     #[inline]
     pub fn name<'t>(&mut self, text: &'t str, key: Option<Value>) -> Cow<'t, str> {
-        match names::escape(text) {
-            Cow::Borrowed(name) => name.into(),
-            Cow::Owned(escaped) => self.unusual_name(text, escaped, key),
-        }
+        if names::is_ordinary(text) { text.into() } else { self.unusual_name(text, key) }
     }
 
-    fn unusual_name<'t>(&mut self, text: &'t str, escaped: String, key: Option<Value>) -> Cow<'t, str> {
+    fn unusual_name<'t>(&mut self, text: &'t str, key: Option<Value>) -> Cow<'t, str> {
+        let Cow::Owned(escaped) = names::escape(text) else { return text.into() };
         let prefixed = text.split_once(':').filter(|(prefix, local)| !prefix.is_empty() && !local.is_empty());
         let name = match prefixed {
             Some((prefix, local)) if self.draft.namespaces.uri(prefix).is_some() => match names::escape(local) {

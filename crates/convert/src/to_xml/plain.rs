@@ -195,7 +195,7 @@ impl Plain {
     /// Starts the element of an object. Declarations and attributes go into the tag wherever their members stand.
     fn object<'a>(&self, pen: &mut Pen<'a>, name: &str, key: Option<Value>, object: Value<'a>) -> Result<(), Refusal> {
         let (mut attributes, mut has_text) = (Vec::new(), false);
-        for member in object.members() {
+        for member in object.members().filter(|member| matches!(member.key.initial(), b'@' | b'#' | b'\\')) {
             match Role::of(&member.key.text()) {
                 Role::Declaration => pen.declare(member)?,
                 Role::Attribute if self.null == Null::Empty || member.value.kind() != Kind::Null => {

@@ -195,3 +195,18 @@ fn deep_json_needs_no_deep_stack() {
     let json_text = r#"{"r":"#.repeat(9_999) + "{}" + &"}".repeat(9_999);
     both_ways(&nested, &json_text, &("<r>".repeat(9_998) + "<r/>" + &"</r>".repeat(9_998)));
 }
+
+#[test]
+fn a_conditional_type_is_told_by_the_keys_inside_it() {
+    let kind = |name: &str| {
+        let child = format!(
+            r#"<xs:element name="c"><xs:complexType><xs:attribute name="{name}"/></xs:complexType></xs:element>"#
+        );
+        let content = format!(r#"<xs:sequence>{child}</xs:sequence><xs:attribute name="kind"/>"#);
+        format!(
+            r#"<xs:alternative test="@kind = '{name}'"><xs:complexType>{content}</xs:complexType></xs:alternative>"#
+        )
+    };
+    let schema = schema(&format!(r#"<xs:element name="r">{}{}</xs:element>"#, kind("a"), kind("b")));
+    assert_eq!(body(xml(&schema, r#"{"r": {"c": {"b": 1}, "kind": "b"}}"#)), r#"<r kind="b"><c b="1"/></r>"#);
+}

@@ -108,6 +108,11 @@ impl Joiner {
         if self.field == Presence::Absent {
             return Err(self.unknown_field("no row has the field"));
         }
+        if self.field == Presence::Unknown {
+            let doubt =
+                if self.summary.rejected > 0 { "no row of the input could be read" } else { "the input has no rows" };
+            self.summary.warnings.push(Diagnostic::warning(FIELD_UNKNOWN, doubt, self.start()));
+        }
         self.summary.causes = self.causes.into_values().collect();
         self.summary.causes.sort_by_key(|cause| (std::cmp::Reverse(cause.count), cause.row));
         Ok(self.summary)

@@ -146,7 +146,8 @@ fn a_field_that_no_row_has_is_an_error_that_lists_the_fields() {
     );
     assert_eq!(message("Title\nid;xml\n1;<n/>\n"), "the CSV header has no column `Xml`; the fields are `id`, `xml`");
     assert_eq!(message("Xml,Xml\n"), "the CSV header has 2 columns named `Xml`");
-    assert_eq!(route("", "Xml").unwrap().summary, Summary::default());
+    let warning = |input| route(input, "Xml").unwrap().summary.warnings.remove(0).message;
+    assert_eq!([warning(""), warning("{\n}")], ["the input has no rows", "no row of the input could be read"]);
 }
 
 #[test]

@@ -114,12 +114,21 @@ pub fn named_type(components: &Components, namespaces: &Namespaces, name: &str) 
     namespaces.find_map(|namespace| components.global_type(components.names.find(namespace, local)?))
 }
 
-/// Of an element's conditional types (XSD 1.1), the one that knows most keys. The validator then applies the tests.
+/// Of an element's conditional types (XSD 1.1), the one that knows most keys of `value`, and then most keys of its
+/// children. The validator then applies the tests.
 pub fn alternative(shapes: &mut Shapes, element: ElementId, value: Value) -> TypeId {
     let schema = shapes.schema.clone();
     let element = &schema.components()[element];
     let types = element.alternatives.iter().map(|alternative| alternative.type_id).chain([element.type_id]);
-    types.rev().max_by_key(|&type_id| known_keys(&shapes.of(type_id), value).0).unwrap_or(element.type_id)
+    let fit = |&type_id: &TypeId| {
+        let shape = shapes.of(type_id);
+        let inner = value.members().filter_map(|Member { key, value }| {
+            let child = shapes.of(shape.children(split(&key.text()).1).first()?.type_id);
+            Some(value.items().chain([value]).map(|item| known_keys(&child, item).0).sum::<usize>())
+        });
+        (known_keys(&shape, value).0, inner.sum::<usize>())
+    };
+    types.rev().max_by_key(fit).unwrap_or(element.type_id)
 }
 
 /// Among `derived`, the type that knows all keys of `object` and that every other such type derives from.
