@@ -9,21 +9,27 @@ use super::{CommandLine, Workspace};
 /// What the user chose on the Convert tab.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Options(pub Settings);
+pub struct Options {
+    /// The direction and its options.
+    pub settings: Settings,
+    /// Whether the tab fell back to the fixed rules, which the command does not do by itself.
+    #[serde(skip)]
+    pub fell_back: bool,
+}
 
 impl Options {
     /// Brings the editor for `kind` into view, if this tab has one.
     pub(super) fn bring_forward(&mut self, kind: Kind) -> bool {
         let direction = [Direction::ToXml, Direction::ToJson].into_iter().find(|direction| direction.input() == kind);
-        direction.map(|direction| self.0.direction = direction).is_some()
+        direction.map(|direction| self.settings.direction = direction).is_some()
     }
 
     pub(super) fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
-        let settings = &self.0;
+        let settings = &self.settings;
         let (kind, is_to_xml) = (settings.direction.input(), settings.direction == Direction::ToXml);
         let line = CommandLine::new(if is_to_xml { "to-xml" } else { "to-json" })
             .file(workspace.shown(kind).unwrap_or(kind.default_path()))
-            .option("--schema", entry.filter(|_| !settings.ignore_schema))
+            .option("--schema", entry.filter(|_| !settings.ignore_schema && !self.fell_back))
             .option("--indent", settings.indent.map(|indent| indent.to_string()).as_deref())
             .option("--arrays", settings.repeat_arrays.then_some("repeat"));
         if !is_to_xml {

@@ -8,10 +8,11 @@ use xmlproof::Diagnostic;
 use xmlproof::convert::{
     Arrays, Converter, MAX_INDENT, Null, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions, codes,
 };
+use xmlproof::diagnostics::wording::count;
 use xmlproof::validate::Verdict;
 
 use crate::choice::choice;
-use crate::exit::{Exit, Failure};
+use crate::exit::{Exit, Failure, note};
 use crate::files::{Files, Input, Output};
 use crate::report::{self, Head};
 use crate::schema::SchemaArgs;
@@ -110,6 +111,10 @@ fn convert(mut converter: impl Converter, input: &Input, mut output: Output, end
     }
     let diagnostics = converter.finish(&mut ready).diagnostics;
     report::print_with(&diagnostics.kept, head.held().as_slice());
+    let shown = diagnostics.kept.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
+    if diagnostics.error_count > shown {
+        note(&format!("{} not shown", count(diagnostics.error_count - shown, "further error")));
+    }
     if diagnostics.is_valid() {
         write!(output, "{ready}{ending}")?;
         output.commit()?;

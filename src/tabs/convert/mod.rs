@@ -17,7 +17,7 @@ use crate::state::Problems;
 #[component]
 pub fn ConvertTab() -> Html {
     let store = use_store();
-    let settings = store.view.options.convert.0.clone();
+    let settings = store.view.options.convert.settings.clone();
     let (direction, kind) = (settings.direction, settings.direction.input());
     let path = store.shown(kind).filter(|_| store.shown_file(kind).is_some_and(|file| file.size() > 0));
     let state = use_job(path.map(|path| Convert { path: path.into(), settings, schema: store.schema_choice() }));
@@ -35,6 +35,9 @@ pub fn ConvertTab() -> Html {
         _ => {}
     }
     let follows_schema = *followed.borrow();
+    let fell_back = answer.as_ref().is_some_and(|answer| matches!(answer.role, SchemaRole::Unfit | SchemaRole::Broken));
+    let note_fallback = store.on(|workspace, fell_back| workspace.view.options.convert.fell_back = fell_back);
+    use_effect_with(fell_back, move |&fell_back| note_fallback.emit(fell_back));
     let panes = html! {
         <Split id="convert-panes" first={html! { <FileEditor {kind} problems={(*problems).clone()} /> }}
             second={html! { <OutputPane {answer} /> }} />

@@ -17,7 +17,7 @@ pub struct ConvertOptionsProps {
 #[component]
 pub fn ConvertOptions(ConvertOptionsProps { follows_schema }: &ConvertOptionsProps) -> Html {
     let store = use_store();
-    let settings = &store.view.options.convert.0;
+    let settings = &store.view.options.convert.settings;
     let (is_to_xml, has_schema) = (settings.direction == Direction::ToXml, store.shown(Kind::Schema).is_some());
     let directions = named([(Direction::ToXml, "JSON to XML"), (Direction::ToJson, "XML to JSON")]);
     let (two, four) = if is_to_xml { (Some(2), None) } else { (None, Some(4)) };
@@ -57,5 +57,5 @@ fn named<T, const N: usize>(options: [(T, &'static str); N]) -> Vec<(T, AttrValu
 }
 
 fn set<T: 'static>(store: &Store, change: fn(&mut Settings, T)) -> Callback<T> {
-    store.on(move |workspace, value| change(&mut workspace.view.options.convert.0, value))
+    store.on(move |workspace, value| change(&mut workspace.view.options.convert.settings, value))
 }

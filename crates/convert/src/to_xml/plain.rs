@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashSet;
 use xmlproof_diagnostics::wording::count;
 
 use super::pen::Pen;
@@ -236,7 +237,7 @@ fn refuse_twins(pen: &Pen, members: &[Member]) -> Result<(), Refusal> {
         let prefixed = str::split_once(name, ':').filter(|(prefix, _)| !prefix.is_empty());
         prefixed.and_then(|(prefix, local)| Some((pen.draft.namespaces.uri(prefix)?, local))).unwrap_or(("", name))
     };
-    let mut seen = hashbrown::HashSet::with_capacity(keys.len());
+    let mut seen = HashSet::with_capacity(keys.len());
     let second = keys.iter().position(|key| !seen.insert(expand(&key[1..])));
     second.map_or(Ok(()), |second| Err(twin(pen, members[second].key)))
 }

@@ -2,7 +2,7 @@
 
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Location};
-use xmlproof_xsd::components::{Components, Derivations, ElementId, TypeId};
+use xmlproof_xsd::components::{Components, Derivations, ElementId, NamespaceId, TypeId};
 
 use super::keys::{self, known_keys, split};
 use crate::Refusal;
@@ -107,10 +107,8 @@ fn fit(shapes: &mut Shapes, type_id: TypeId, contents: Contents) -> usize {
 pub fn named_type(components: &Components, namespaces: &Namespaces, name: &str) -> Option<TypeId> {
     let (prefix, local) = split(name.trim_ascii());
     let given = namespaces.uri(prefix).map(|uri| components.names.find_namespace(uri));
-    let mut namespaces = given
-        .into_iter()
-        .chain(components.target_namespaces.iter().copied())
-        .chain([xmlproof_xsd::components::NamespaceId::XSD]);
+    let mut namespaces =
+        given.into_iter().chain(components.target_namespaces.iter().copied()).chain([NamespaceId::XSD]);
     namespaces.find_map(|namespace| components.global_type(components.names.find(namespace, local)?))
 }
 

@@ -22,7 +22,7 @@ use self::plan::{Plan, Planned, Planner};
 use self::tag::Tag;
 use super::pen::Pen;
 use super::plain::Plain;
-use crate::json::{Kind, Value};
+use crate::json::{Kind, Member, Value};
 use crate::names::Role;
 use crate::shape::Shapes;
 use crate::{Arrays, Null, Refusal, ToXmlOptions};
@@ -185,8 +185,7 @@ impl Guided {
             return choose::named_type(components, namespaces, &member.value.text())
                 .map_or((declared, false), |named| (named, true));
         }
-        let is_unknown =
-            |member: crate::json::Member| matches!(lookup.meaning(&member.key.text(), member.value), Meaning::Unknown);
+        let is_unknown = |member: Member| matches!(lookup.meaning(&member.key.text(), member.value), Meaning::Unknown);
         let (known, all) = known_keys(&shape, value);
         let is_abstract = components[declared].complex().is_some_and(|complex| complex.is_abstract);
         if !is_abstract && (known == all || !value.members().any(is_unknown)) {

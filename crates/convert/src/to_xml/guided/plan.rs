@@ -2,7 +2,7 @@
 
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix};
-use xmlproof_xsd::components::{AttributeUse, Components};
+use xmlproof_xsd::components::{AttributeUse, Components, TypeId};
 
 use super::keys::{Lookup, Meaning, Target, known_keys, split};
 use super::order::Place;
@@ -166,6 +166,6 @@ impl<'s, 'a> Planner<'s, 'a, '_> {
     }
 }
 
-fn is_list(components: &Components, type_id: xmlproof_xsd::components::TypeId) -> bool {
+fn is_list(components: &Components, type_id: TypeId) -> bool {
     components.datatype(type_id).is_some_and(|datatype| datatype.contains_list())
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashSet;
 use xmlproof_xsd::components::{Components, Content, ElementId, NameId, NamespaceId, Term, TypeId};
 
 use super::plan::Plan;
@@ -119,8 +120,9 @@ impl<'s> Tag<'s> {
             let name = pen.prefix(XSI_NAMESPACE, "xsi") + ":type";
             pen.own_attribute(&name, &value);
         }
-        for (index, (local, member)) in plan.instance.iter().enumerate() {
-            if plan.instance[..index].iter().any(|(earlier, _)| earlier == local) {
+        let mut seen = HashSet::new();
+        for (local, member) in &plan.instance {
+            if !seen.insert(local) {
                 return Err(plain::twin(pen, member.key));
             }
             if local != "type" || !self.is_derived {
