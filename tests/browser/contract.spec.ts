@@ -130,13 +130,17 @@ test("an endless query gives way to the next edit", async ({ app }) => {
   await expect(app.status).toContainText(/^Valid/, SLOW);
 });
 
-test("DuckDB is kept for offline use", async ({ app, page, context }) => {
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
-  await app.paste("Contract", withQueries(["SELECT 1"]));
-  await expect(app.status).toContainText(/^Valid/, SLOW);
-  await context.setOffline(true);
-  await page.reload();
-  await app.openTab("Contract");
-  await app.paste("Contract", withQueries(["SELECT 2"]));
-  await expect(app.problems).toContainText(["was 2, expected = 1"], SLOW);
+test.describe(() => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("DuckDB is kept for offline use", async ({ app, page, context }) => {
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await app.paste("Contract", withQueries(["SELECT 1"]));
+    await expect(app.status).toContainText(/^Valid/, SLOW);
+    await context.setOffline(true);
+    await page.reload();
+    await app.openTab("Contract");
+    await app.paste("Contract", withQueries(["SELECT 2"]));
+    await expect(app.problems).toContainText(["was 2, expected = 1"], SLOW);
+  });
 });

@@ -8,6 +8,8 @@ use super::checks::TestedProps;
 use crate::hooks::use_store;
 use crate::state::file_name;
 
+const LONGEST_UNWRAPPED: usize = 44;
+
 #[component]
 pub fn RecordTables(TestedProps { tested }: &TestedProps) -> Html {
     let store = use_store();
@@ -19,7 +21,10 @@ pub fn RecordTables(TestedProps { tested }: &TestedProps) -> Html {
 }
 
 fn table(Records { schema, columns, rows, total }: &Records, reveal: &Callback<Location>) -> Html {
-    let cell = |value: &Option<String>| html! { <td class={value.is_none().then_some("null")}>{ value.as_deref().unwrap_or("null") }</td> };
+    let cell = |value: &Option<String>| match value {
+        Some(text) => html! { <td class={(text.len() > LONGEST_UNWRAPPED).then_some("long")}>{ text }</td> },
+        None => html! { <td class="null">{ "null" }</td> },
+    };
     let row = |(location, values): &(Location, Vec<Option<String>>)| {
         let (place, location) =
             (format!("{}:{}", file_name(&location.file), location.range.start.line), location.clone());

@@ -57,7 +57,7 @@ impl Planner<'_> {
         let over = if columns.is_empty() { String::new() } else { format!(" for columns {}", columns.join(", ")) };
         let pattern = rule.argument("pattern").and_then(Node::as_str).map(|pattern| self.matcher(pattern));
         let planned =
-            self.add(subject, kind, format!("Check that {about} has {counted} {threshold}{over}"), rule.0.span, probe);
+            self.add(subject, kind, format!("Check that {about} has {counted} {threshold}{over}"), rule.span(), probe);
         (planned.threshold, planned.details, planned.is_in_percent) = (threshold, details, rule.is_in_percent());
         if let Some(Err(reason)) = pattern {
             planned.settle(Outcome::Error, reason);
@@ -192,7 +192,7 @@ impl Planner<'_> {
     ) -> &mut Planned {
         let suffix = format!("{}_{index}", kinds[0].trim_start_matches("model_"));
         let name = rule.0.text_of("description").map_or(unnamed, |description| description.trim().to_owned());
-        self.add_keyed(subject, &suffix, kinds[usize::from(!subject.path.is_empty())], name, rule.0.span, probe)
+        self.add_keyed(subject, &suffix, kinds[usize::from(!subject.path.is_empty())], name, rule.span(), probe)
     }
 }
 

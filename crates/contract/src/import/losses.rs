@@ -86,8 +86,8 @@ impl Kind {
                 "have restrictions that ODCS cannot state for their type, which are not imported",
             ),
             Self::Merged => (
-                "this name is declared with different types, so its one property allows any value",
-                "are declared more than once with different types, so they allow any value",
+                "this name can occur with different types, so its one property allows any value",
+                "can occur with different types, so they allow any value",
             ),
             Self::Choice => (
                 "ODCS has no choice, so each branch is optional",

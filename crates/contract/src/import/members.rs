@@ -2,8 +2,8 @@
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_xsd::components::{
-    AttributeUse, Components, Content, Derivations, Element, ElementId, NamespaceId, Occurs, Origin, Term, TypeId,
-    ValueConstraint,
+    AttributeUse, Components, Content, Derivations, Element, ElementId, NamespaceId, Occurs, Origin, Process, Term,
+    TypeId, ValueConstraint, WildcardId,
 };
 
 use super::losses::{Kind, Note};
@@ -104,6 +104,13 @@ impl<'a> Member<'a> {
         Self { node: XmlNode::Text, is_required: true, declared_at: None, occurrence_notes: Vec::new(), ..self }
     }
 
+    /// Gives up its type, because its name also occurs with another.
+    fn allow_anything(&mut self, is_text: bool) {
+        self.holds = if is_text { Holds::Value(TypeId::ANY_SIMPLE) } else { Holds::Object(TypeId::UNRESOLVED) };
+        self.default = None;
+        self.notes.push((Kind::Merged, None));
+    }
+
     fn child(components: &'a Components, child: &Child<'a>, may_occur_more: bool) -> Self {
         let (first, particle) = child.declarations[0];
         let mut member = Self::element(components, first, child.origin(components));
@@ -113,9 +120,7 @@ impl<'a> Member<'a> {
             .any(|other| other.type_id != components[first].type_id || value(other) != value(&components[first]))
         {
             let is_text = declarations().all(|other| matches!(holds(components, other.type_id), Holds::Value(_)));
-            member.holds = if is_text { Holds::Value(TypeId::ANY_SIMPLE) } else { Holds::Object(TypeId::UNRESOLVED) };
-            member.default = None;
-            member.notes.push((Kind::Merged, None));
+            member.allow_anything(is_text);
         }
         let is_nillable = declarations().any(|element| element.is_nillable);
         let has_one_namespace = declarations().all(|other| other.name == components[first].name);
@@ -182,19 +187,32 @@ impl<'a> Members<'a> {
             }
             Content::Elements(content) => {
                 let Flattened { children, mut wildcards, notes, .. } = Flattened::new(components, content.particle);
-                wildcards.extend(content.open.map(|open| open.wildcard));
+                wildcards.extend(content.open.map(|open| (open.wildcard, if open.is_suffix { usize::MAX } else { 0 })));
                 members.has_lookalikes |= !wildcards.is_empty();
                 members.notes.extend(notes);
-                members.notes.extend(wildcards.iter().map(|&wildcard| (Kind::AnyElement, components[wildcard].origin)));
+                members
+                    .notes
+                    .extend(wildcards.iter().map(|&(wildcard, _)| (Kind::AnyElement, components[wildcard].origin)));
                 members
                     .notes
                     .extend((content.is_mixed && id != TypeId::ANY).then_some((Kind::Mixed, components[id].origin)));
-                for child in &children {
-                    let symbol = components.names.symbol_of(components[child.declarations[0].0].name);
-                    let may_occur_more = added.contains(child.name)
-                        || added.contains(WILDCARD)
-                        || wildcards.iter().any(|&wildcard| components[wildcard].admits(symbol));
-                    members.list.push(Member::child(components, child, may_occur_more));
+                for (position, child) in children.iter().enumerate() {
+                    let element = &components[child.declarations[0].0];
+                    let symbol = components.names.symbol_of(element.name);
+                    let rivals = || wildcards.iter().filter(|(wildcard, _)| components[*wildcard].admits(symbol));
+                    let may_occur_more =
+                        added.contains(child.name) || added.contains(WILDCARD) || rivals().next().is_some();
+                    let mut member = Member::child(components, child, may_occur_more);
+                    // A test reads the first occurrence, or all for an array. Can one of those be the wildcard's?
+                    let is_always_first = |preceding: usize| child.occurs == Occurs::ONCE && position < preceding;
+                    let is_checked_alike =
+                        |wildcard: WildcardId| element.is_global && components[wildcard].process != Process::Skip;
+                    if rivals().any(|&(wildcard, preceding)| !is_always_first(preceding) && !is_checked_alike(wildcard))
+                    {
+                        member.allow_anything(matches!(member.holds, Holds::Value(_)));
+                        member.is_required = false;
+                    }
+                    members.list.push(member);
                 }
             }
         }
@@ -212,8 +230,7 @@ impl<'a> Members<'a> {
             let mut member = Member::attribute(components, used);
             let position = *positions.entry(member.name).or_insert(self.list.len());
             if let Some(namesake) = self.list.get_mut(position) {
-                (namesake.holds, namesake.default) = (Holds::Value(TypeId::ANY_SIMPLE), None);
-                namesake.notes.push((Kind::Merged, Some(member.origin)));
+                namesake.allow_anything(true);
                 continue;
             }
             member.is_renamed = taken.contains(member.name);

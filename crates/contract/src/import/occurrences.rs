@@ -22,7 +22,8 @@ pub(super) struct Child<'a> {
 pub(super) struct Flattened<'a> {
     /// In the order in which they are first declared.
     pub children: Vec<Child<'a>>,
-    pub wildcards: Vec<WildcardId>,
+    /// Each wildcard, with how many children come before it.
+    pub wildcards: Vec<(WildcardId, usize)>,
     pub notes: Vec<Note>,
     positions: HashMap<&'a str, usize>,
 }
@@ -42,7 +43,7 @@ impl<'a> Flattened<'a> {
     fn count(&mut self, components: &'a Components, particle: Particle, is_in_repeat: bool) -> HashMap<usize, Occurs> {
         let mut counts = HashMap::new();
         match particle.term {
-            Term::Wildcard(wildcard) => self.wildcards.push(wildcard),
+            Term::Wildcard(wildcard) => self.wildcards.push((wildcard, self.children.len())),
             Term::Element(head) => {
                 let substitutes = components.stand_ins(head).filter(|&element| element != head);
                 let elements: Vec<_> = [head].into_iter().chain(substitutes).collect();
@@ -65,6 +66,9 @@ impl<'a> Flattened<'a> {
                         *total =
                             if is_choice { Occurs { min: 0, max: total.max.max(more.max) } } else { total.plus(more) };
                     }
+                }
+                if components[group].compositor == Compositor::All {
+                    self.wildcards.iter_mut().for_each(|(_, preceding)| *preceding = 0);
                 }
             }
         }

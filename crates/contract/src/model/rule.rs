@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use xmlproof_datatypes::Decimal;
+use xmlproof_diagnostics::Span;
 
 use crate::yaml::Node;
 
@@ -18,6 +19,12 @@ impl<'a> Rule<'a> {
     /// The name of its library metric. ODCS 3.0 calls the key `rule`.
     pub fn metric(self) -> Option<&'a str> {
         self.0.text_of("metric").or(self.0.text_of("rule"))
+    }
+
+    /// Where it says what it measures.
+    pub fn span(self) -> Span {
+        let key = ["metric", "query", "engine"].into_iter().find_map(|key| self.0.entry(key));
+        key.map_or(self.0.span, |entry| entry.key_span)
     }
 
     pub fn argument(self, name: &str) -> Option<&'a Node> {

@@ -129,6 +129,17 @@ fn content_that_a_wildcard_admits_is_not_mistaken_for_a_property_or_a_record() {
 }
 
 #[test]
+fn a_wildcard_that_admits_a_declared_name_loosens_it_only_if_it_can_come_first() {
+    let (any, declared) = ("<xs:any processContents='skip'/>", "<xs:element name='n' type='xs:int'/>");
+    holds(&record(&format!("<xs:sequence>{any}{declared}</xs:sequence>"), ""), &["<n>x</n><n>1</n>"], &[]);
+    holds(
+        &record(&format!("<xs:sequence>{declared}{any}</xs:sequence>"), ""),
+        &["<n>1</n><n>x</n>"],
+        &["<n>x</n><n/>"],
+    );
+}
+
+#[test]
 fn what_an_extension_adds_is_not_mistaken_for_a_property() {
     let types = "<xs:complexType name='B'><xs:sequence><xs:element name='n' type='xs:int' minOccurs='2' maxOccurs='2'/><xs:element name='m' type='xs:int'/></xs:sequence></xs:complexType>
         <xs:complexType name='D'><xs:complexContent><xs:extension base='B'><xs:sequence><xs:element name='n' type='xs:int'/></xs:sequence>
