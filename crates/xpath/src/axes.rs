@@ -2,8 +2,10 @@
 //!
 //! The asserting element is the root: it has no parent, no siblings and no type (XSD 1.1 Structures, 3.13.4.1).
 
+use xmlproof_xml::XML_NAMESPACE;
+
 use crate::syntax::Axis;
-use crate::tree::{Content, Entry, NodeId, NodeKind, Tree, XML_NAMESPACE};
+use crate::tree::{Content, Entry, NodeId, NodeKind, Tree};
 
 /// A node. Nodes compare in document order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

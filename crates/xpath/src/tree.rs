@@ -8,8 +8,6 @@ use std::ops::Range;
 
 use xmlproof_datatypes::Value;
 
-pub(crate) const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
-
 /// An element or attribute of a [`Tree`], until the tree is cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(pub(crate) usize);

@@ -10,7 +10,7 @@ mod values;
 pub use hover::hover;
 pub use index::Index;
 use xmlproof_hints::{Completion, Completions};
-use xmlproof_xsd::components::XSD_NAMESPACE;
+use xmlproof_xsd::components::{XML_NAMESPACE, XSD_NAMESPACE};
 use xmlproof_xsd::vocabulary::{AttributeRule, Construct, Slot};
 
 use crate::offer::{Body, declaration, qualified};
@@ -135,7 +135,10 @@ impl<'a> Site<'a> {
             description: glossary::attribute(rule.name),
             ..self.place.offer_attribute((rule.name.into(), None))
         };
-        rules.map(offer).collect()
+        let has_prose = matches!(self.own, Some(Construct::Documentation | Construct::Schema));
+        let language =
+            (has_prose && !self.place.has_attribute(XML_NAMESPACE, "lang")).then(|| ("xml:lang".into(), None));
+        rules.map(offer).chain(language.map(|language| self.place.offer_attribute(language))).collect()
     }
 }
 

@@ -53,6 +53,7 @@ fn a_new_construct_has_the_attributes_that_it_needs() {
 #[test]
 fn attributes_and_their_keywords_suit_the_construct() {
     offers("<xs:group |", "name! id");
+    offers("<xs:annotation><xs:documentation |", "source xml:lang");
     offers("<xs:group><xs:all><xs:element ref='o:order' |/>", "minOccurs maxOccurs id");
     offers("<xs:complexType><xs:attribute use='|'/>", "required optional prohibited");
     offers("<xs:complexType block='extension |'>", "extension restriction #all");

@@ -13,11 +13,11 @@ use std::ops::Range;
 use lexer::{Kind, Token};
 use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::wording::{count, near_miss, quote};
+use xmlproof_xml::XML_NAMESPACE;
 
 use crate::atom::Atom;
 use crate::functions::{self, Function, Implied, Matcher};
 use crate::syntax::Expr;
-use crate::tree::XML_NAMESPACE;
 use crate::{CompileError, StaticContext};
 
 const SCHEMA_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";

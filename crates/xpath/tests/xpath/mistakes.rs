@@ -1,6 +1,7 @@
 //! Mistakes in an expression name their place, and what was probably meant.
 
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use crate::fixture::{compile, outcome};
@@ -37,22 +38,47 @@ fn syntax_errors_say_what_was_expected() {
     check("a = 'b", "'b", "this string is never closed", None);
 }
 
-const FRAGMENTS: &str = "( ) [ ] , / // @ $value . .. * - + = lt | is to div idiv mod and line price @n 1 0 2.5 1e308 'é' \
-    '' cast instance of as xs:int xs:date ? text() preceding:: namespace:: following:: substring( sum( max( round( \
-    replace( tokenize( deep-equal( base-uri( remove( (: :) current-date() xs:dayTimeDuration('P1D')";
+const CASES: [&str; 4] = [
+    include_str!("cases/operators.txt"),
+    include_str!("cases/paths.txt"),
+    include_str!("cases/types.txt"),
+    include_str!("cases/functions.txt"),
+];
+
+const EXTREMES: [&str; 14] = [
+    "()",
+    "''",
+    "'😀'",
+    "0",
+    "-1",
+    "1e308",
+    "(0e0 div 0)",
+    "(-1e0 div 0)",
+    "99999999999999999999999999999999999999999",
+    "namespace::*[1]",
+    "note/text()[1]",
+    "@id",
+    "xs:date('-999999999999999999-01-01+14:00')",
+    "xs:dayTimeDuration('P99999999999999999999999999999999999999D')",
+];
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
+    /// Puts an extreme value in place of an operand of some case, or of any of its characters.
     #[test]
-    fn any_text_gives_a_result_or_an_error_inside_it(
-        fragments in prop::collection::vec(prop::sample::select(FRAGMENTS.split(' ').collect::<Vec<_>>()), 0..6)
-    ) {
-        let text = fragments.join(" ");
-        let closed = format!("{text}{}", ")".repeat(text.matches('(').count().saturating_sub(text.matches(')').count())));
-        match compile(&closed) {
-            Err(error) => prop_assert!(closed.get(error.range).is_some()),
-            Ok(_) => prop_assert!(!outcome(&closed).starts_with("XPST")),
+    fn any_text_gives_a_result_or_an_error_inside_it(case: Index, place: Index, extreme: Index, at_operand: bool) {
+        let cases: Vec<_> = CASES.iter().flat_map(|cases| cases.lines()).filter_map(|line| line.split_once(" =>")).collect();
+        let (text, _) = *case.get(&cases);
+        let mut pieces: Vec<_> = text.split_inclusive(|last| !at_operand || "(), ".contains(last)).collect();
+        let place = place.index(pieces.len());
+        let delimiter = &pieces[place][pieces[place].trim_end_matches(['(', ')', ',', ' ']).len()..];
+        let replacement = format!("{}{delimiter}", extreme.get(&EXTREMES));
+        pieces[place] = &replacement;
+        let text = pieces.concat();
+        match compile(&text) {
+            Err(error) => prop_assert!(text.get(error.range).is_some()),
+            Ok(_) => prop_assert!(!outcome(&text).starts_with("XPST")),
         }
     }
 }
