@@ -122,13 +122,18 @@ pub fn qname(text: &str, at: usize) -> Option<Range<usize>> {
 #[inline(always)]
 pub fn repeats(bytes: &[u8], first: usize, second: usize, length: usize) -> bool {
     let mut done = 0;
-    loop {
-        let same = load(bytes, first + done).simd_eq(load(bytes, second + done)).to_bitmask().trailing_ones() as usize;
-        done += same;
-        if done >= length || same < LANES {
-            return done >= length;
+    while length - done > LANES {
+        if common_length(bytes, first + done, second + done) < LANES {
+            return false;
         }
+        done += LANES;
     }
+    common_length(bytes, first + done, second + done) >= length - done
+}
+
+#[inline(always)]
+fn common_length(bytes: &[u8], first: usize, second: usize) -> usize {
+    load(bytes, first).simd_eq(load(bytes, second)).to_bitmask().trailing_ones() as usize
 }
 
 /// The first character that XML 1.0 forbids, or U+FFFD, which may stand for bytes that could not be decoded.

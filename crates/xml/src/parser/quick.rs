@@ -130,6 +130,9 @@ impl Parser {
         }
         let (name, mut at) = self.name(clean, at + 1, self.document.namespaces.default)?;
         attributes.clear();
+        if clean.byte(at) == b'>' {
+            return Some((name, at + 1, false));
+        }
         // One bit for each attribute, by a hash of its local name, to rule out duplicates without comparing.
         let mut seen = 0u64;
         loop {
