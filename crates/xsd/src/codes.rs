@@ -4,6 +4,7 @@ xmlproof_diagnostics::codes! {
     NOT_A_SCHEMA = "not-a-schema": "A file given or named as a schema is some other kind of XML.",
     SCHEMA_SYNTAX = "schema-syntax": "A schema has an element, attribute or value that XSD does not allow there.",
     NEEDS_XSD_1_1 = "needs-xsd-1-1": "A schema that is read as XSD 1.0 uses a feature of XSD 1.1.",
+    HIDDEN_SCHEMA = "hidden-schema": "The `vc:` attributes on a schema's root make it declare nothing in this version of XSD.",
     MISSING_FILE = "missing-file": "A file that a schema includes or imports was not found. An error if the schema needs it.",
     SUBSTITUTED_FILE = "substituted-file": "A file was not at its `schemaLocation`, so one of that name beside the schema is used.",
     WRONG_TARGET_NAMESPACE = "wrong-target-namespace": "An included or imported file is for another namespace than it must be.",

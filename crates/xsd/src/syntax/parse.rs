@@ -187,6 +187,10 @@ impl<'a> Parser<'a> {
         if self.open.is_empty() {
             let construct = self.root_construct(tag, context)?;
             (self.root, self.is_root_hidden) = (Some(self.tree.nodes.len() as NodeId), is_hidden);
+            if is_hidden {
+                let message = "its `vc:` attributes hide this whole file from the version of XSD that it is read as";
+                self.findings.push(Diagnostic::warning(codes::HIDDEN_SCHEMA, message, context.location(tag.name.span)));
+            }
             let is_read = |attribute: &_| {
                 !is_hidden
                     || matches!(attribute, xmlproof_xml::Attribute { name, .. } if name.qualified == "targetNamespace")

@@ -113,7 +113,7 @@ impl Handler for Run<'_> {
         self.components.names.find_namespace(uri).0
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&mut self, tag: &StartTag, context: &Context) {
         if self.skipped > 0 || self.start_element(tag, context).is_none() {
             self.skipped += 1;
@@ -121,7 +121,7 @@ impl Handler for Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(&mut self, tag: &EndTag, context: &Context) {
         if self.skipped > 0 {
             self.skipped -= 1;
@@ -134,7 +134,7 @@ impl Handler for Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, text: &Text, context: &Context) {
         let rule = self.frames.last().filter(|_| self.skipped == 0).map_or(TextRule::Free, |frame| frame.text);
         match rule {
