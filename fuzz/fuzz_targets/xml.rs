@@ -1,0 +1,17 @@
+//! The reader's errors do not depend on where chunks are cut, and formatting keeps a document well-formed.
+
+#![no_main]
+
+use xmlproof_xml::{Layout, Reader, WellFormed, check, format};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let whole = check("fuzz.xml", bytes);
+    let (mut reader, mut chunked) = (Reader::new("fuzz.xml"), WellFormed::default());
+    bytes.chunks(1 + bytes.len() % 7).for_each(|chunk| reader.feed(chunk, &mut chunked));
+    reader.finish(&mut chunked);
+    assert_eq!(whole, chunked.0);
+
+    if let Ok(formatted) = format("fuzz.xml", bytes, Layout::default()) {
+        assert!(check("fuzz.xml", formatted.as_str()).is_valid());
+    }
+});
