@@ -112,7 +112,10 @@ fn errors_beyond_the_maximum_are_counted() {
 fn the_same_mistake_again_and_again_takes_one_line() {
     let text = sandbox().pipe(format!("<a>{}</b>", "&\n".repeat(7)), "validate --well-formed -").exits(1).stdout;
     assert_eq!(text.matches("-->").count(), 6, "{text}");
-    assert!(text.contains("error[unescaped-character]: <stdin>:7:1: `&` must be escaped (write `&amp;`)\n\n"), "{text}");
+    assert!(
+        text.contains("error[unescaped-character]: <stdin>:7:1: `&` must be escaped (write `&amp;`)\n\n"),
+        "{text}"
+    );
 }
 
 #[test]
