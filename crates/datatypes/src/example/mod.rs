@@ -18,6 +18,8 @@ use crate::{Atomic, Builtin, Data, Datatype, DateKind, DateTime, Decimal, Durati
 const BARREN_VARIANTS: usize = 48;
 /// No example is longer, in characters, octets or items.
 const LONGEST_EXAMPLE: u64 = 100_000;
+/// The items of a longer list repeat.
+const DIFFERENT_ITEMS: usize = 16;
 const LANGUAGES: [&str; 8] = ["en", "de", "fr", "es", "en-GB", "en-US", "fil", "de-CH-1996"];
 
 impl Datatype {
@@ -49,7 +51,7 @@ struct Guesser<'a> {
     /// Those of its item type or members.
     parts: Vec<Guesser<'a>>,
     search: Option<Search<'a>>,
-    /// Whether a search has found that the patterns and lengths allow nothing.
+    /// Whether a search has found nothing within the patterns and lengths.
     is_hopeless: bool,
 }
 
@@ -135,10 +137,12 @@ impl<'a> Guesser<'a> {
         let item = &mut self.parts[0];
         let item_type = item.datatype;
         let mut is_item = |text: &str| crate::words(text).count() == 1 && item_type.check(text, scope).is_ok();
-        let first = item.find(variant, scope, &mut is_item)?;
+        let first = item
+            .find(variant, scope, &mut is_item)
+            .filter(|first| first.len() as u64 * length as u64 <= 100 * LONGEST_EXAMPLE)?;
         // Items differ where they can, because a list of IDs may not repeat one.
         let later =
-            (1..length.min(BARREN_VARIANTS)).filter_map(|index| item.find(variant + index, scope, &mut is_item));
+            (1..length.min(DIFFERENT_ITEMS)).filter_map(|index| item.find(variant + index, scope, &mut is_item));
         let items: Vec<String> = [first].into_iter().chain(later).collect();
         Some(items.iter().map(String::as_str).cycle().take(length).collect::<Vec<_>>().join(" "))
     }
@@ -160,7 +164,9 @@ impl<'a> Guesser<'a> {
         let preferred = [3 + variant / 8, 1, 0].map(|length| length.max(least));
         let mut matches = preferred.into_iter().filter_map(|least| search.find(least..=most, variant)).peekable();
         self.is_hopeless = matches.peek().is_none();
-        matches.find(|text| accept(text))
+        let found = matches.find(|text| accept(text))?;
+        search.reward();
+        Some(found)
     }
 }
 

@@ -13,8 +13,12 @@ use hashbrown::HashSet;
 use super::Pattern;
 use super::guide::{Guide, Outlook};
 
-/// The moves of single automata that one search may try, beyond those for the characters that it must find.
-const MOVES: usize = 5_000_000;
+/// The effort that searching may take without a useful result, in moves of single automata.
+const EFFORT: usize = 5_000_000;
+/// What a useful result earns back.
+const REWARD: usize = EFFORT / 8;
+/// The effort of keeping track of one state.
+const BOOKKEEPING: usize = 200;
 
 /// Patterns that must all match.
 pub(crate) struct Search<'a> {
@@ -22,6 +26,7 @@ pub(crate) struct Search<'a> {
     steps: Vec<Vec<&'a Guide>>,
     /// The characters worth trying, the most readable first, in groups that no pattern tells apart.
     groups: Vec<Vec<char>>,
+    effort_left: usize,
 }
 
 /// A text so far.
@@ -45,16 +50,22 @@ impl<'a> Search<'a> {
             |&character: &char| (rank(character), alphabets().map(|one| one.symbol(character)).collect::<Vec<_>>());
         characters.sort_by_cached_key(kind);
         let groups = characters.chunk_by(|left, right| kind(left) == kind(right)).map(<[char]>::to_vec).collect();
-        Self { steps, groups }
+        Self { steps, groups, effort_left: EFFORT }
+    }
+
+    /// Allows more searching, because the last result was of use.
+    pub fn reward(&mut self) {
+        self.effort_left = EFFORT.min(self.effort_left + REWARD);
     }
 
     /// A short match whose length is within `lengths`. Different `variant`s tend to give different ones.
-    pub fn find(&self, lengths: RangeInclusive<usize>, variant: usize) -> Option<String> {
+    pub fn find(&mut self, lengths: RangeInclusive<usize>, variant: usize) -> Option<String> {
         let ((least, most), automata) = (lengths.into_inner(), self.steps.iter().flatten().count());
         let mut prefixes = vec![Prefix { rows: vec![0; automata], last: None }];
         let mut seen = HashSet::new();
         let mut queue = BinaryHeap::from([(Reverse(0), 0, Reverse(0))]);
-        for _ in 0..MOVES / (automata * self.groups.len()) + least {
+        loop {
+            self.effort_left = self.effort_left.checked_sub(automata * self.groups.len() + BOOKKEEPING)?;
             let (_, length, Reverse(index)) = queue.pop()?;
             if length >= least && self.distances(&prefixes[index].rows)?.1 == 0 {
                 return Some(spell(&prefixes, index));
@@ -70,7 +81,6 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        None
     }
 
     /// The greatest and the total distance of the steps from a match, unless there is plainly none.

@@ -46,6 +46,8 @@ fn every_builtin_has_an_example_that_only_a_search_finds() {
 
 #[test]
 fn examples_end_with_the_values() {
+    assert_eq!(derived("ID", &["pattern=.{22222222222}"]).example(), None);
+    assert_eq!(restrict(&Datatype::list(derived("string", &["length=99999"])), &["length=99999"]).example(), None);
     assert_eq!(builtin("boolean").examples("word", &()).collect::<Vec<_>>(), ["true", "false"]);
     assert_eq!(restrict(&derived("string", &["pattern=a+"]), &["pattern=b+"]).example(), None);
 }
