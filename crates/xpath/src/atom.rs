@@ -1,10 +1,9 @@
 //! Items and sequences (XPath 2.0, 2.4). The values themselves are those of `xmlproof-datatypes`.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
-use xmlproof_datatypes::{Atomic, Builtin, Data, Datatype, DateTime, Decimal, Duration, QName};
+use xmlproof_datatypes::{Atomic, Builtin, Data, DateTime, Decimal, Duration, QName};
 use xmlproof_diagnostics::wording::quote;
 
 use crate::axes::Node;
@@ -35,31 +34,21 @@ impl<'a> Item<'a> {
     }
 }
 
-/// What an atomic value can be cast to, or be an instance of.
-#[derive(Debug)]
-pub(crate) enum AtomicType {
-    Builtin(Builtin),
-    /// With its [`SchemaType::ids`](crate::SchemaType::ids).
-    Defined(Arc<Datatype>, Vec<u32>),
-}
-
 /// An atomic value, borrowed from the tree or the expression where it can be.
 #[derive(Clone, Debug)]
 pub(crate) struct Atom<'a> {
     pub builtin: Builtin,
-    /// The schema's number for its type.
-    pub type_id: Option<u32>,
     pub data: Cow<'a, Data>,
 }
 
 impl<'a> Atom<'a> {
     pub fn new(builtin: Builtin, data: Data) -> Self {
-        Self { builtin, type_id: None, data: Cow::Owned(data) }
+        Self { builtin, data: Cow::Owned(data) }
     }
 
-    pub fn typed(atomic: &'a Atomic, type_id: Option<u32>) -> Self {
+    pub fn typed(atomic: &'a Atomic) -> Self {
         let builtin = if atomic.builtin == Builtin::AnyAtomicType { UNTYPED } else { atomic.builtin };
-        Self { builtin, type_id, data: Cow::Borrowed(&atomic.data) }
+        Self { builtin, data: Cow::Borrowed(&atomic.data) }
     }
 
     pub fn textual(builtin: Builtin, text: impl Into<String>) -> Self {
@@ -111,7 +100,7 @@ impl<'a> Atom<'a> {
     }
 
     pub fn borrowed(&self) -> Atom<'_> {
-        Atom { builtin: self.builtin, type_id: self.type_id, data: Cow::Borrowed(&self.data) }
+        Atom { builtin: self.builtin, data: Cow::Borrowed(&self.data) }
     }
 
     pub fn alone(self) -> Sequence<'a> {

@@ -83,10 +83,6 @@ impl<'a> View<'a> {
         }
     }
 
-    pub fn type_id(self, node: Node) -> Option<u32> {
-        self.entry(node).type_id.filter(|_| node.index != self.root)
-    }
-
     pub fn is_nilled(self, node: Node) -> bool {
         self.entry(node).nilled && node.index != self.root
     }

@@ -3,7 +3,7 @@
 use xmlproof_datatypes::{Builtin, Data, Datatype, DateKind, Decimal, Duration, Rounding, Value, Version};
 
 use crate::DynamicError;
-use crate::atom::{Atom, AtomicType, Sequence, UNTYPED, type_name};
+use crate::atom::{Atom, Sequence, UNTYPED, type_name};
 use crate::error::Outcome;
 use crate::evaluate::at_most_one;
 use crate::syntax::Cast;
@@ -11,19 +11,9 @@ use crate::syntax::Cast;
 impl Cast {
     pub fn apply<'a>(&self, atoms: Sequence<'a>) -> Outcome<Sequence<'a>> {
         match at_most_one(atoms)? {
-            Some(atom) => cast_to(atom, &self.target).map(Atom::alone),
+            Some(atom) => cast(atom, self.target).map(Atom::alone),
             None if self.allows_empty => Ok(Sequence::new()),
             None => Err(DynamicError::wrong_type("there is no value to cast")),
-        }
-    }
-}
-
-pub(crate) fn cast_to<'a>(atom: Atom<'a>, target: &AtomicType) -> Outcome<Atom<'a>> {
-    match target {
-        AtomicType::Builtin(builtin) => cast(atom, *builtin),
-        AtomicType::Defined(datatype, ids) => {
-            let base = if atom.as_str().is_some() { atom } else { cast(atom, datatype.nearest_builtin())? };
-            Ok(Atom { type_id: ids.first().copied(), ..parse(&base, datatype)? })
         }
     }
 }
@@ -31,7 +21,7 @@ pub(crate) fn cast_to<'a>(atom: Atom<'a>, target: &AtomicType) -> Outcome<Atom<'
 pub(crate) fn cast(atom: Atom<'_>, target: Builtin) -> Outcome<Atom<'_>> {
     let restricted = |atom: &Atom<'_>| parse(atom, &Datatype::builtin(target, Version::V1_1));
     match target {
-        _ if atom.builtin == target => Ok(Atom { type_id: None, ..atom }),
+        _ if atom.builtin == target => Ok(atom),
         UNTYPED | Builtin::String => Ok(Atom::textual(target, atom.text())),
         _ if target.primitive() == Builtin::String => restricted(&atom),
         Builtin::QName => Err(DynamicError::wrong_type(format!(

@@ -38,7 +38,7 @@ mod sequence_type;
 mod syntax;
 mod tree;
 
-pub use context::{SchemaType, StaticContext};
+pub use context::StaticContext;
 pub use error::{CompileError, DynamicError};
 pub use expression::{Expression, Operand};
 pub use tree::{Content, NodeId, Tree};

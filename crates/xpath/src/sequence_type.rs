@@ -2,8 +2,7 @@
 
 use xmlproof_datatypes::{Builtin, Value};
 
-use crate::SchemaType;
-use crate::atom::{AtomicType, Item};
+use crate::atom::Item;
 use crate::axes::{Node, View};
 use crate::tree::{Content, NodeKind};
 
@@ -25,7 +24,6 @@ pub(crate) enum Annotation {
     Untyped,
     UntypedAtomic,
     Builtin(Builtin),
-    Defined(SchemaType),
 }
 
 impl NodeTest {
@@ -43,7 +41,6 @@ impl Annotation {
         let is_attribute = view.kind(node) == NodeKind::Attribute;
         match (self, view.content(node)) {
             (Self::AnyType, _) | (Self::Builtin(Builtin::AnySimpleType), Content::Simple(_)) => true,
-            (Self::Defined(defined), _) => view.type_id(node).is_some_and(|id| defined.ids.contains(&id)),
             (Self::Untyped, Content::Untyped) => !is_attribute,
             (
                 Self::UntypedAtomic | Self::Builtin(Builtin::AnySimpleType | Builtin::AnyAtomicType),
@@ -62,7 +59,7 @@ impl Annotation {
 pub(crate) enum ItemType {
     Any,
     Node(NodeTest),
-    Atomic(AtomicType),
+    Atomic(Builtin),
 }
 
 #[derive(Debug)]
@@ -77,10 +74,7 @@ impl SequenceType {
             && items.iter().all(|item| match (&self.item, item) {
                 (ItemType::Any, _) => true,
                 (ItemType::Node(test), Item::Node(node)) => test.accepts(view, *node),
-                (ItemType::Atomic(AtomicType::Builtin(builtin)), Item::Atom(atom)) => atom.is(*builtin),
-                (ItemType::Atomic(AtomicType::Defined(_, ids)), Item::Atom(atom)) => {
-                    atom.type_id.is_some_and(|id| ids.contains(&id))
-                }
+                (ItemType::Atomic(builtin), Item::Atom(atom)) => atom.is(*builtin),
                 _ => false,
             })
     }

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use crate::atom::{Atom, AtomicType};
+use xmlproof_datatypes::Builtin;
+
+use crate::atom::Atom;
 use crate::functions::{Function, Matcher};
 use crate::sequence_type::{NodeTest, SequenceType};
 
@@ -100,7 +102,7 @@ pub(crate) enum SetOperator {
 #[derive(Debug)]
 pub(crate) struct Cast {
     pub operand: Expr,
-    pub target: AtomicType,
+    pub target: Builtin,
     pub allows_empty: bool,
 }
 

@@ -55,7 +55,6 @@ pub(crate) struct Entry {
     /// The innermost of the namespace declarations in scope.
     pub scope: Option<usize>,
     pub content: Content,
-    pub type_id: Option<u32>,
     pub nilled: bool,
 }
 
@@ -161,11 +160,6 @@ impl Tree {
         (self.open, self.last_child) = ((element.parent != index).then_some(element.parent), Some(index));
     }
 
-    /// Records a node's type, for tests such as `element(*, T)`. See [`SchemaType::ids`](crate::SchemaType::ids).
-    pub fn annotate(&mut self, node: NodeId, type_id: u32) {
-        self.entries[node.0].type_id = Some(type_id);
-    }
-
     pub(crate) fn word(&self, range: &Range<usize>) -> &str {
         &self.words[range.clone()]
     }
@@ -194,7 +188,6 @@ impl Tree {
             word_bytes: 0,
             scope: self.open.and_then(|open| self.entries[open].scope),
             content: Content::Untyped,
-            type_id: None,
             nilled: false,
         });
         index

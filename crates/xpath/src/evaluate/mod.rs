@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
         let items = match expr {
             Expr::Literal(atom) => Ok(atom.borrowed().alone()),
-            Expr::Value => Ok(self.value.iter().map(|atomic| Item::Atom(Atom::typed(atomic, None))).collect()),
+            Expr::Value => Ok(self.value.iter().map(|atomic| Item::Atom(Atom::typed(atomic))).collect()),
             Expr::Variable(slot) => Ok(self.variables[*slot].clone().alone()),
             Expr::ContextItem => required(focus).map(|focus| focus.item.clone().alone()),
             Expr::Root => Err(DynamicError::new(
@@ -234,10 +234,8 @@ impl<'a> Evaluator<'a> {
             _ if view.kind(node) == NodeKind::Namespace => Atom::textual(Builtin::String, text).alone(),
             _ if view.is_nilled(node) => Sequence::new(),
             Content::Untyped | Content::Mixed => Atom::textual(UNTYPED, text).alone(),
-            Content::Simple(Value::Atomic(atomic)) => Atom::typed(atomic, view.type_id(node)).alone(),
-            Content::Simple(Value::List(items)) => {
-                items.iter().map(|item| Item::Atom(Atom::typed(item, None))).collect()
-            }
+            Content::Simple(Value::Atomic(atomic)) => Atom::typed(atomic).alone(),
+            Content::Simple(Value::List(items)) => items.iter().map(|item| Item::Atom(Atom::typed(item))).collect(),
             Content::Empty => Sequence::new(),
             Content::ElementOnly => {
                 let message = format!("<{}> holds only elements, so it has no value", view.qualified_name(node));

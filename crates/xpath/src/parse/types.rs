@@ -1,17 +1,17 @@
 //! The grammar of node tests, sequence types and casts (XPath 2.0, productions 16 to 19 and 49 to 70).
 
-use xmlproof_datatypes::{Builtin, Variety};
+use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_xml::is_ncname;
 
 use super::lexer::{Kind, Token};
 use super::{Parsed, Parser, SCHEMA_NAMESPACE, unknown};
-use crate::atom::{Atom, AtomicType, UNTYPED};
-use crate::cast::cast_to;
+use crate::CompileError;
+use crate::atom::{Atom, UNTYPED};
+use crate::cast;
 use crate::sequence_type::{Annotation, ItemType, NodeTest, SequenceType};
 use crate::syntax::{Cast, Expr};
 use crate::tree::NodeKind;
-use crate::{CompileError, SchemaType};
 
 const KIND_TESTS: [&str; 9] = [
     "node",
@@ -59,8 +59,8 @@ impl<'a> Parser<'a> {
     /// Casts a literal at once. That is also the only way from text to an `xs:QName`, which needs the prefixes.
     fn fold(&self, cast: Cast, only_asks: bool) -> Expr {
         let folded = match (&cast.operand, &cast.target) {
-            (Expr::Literal(atom), AtomicType::Builtin(Builtin::QName)) => self.qualified_name(atom),
-            (Expr::Literal(atom), target) => cast_to(atom.clone(), target).ok(),
+            (Expr::Literal(atom), Builtin::QName) => self.qualified_name(atom),
+            (Expr::Literal(atom), target) => cast::cast(atom.clone(), *target).ok(),
             _ => None,
         };
         match (folded, only_asks) {
@@ -81,26 +81,19 @@ impl<'a> Parser<'a> {
         is_ncname(local).then(|| Atom::qualified_name(namespace, spelling))
     }
 
-    fn cast_target(&self, name: Token<'a>) -> Parsed<AtomicType> {
+    fn cast_target(&self, name: Token<'a>) -> Parsed<Builtin> {
         match self.atomic_type(name)? {
-            AtomicType::Builtin(Builtin::Notation | Builtin::AnyAtomicType) => {
+            Builtin::Notation | Builtin::AnyAtomicType => {
                 Err(CompileError::new("XPST0080", format!("nothing can be cast to {}", quote(name.text)), name.range()))
             }
             target => Ok(target),
         }
     }
 
-    fn atomic_type(&self, name: Token<'a>) -> Parsed<AtomicType> {
+    fn atomic_type(&self, name: Token<'a>) -> Parsed<Builtin> {
         match self.annotation(name, "XPST0051")? {
-            Annotation::UntypedAtomic => Ok(AtomicType::Builtin(UNTYPED)),
-            Annotation::Builtin(builtin) if builtin.derives_from(Builtin::AnyAtomicType) => {
-                Ok(AtomicType::Builtin(builtin))
-            }
-            Annotation::Defined(SchemaType { datatype: Some(datatype), ids })
-                if datatype.variety() == Variety::Atomic =>
-            {
-                Ok(AtomicType::Defined(datatype, ids))
-            }
+            Annotation::UntypedAtomic => Ok(UNTYPED),
+            Annotation::Builtin(builtin) if builtin.derives_from(Builtin::AnyAtomicType) => Ok(builtin),
             _ => {
                 Err(CompileError::new("XPST0051", format!("{} is not an atomic type", quote(name.text)), name.range()))
             }
@@ -114,7 +107,7 @@ impl<'a> Parser<'a> {
             (SCHEMA_NAMESPACE, "untyped") => Some(Annotation::Untyped),
             (SCHEMA_NAMESPACE, "untypedAtomic") => Some(Annotation::UntypedAtomic),
             (SCHEMA_NAMESPACE, _) => Builtin::from_name(local).map(Annotation::Builtin),
-            _ => self.context.schema_type(namespace, local).map(Annotation::Defined),
+            _ => None,
         };
         found.ok_or_else(|| {
             let builtins = Builtin::ALL.iter().map(|builtin| builtin.name()).filter(|_| namespace == SCHEMA_NAMESPACE);

@@ -1,7 +1,7 @@
 //! One typed document and one static context, shared by all cases.
 
-use xmlproof_datatypes::{Builtin, Datatype, DateKind, DateTime, FacetKind, FacetSource, Value, Version};
-use xmlproof_xpath::{CompileError, Content, Expression, NodeId, SchemaType, StaticContext, Tree};
+use xmlproof_datatypes::{Builtin, Datatype, DateKind, DateTime, Value, Version};
+use xmlproof_xpath::{CompileError, Content, Expression, NodeId, StaticContext, Tree};
 
 /// `<order>` is the root of every evaluation, so nothing around it may show.
 const DOCUMENT: &str = r#"
@@ -15,8 +15,6 @@ const DOCUMENT: &str = r#"
     <flag/>
   </order>
 <after/></batch>"#;
-
-const QUANTITY_TYPE: u32 = 7;
 
 struct Context;
 
@@ -36,13 +34,6 @@ impl StaticContext for Context {
 
     fn base_uri(&self) -> Option<&str> {
         Some("file:///schemas/order.xsd")
-    }
-
-    fn schema_type(&self, namespace: &str, local: &str) -> Option<SchemaType> {
-        let int = Datatype::builtin(Builtin::Int, Version::V1_1);
-        let (small, _) = Datatype::restrict(&int, &[FacetSource::new(FacetKind::MaxInclusive, "9")], true);
-        ((namespace, local) == ("urn:p", "Small"))
-            .then(|| SchemaType { datatype: Some(small), ids: vec![QUANTITY_TYPE] })
     }
 }
 
@@ -95,10 +86,8 @@ fn build(node: roxmltree::Node<'_, '_>, tree: &mut Tree, order: &mut Option<Node
         _ => typed(name, node.text().unwrap_or("")).map_or(Content::Untyped, Content::Simple),
     };
     tree.end_element(content, node.has_attribute("nil"));
-    match name {
-        "order" => *order = Some(element),
-        "quantity" => tree.annotate(element, QUANTITY_TYPE),
-        _ => {}
+    if name == "order" {
+        *order = Some(element);
     }
 }
 
