@@ -54,7 +54,7 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
     let own_actions = html! {
         <>
             { actions.clone() }
-            <Button label="Open a file" class="optional" icon={Icon::UPLOAD} look={Look::IconOnly} onclick={|()| Picker::Files.open()} />
+            <Button label="Open a file" class="optional" icon={Icon::FOLDER} look={Look::IconOnly} onclick={|()| Picker::Files.open()} />
             if let Some(text) = &text {
                 if formattable {
                     <Button label="Format" title="Format (Shift+Alt+F)" icon={Icon::FORMAT} look={Look::IconOnly}

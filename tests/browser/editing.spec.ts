@@ -14,6 +14,14 @@ test("undo survives switching files and tabs", async ({ app }) => {
   expect(await app.text("XML")).toBe(before);
 });
 
+test("typing over a selection replaces it", async ({ app, page }) => {
+  await app.editor("XML").press("ControlOrMeta+a");
+  await page.keyboard.type("<a>é");
+  await expect(app.editor("XML")).toHaveText("<a>é</a>");
+  await app.editor("XSD").fill("<filled/>");
+  expect(await app.text("XSD")).toBe("<filled/>");
+});
+
 test("Format indents XML and JSON, and says why when it cannot", async ({ app }) => {
   await app.paste("XML", "<a><!--kept--><b>1</b></a>");
   await app.editor("XML").press("Shift+Alt+KeyF");

@@ -34,6 +34,14 @@ export interface Setup {
   placeholder: string;
 }
 
+/** Left to itself, Chromium would keep the replaced text's colour with an inline style, which the policy forbids. */
+function typeOverSelection({ inputType, data, cancelable }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || !cancelable || state.selection.main.empty) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 const common = [
   theme,
   lineNumbers(),
@@ -57,6 +65,7 @@ const common = [
 const editing = [
   history(),
   indentOnInput(),
+  EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
   highlightActiveLine(),
   highlightActiveLineGutter(),
   keymap.of([...historyKeymap, { key: "Tab", run: indentMore, shift: indentLess }]),
