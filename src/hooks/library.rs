@@ -45,6 +45,18 @@ struct Tracked {
     writes: Cell<u32>,
 }
 
+impl Tracked {
+    fn needs_saving(&self, workspace: &Workspace) -> bool {
+        let baseline = self.baseline.borrow();
+        let is_edited = workspace.files != baseline.files || workspace.view.options != baseline.view.options;
+        match (self.is_stored.get(), self.is_from_link.get()) {
+            (true, _) => is_edited || workspace.view != baseline.view,
+            (false, true) => is_edited,
+            (false, false) => !workspace.id.is_empty(),
+        }
+    }
+}
+
 /// The way to the user's workspaces.
 #[derive(Clone)]
 pub struct Library {
@@ -136,23 +148,15 @@ impl Library {
 
     fn save(&self) {
         let (workspace, tracked) = (self.store.latest(), &self.tracked);
-        let baseline = tracked.baseline.borrow().clone();
-        let is_edited = workspace.files != baseline.files || workspace.view.options != baseline.view.options;
-        let is_due = match (tracked.is_stored.get(), tracked.is_from_link.get()) {
-            (true, _) => is_edited || workspace.view != baseline.view,
-            (false, true) => is_edited,
-            (false, false) => !workspace.id.is_empty(),
-        };
-        if !is_due {
+        if !tracked.needs_saving(&workspace) {
             return;
         }
+        let baseline = tracked.baseline.replace(workspace.clone());
         let saved = if tracked.is_stored.replace(true) { baseline.files.clone() } else { Files::default() };
         let written = storage::save(&Stored::change(&workspace, &saved, js_sys::Date::now()));
         address::replace(if tracked.is_from_link.get() { EDITED_LINK } else { "" }, &workspace.id);
-        tracked.baseline.replace(workspace);
 
         tracked.writes.update(|writes| writes + 1);
-        self.redraw.force_update();
         let library = self.clone();
         spawn_local(async move {
             let result = written.await;
@@ -191,7 +195,7 @@ pub fn use_library(store: &Store) -> Library {
     let (tracked, redraw) = (use_memo((), |()| Tracked::default()), use_force_update());
     let saving = match tracked.saving.borrow().clone() {
         failed @ Saving::Failed(_) => failed,
-        _ if tracked.writes.get() > 0 => Saving::Pending,
+        _ if tracked.writes.get() > 0 || tracked.needs_saving(store) => Saving::Pending,
         settled => settled,
     };
     let library = Library { saving, is_from_link: tracked.is_from_link.get(), store: store.clone(), tracked, redraw };

@@ -40,7 +40,7 @@ const chrome = EditorView.theme({
   ".cm-cursor": { borderLeft: "2px solid var(--accent)" },
   ".cm-placeholder": { color: "var(--text-faint)", fontFamily: "var(--font)" },
   ".cm-gutters": { background: "var(--surface)", border: "none", color: "var(--text-faint)" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", paddingRight: "4px", opacity: "0.75" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", paddingRight: "4px" },
   ".cm-foldGutter .cm-gutterElement": { opacity: "0", transition: "opacity 0.15s" },
   ".cm-gutters:hover .cm-foldGutter .cm-gutterElement": { opacity: "1" },
   ".cm-foldPlaceholder": { background: "var(--hover)", border: "none", color: "var(--text-soft)", padding: "0 6px" },
@@ -70,6 +70,7 @@ const chrome = EditorView.theme({
   ".cm-problem-message": { fontWeight: "500" },
   ".cm-problem-help": { color: "var(--text-soft)" },
   ".cm-diagnosticAction": { ...control, margin: "8px 6px 0 0" },
+  ".cm-diagnosticAction::first-letter": { textTransform: "uppercase" },
   ".cm-diagnosticAction:hover": { background: "var(--hover)" },
 
   ".cm-panels": { background: "var(--canvas)", color: "var(--text)", font: "12px var(--font)", zIndex: "1" },
