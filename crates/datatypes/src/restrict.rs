@@ -176,10 +176,10 @@ impl Step<'_> {
             {
                 let message = format!("`{}` does not belong on a type that has `length`", limit_kind.name());
                 let needless = helped(problem(source, rule, message), "keep only `length`".into());
-                if self.base.facets.length.is_none() {
+                if self.strict || self.base.facets.length.is_none() {
                     return Err(needless);
                 }
-                // Validators and the W3C's own tests disagree on a limit that merely agrees with an inherited length.
+                // libxml2 accepts a limit that merely agrees with an inherited length.
                 self.problems.push(FacetProblem { is_warning: true, ..*needless });
             }
         }

@@ -1,7 +1,7 @@
 //! What facets do to values, and which restrictions are allowed.
 
 use proptest::prelude::*;
-use xmlproof_datatypes::{Builtin, Datatype, FacetKind, Scope, Value, Version};
+use xmlproof_datatypes::{Builtin, Datatype, FacetKind, FacetSource, Scope, Value, Version};
 
 use crate::{assert_verdicts, builtin, derived, restrict, seeded, try_restrict};
 
@@ -82,7 +82,6 @@ fn each_faulty_facet_is_reported_once_by_its_rule() {
 
 #[test]
 fn inherited_facets_may_be_restated() {
-    assert!(try_restrict(&derived("string", &["length=2"]), &["maxLength=2"]).1[0].is_warning);
     restrict(&derived("int", &["!maxExclusive=10"]), &["maxExclusive=010"]);
     let narrowed = restrict(&derived("string", &["minLength=1"]), &["length=2", "minLength=1"]);
     assert_eq!(narrowed.facets().written(), [(FacetKind::Length, "2".into()), (FacetKind::MinLength, "1".into())]);
@@ -136,4 +135,10 @@ proptest! {
             prop_assert_eq!(datatype.check(&text, &()).err(), datatype.parse(&text, &()).err());
         }
     }
+}
+
+#[test]
+fn a_limit_that_agrees_with_an_inherited_length_is_an_error_only_when_strict() {
+    let (base, limit) = (derived("string", &["length=2"]), [FacetSource::new(FacetKind::MaxLength, "2")]);
+    assert_eq!([true, false].map(|strict| Datatype::restrict(&base, &limit, strict).1[0].is_warning), [false, true]);
 }
