@@ -180,6 +180,12 @@ impl Diagnostics {
         index
     }
 
+    /// Takes back the kept error at `index`, which turned out to follow from another.
+    pub fn retract(&mut self, index: usize) {
+        self.kept.remove(index);
+        self.error_count -= 1;
+    }
+
     /// Adds an error or a warning. Warnings never crowd out errors.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         if diagnostic.is_error() {

@@ -110,6 +110,7 @@ impl<'s> Run<'s> {
             text: if is_fixed && plan.text == TextRule::Free { TextRule::Value } else { plan.text },
             is_nil: false,
             may_be_empty: false,
+            has_lost_children: false,
             has_plain_value: plan.has_plain_value && !is_fixed,
             is_recovering: false,
             is_keyed: false,

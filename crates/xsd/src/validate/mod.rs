@@ -81,7 +81,7 @@ impl Validator {
         self.run.with_dependent_mut(|_, run| self.reader.feed_text(text, run));
     }
 
-    /// What has been found so far. An entry keeps its place, but what follows in the document may sharpen its words.
+    /// What has been found so far. In a well-formed document an entry keeps its place, but what follows in the document may sharpen its words.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.run.borrow_dependent().diagnostics
     }

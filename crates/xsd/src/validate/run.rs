@@ -7,7 +7,7 @@ use super::assertions::Assertions;
 use super::attributes::SeenAttribute;
 use super::identity::Identity;
 use super::plan::{Plan, TextRule};
-use super::recovery::{PastGuesses, Recovery};
+use super::recovery::{PastGuesses, Recovery, Suspect};
 use super::stack::Stack;
 use super::value::ValueBuffer;
 use crate::Schema;
@@ -28,6 +28,8 @@ pub(super) struct Frame<'s> {
     pub is_nil: bool,
     /// Whether its `xsi:nil` was a mistake. Lacking content is then the same mistake.
     pub may_be_empty: bool,
+    /// Whether a child without an end tag swallowed others.
+    pub has_lost_children: bool,
     /// Whether checking the text is all there is to do with its value.
     pub has_plain_value: bool,
     /// Whether a child was a mistake whose explanation is still open. Its cursor is then in the [`Recovery`].
@@ -64,6 +66,7 @@ pub(super) struct Run<'s> {
     pub attributes: Vec<SeenAttribute<'s>>,
     pub recoveries: Vec<Recovery>,
     pub past_guesses: PastGuesses,
+    pub suspects: Vec<Suspect>,
     pub identity: Identity<'s>,
     pub assertions: Assertions,
     pub evaluator: Evaluator,
@@ -86,6 +89,7 @@ impl<'s> Run<'s> {
             attributes: Vec::new(),
             recoveries: Vec::new(),
             past_guesses: PastGuesses::default(),
+            suspects: Vec::new(),
             identity: Identity::default(),
             assertions: Assertions::default(),
             evaluator: Evaluator::default(),
@@ -99,6 +103,7 @@ impl<'s> Run<'s> {
         self.cursors.truncate(0);
         self.value.clear();
         self.recoveries.clear();
+        self.suspects.clear();
         self.identity.clear();
         self.assertions.clear();
         (self.skipped, self.past_guesses.effort, self.evaluator) = (0, 0, Evaluator::default());
@@ -131,6 +136,9 @@ impl Handler for Run<'_> {
         }
         if !self.recoveries.is_empty() {
             self.note_end(tag, context);
+        }
+        if !self.suspects.is_empty() {
+            self.judge_suspects(tag.span.start == tag.span.end, context);
         }
     }
 

@@ -6,6 +6,7 @@
 mod explain;
 mod found;
 mod guess;
+mod unclosed;
 
 use xmlproof_diagnostics::wording::near_miss;
 use xmlproof_xml::{Context, EndTag, StartTag};
@@ -13,11 +14,12 @@ use xmlproof_xml::{Context, EndTag, StartTag};
 use found::Found;
 pub(super) use guess::PastGuesses;
 use guess::{Guess, Guesser, Repair};
+pub(super) use unclosed::Suspect;
 
 use super::element::Placement;
 use super::plan::TextRule;
 use super::report::{Spot, Wording};
-use super::run::Run;
+use super::run::{Frame, Run};
 use crate::codes;
 use crate::components::{ElementId, Symbol};
 use crate::content::Cursor;
@@ -73,6 +75,7 @@ impl<'s> Run<'s> {
                 )
             })
         });
+        self.suspect_unclosed_parent(symbol, index.flatten());
         let found = index
             .flatten()
             .map(|index| Box::new(Found::new(index, symbol, meant, tag, Wording { components, context })));
@@ -106,7 +109,8 @@ impl<'s> Run<'s> {
     pub(super) fn place_with_care(&mut self, written: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
         let (parent, guesser) = (*self.frames.last()?, self.guesser()?);
         if parent.is_nil || parent.text == TextRule::Value || parent.plan.datatype.is_some() {
-            self.refuse_child(parent, tag, context);
+            let index = self.refuse_child(parent, tag, context);
+            self.suspect_unclosed_parent(written, index);
             return None;
         }
         if parent.text == TextRule::Overdue {
@@ -198,7 +202,9 @@ impl<'s> Run<'s> {
             self.settle(complete.unwrap_or(0), context);
         }
         let schema = self.schema;
-        let is_excused = |cursor: &Cursor| context.is_recovered() || (frame.may_be_empty && cursor.last().is_none());
+        let is_excused = |cursor: &Cursor| {
+            context.is_recovered() || frame.has_lost_children || (frame.may_be_empty && cursor.last().is_none())
+        };
         if let Some(cursor) =
             self.cursors.last().filter(|cursor| !guesser.model.can_end(cursor) && !is_excused(cursor)).cloned()
         {
@@ -209,7 +215,7 @@ impl<'s> Run<'s> {
     }
 
     /// Reports a child of an element that is nil or holds a value.
-    fn refuse_child(&mut self, parent: super::run::Frame, tag: &StartTag, context: &Context) {
+    fn refuse_child(&mut self, parent: Frame, tag: &StartTag, context: &Context) -> Option<usize> {
         self.stop_judging_text();
         self.report(context, &|say| {
             let (code, rule, reason) = match parent.plan.datatype {
@@ -223,6 +229,6 @@ impl<'s> Run<'s> {
                 tag.name.qualified
             );
             say.error(code, rule, message, Spot::Element, parent.element.map(|element| element.origin))
-        });
+        })
     }
 }
