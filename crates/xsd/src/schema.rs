@@ -95,7 +95,7 @@ impl Schema {
 
     fn finish(loaded: Loaded, version: Version, is_strict: bool) -> Compilation {
         let (components, pending, mut findings) = build::build(loaded, version, is_strict);
-        check::check(&components, &pending, &mut findings);
+        check::check(&components, &pending, is_strict, &mut findings);
         let plans = components.type_ids().map(|_| OnceLock::new()).collect();
         let scopes = components.element_ids().map(|_| OnceLock::new()).collect();
         let (lenient, diagnostics) = (Self(Arc::new(Compiled { components, plans, scopes })), findings.finish());

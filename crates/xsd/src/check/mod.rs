@@ -2,6 +2,7 @@
 
 mod content;
 mod declarations;
+mod extension;
 mod inclusion;
 mod mismatch;
 mod restriction;
@@ -27,13 +28,15 @@ pub(crate) struct Pending {
 struct Checker<'a> {
     components: &'a Components,
     findings: &'a mut Findings,
+    is_strict: bool,
 }
 
-pub(crate) fn check(components: &Components, pending: &Pending, findings: &mut Findings) {
-    let mut checker = Checker { components, findings };
+pub(crate) fn check(components: &Components, pending: &Pending, is_strict: bool, findings: &mut Findings) {
+    let mut checker = Checker { components, findings, is_strict };
     checker.check_declarations(pending);
     checker.check_content_models();
     checker.check_restrictions(pending);
+    checker.check_extensions();
     if checker.findings.error_count() == 0 {
         checker.check_selectors();
     }
