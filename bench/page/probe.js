@@ -38,7 +38,8 @@ export class Probe {
       for (const type of ["keydown", "pointermove", "click"]) {
         addEventListener(type, (event) => (start = event.timeStamp), { capture: true, signal: done.signal });
       }
-      const elapsed = new Promise((resolve) => {
+      const elapsed = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`${selector} did not appear`)), 10_000);
         const observer = new MutationObserver(() => {
           if (!roots.some((root) => root.querySelector(selector))) return;
           observer.disconnect();

@@ -10,8 +10,8 @@ import { serve } from "../../scripts/site/server.js";
 import { download } from "./download.js";
 import { Probe } from "./probe.js";
 
-const KEYSTROKES = 40;
-const REPEATS = 7;
+const KEYSTROKES = 20;
+const REPEATS = 3;
 
 const order = await readFile("www/examples/orders/orders/order-1001.xml", "utf8");
 const item = (price) => `  <line_item>\n    <sku>ABC-1</sku>\n    <price currency="EUR">${price}</price>\n  </line_item>\n`;
@@ -74,7 +74,7 @@ async function actions(probe, endTag) {
     };
     return percentile(await repeat(REPEATS, once), 0.5);
   };
-  await probe.putCursorBefore(endTag.replace("/", ""));
+  await probe.putCursorBefore(endTag.slice(2));
   const name = probe.editor.getByText(endTag.slice(2, -1), { exact: true }).first();
   if (await button("Dismiss").isVisible()) await button("Dismiss").click();
   return [
