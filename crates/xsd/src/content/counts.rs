@@ -101,7 +101,7 @@ impl ContentModel {
         is_allowed
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn count_in_all(&self, cursor: &mut Cursor, leaf: Leaf) -> bool {
         if cursor.counts.is_empty() {
             cursor.counts.extend(self.leaves.iter().map(|(particle, _)| particle.occurs));

@@ -143,14 +143,15 @@ impl ContentModel {
     }
 
     /// Moves the cursor past one match of `leaf`, if that may come next.
-    #[inline]
+    #[inline(always)]
     pub fn step_to(&self, cursor: &mut Cursor, leaf: Leaf) -> bool {
         let is_allowed = if cursor.in_suffix {
             false
         } else if self.is_all {
             self.count_in_all(cursor, leaf)
-        } else if cursor.counts.is_empty() && self.states[leaf.0 as usize + 1].width == 0 {
-            self.moves_from(cursor.state).any(|step| step.targets.contains(&leaf.0))
+        } else if self.counters.is_empty() || (cursor.counts.is_empty() && self.states[leaf.0 as usize + 1].width == 0)
+        {
+            self.has_move(cursor.state, leaf)
         } else {
             self.count_to(cursor, leaf)
         };
@@ -158,6 +159,18 @@ impl ContentModel {
             cursor.state = leaf.0 + 1;
         }
         is_allowed
+    }
+
+    #[inline(always)]
+    fn has_move(&self, state: u32, leaf: Leaf) -> bool {
+        let mut next = self.states[state as usize].first_move;
+        while let Some(step) = self.moves.get(next as usize) {
+            if step.targets.contains(&leaf.0) {
+                return true;
+            }
+            next = step.next;
+        }
+        false
     }
 
     /// Whether the element may end here.

@@ -80,7 +80,7 @@ impl<'s> Run<'s> {
                 planned.is_plain && planned.datatype.check(attribute.value, &()).is_ok()
             })
         };
-        !plan.has_live_defaults && tag.attributes.iter().all(is_fine) && required == plan.required_attributes
+        tag.attributes.iter().all(is_fine) && required == plan.required_attributes
     }
 
     /// Checks the attributes, and keeps them for keys and assertions.

@@ -28,13 +28,13 @@ impl<'s> Run<'s> {
             return self.open(placement, tag, context);
         };
         let plan = self.schema.plan(element.type_id);
-        let is_usual = !(element.is_abstract || plan.is_abstract || plan.has_assertions)
+        let is_usual = !(element.is_abstract || plan.is_abstract || plan.has_assertions || plan.has_live_defaults)
             && element.alternatives.is_empty()
             && element.constraints.is_empty();
         if is_usual
             && !self.assertions.is_active()
             && !self.is_keyed(placement.symbol)
-            && self.has_plain_attributes(plan, tag)
+            && (tag.attributes.is_empty() && plan.required_attributes == 0 || self.has_plain_attributes(plan, tag))
         {
             self.push(self.frame(plan, Some(element), placement));
             return Some(());

@@ -8,13 +8,18 @@ pub(super) struct Stack<T> {
 
 impl<T: Default> Stack<T> {
     /// The new top, as its last use left it.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self) -> &mut T {
         if self.length == self.items.len() {
-            self.items.push(T::default());
+            self.grow();
         }
         self.length += 1;
         &mut self.items[self.length - 1]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.items.push(T::default());
     }
 
     #[inline]
