@@ -5,7 +5,7 @@ BENCH_PYTHON := $(TOOLS)/bench
 .PHONY: bench
 
 bench: command npm-module browser bench/node_modules/.package-lock.json $(BENCH_PYTHON)/requirements.txt ## Times each feature beside its peer
-	@command -v xmllint >/dev/null || { echo "make bench needs xmllint (Debian and Ubuntu: apt-get install libxml2-utils)"; exit 1; }
+	@scripts/setup/xmllint
 	@$(BENCH_PYTHON)/bin/python bench/run.py $(ARGS)
 
 bench/node_modules/.package-lock.json: bench/package-lock.json

@@ -5,6 +5,7 @@ mod convert;
 mod files;
 mod format;
 mod generate;
+mod readme;
 mod route;
 mod sandbox;
 mod usage;
