@@ -30,7 +30,7 @@ impl Parser<'_> {
                 (NamespaceId::NONE | NamespaceId::XSD, _) => {
                     misspelt.extend(self.report_unknown(construct, attribute, tag, context))
                 }
-                (NamespaceId::XML, _) if name.local == "lang" && !self.is_language(attribute.value) => {
+                (NamespaceId::XML, _) if name.local == "lang" && !self.is_language(attribute.value, construct) => {
                     self.report_value(attribute, "expected a language code such as `en-GB`".into(), &[], context);
                 }
                 _ => {}
@@ -46,8 +46,10 @@ impl Parser<'_> {
         }
     }
 
-    fn is_language(&self, value: &str) -> bool {
-        value.is_empty() || values::is_a(Builtin::Language, value, self.version)
+    /// XML allows an empty `xml:lang`, but XSD gives that of `xs:documentation` the type `xs:language`.
+    fn is_language(&self, value: &str, construct: Construct) -> bool {
+        let may_be_empty = !(self.is_strict && construct == Construct::Documentation);
+        (value.is_empty() && may_be_empty) || values::is_a(Builtin::Language, value, self.version)
     }
 
     /// Returns the attribute that was probably meant.

@@ -31,6 +31,7 @@ pub(crate) struct Parser<'a> {
     names: &'a mut Names,
     pub(super) findings: &'a mut Findings,
     pub(super) version: Version,
+    pub(super) is_strict: bool,
     pub(super) file: u32,
     open: Vec<Open>,
     /// How deep the reader is in an element whose content is not read.
@@ -46,10 +47,23 @@ impl<'a> Parser<'a> {
         names: &'a mut Names,
         findings: &'a mut Findings,
         version: Version,
+        is_strict: bool,
         file: u32,
     ) -> Self {
         let (open, ids) = (Vec::new(), HashSet::new());
-        Self { tree, names, findings, version, file, open, skipped: 0, ids, root: None, is_root_hidden: false }
+        Self {
+            tree,
+            names,
+            findings,
+            version,
+            is_strict,
+            file,
+            open,
+            skipped: 0,
+            ids,
+            root: None,
+            is_root_hidden: false,
+        }
     }
 
     /// The `xs:schema` node, unless the file is no schema.
