@@ -207,3 +207,10 @@ fn sarif_has_the_region_and_the_fix() {
     let replacements = json!([{ "deletedRegion": region, "insertedContent": { "text": "&amp;" } }]);
     assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"], replacements);
 }
+
+#[test]
+fn a_misspelt_hint_is_named_rather_than_taken_for_no_schema() {
+    let document = r#"<a xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:SchemaLocation="urn:a a.xsd"/>"#;
+    let run = Sandbox::with(&[("a.xml", document)]).run("validate a.xml").exits(1);
+    assert!(run.stdout.contains("did you mean `xsi:schemaLocation`?"), "{}", run.stdout);
+}

@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use xmlproof_diagnostics::wording::quote;
-use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Severity, limits};
-use xmlproof_xml::{Context, EndTag, Handler, Reader, StartTag, Text};
+use xmlproof_diagnostics::wording::{near_miss, quote};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix, Location, Severity, limits};
+use xmlproof_xml::{Context, EndTag, Handler, Name, Reader, StartTag, Text};
+use xmlproof_xsd::codes::UNEXPECTED_ATTRIBUTE;
+use xmlproof_xsd::components::XSI_NAMESPACE;
 use xmlproof_xsd::{
     Compilation, CompileOptions, Hint, Resolver, Schema, ValidateOptions, resolve_location, target_namespace,
 };
@@ -16,7 +18,6 @@ use xmlproof_xsd::{
 use super::DocumentReport;
 use super::codes::{NO_SCHEMA, UNUSABLE_HINT};
 
-const XSI_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
 const XSI: u32 = 1;
 
 /// Reads a document for its hints, on whichever elements they are.
@@ -32,6 +33,8 @@ struct Found {
     /// Each namespace and location as written, with the place where it first is.
     hints: BTreeMap<(String, String), Location>,
     syntax: Diagnostics,
+    /// Attributes that the `xsi:` namespace does not have. One may be the hint that was meant.
+    unknown: Diagnostics,
 }
 
 impl HintReader {
@@ -42,6 +45,7 @@ impl HintReader {
             root: None,
             hints: BTreeMap::new(),
             syntax: Diagnostics::keeping(options.max_errors),
+            unknown: Diagnostics::keeping(options.max_errors),
         };
         Self { reader: Reader::new(file), found }
     }
@@ -50,6 +54,21 @@ impl HintReader {
     pub fn feed(&mut self, bytes: &[u8]) {
         self.reader.feed(bytes, &mut self.found);
     }
+}
+
+fn unknown_attribute(name: Name, context: &Context) -> Diagnostic {
+    let message = format!("there is no attribute {}", quote(name.qualified));
+    let error = Diagnostic::error(UNEXPECTED_ATTRIBUTE, message, context.location(name.span)).with_path(context.path());
+    let known = ["type", "nil", "schemaLocation", "noNamespaceSchemaLocation"];
+    let Some(meant) = near_miss(name.local, known, |local| local).map(|local| format!("{}:{local}", name.prefix()))
+    else {
+        return error;
+    };
+    error.with_help(format!("did you mean `{meant}`?")).with_fix(Fix::replace(
+        format!("rename it to `{meant}`"),
+        context.range(name.span),
+        meant,
+    ))
 }
 
 impl Handler for Found {
@@ -73,7 +92,8 @@ impl Handler for Found {
                 "noNamespaceSchemaLocation" => add("", attribute.value.trim_ascii()),
                 "schemaLocation" => std::iter::from_fn(|| words.next().zip(words.next()))
                     .for_each(|(namespace, location)| add(namespace, location)),
-                _ => {}
+                "type" | "nil" => {}
+                _ => _ = self.unknown.error_with(|| unknown_attribute(attribute.name, context)),
             }
         }
     }
@@ -132,6 +152,9 @@ impl<'a> HintedSchemas<'a> {
         let is_explained = diagnostics.iter().any(Diagnostic::is_error);
         match (schema, found.root) {
             (Some(schema), _) if !is_explained => return Ok((schema, diagnostics)),
+            _ if found.syntax.is_valid() && !is_explained && !found.unknown.is_valid() => {
+                return Err(DocumentReport::new(&*found.file, found.unknown));
+            }
             (_, Some((_, root))) if found.syntax.is_valid() && !is_explained => {
                 let help = "name one with --schema, or check only the syntax with --well-formed";
                 diagnostics
