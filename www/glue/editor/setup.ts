@@ -35,10 +35,17 @@ export interface Setup {
 }
 
 /** Left to itself, Chromium would keep the replaced text's colour with an inline style, which the policy forbids. */
-function typeOverSelection({ inputType, data, cancelable }: InputEvent, view: EditorView): boolean {
-  const { state } = view;
-  if (inputType !== "insertText" || !data || !cancelable || state.selection.main.empty) return false;
-  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+function typeOverSelection(event: InputEvent, view: EditorView): boolean {
+  if (event.inputType !== "insertText" || !event.data || !event.cancelable) return false;
+  if (view.state.selection.main.empty) {
+    // `selectionchange` is a task of its own, so input can arrive before CodeMirror has heard of the selection.
+    // In a shadow root Chromium gives the event no target ranges, but gives the root a selection.
+    const unheard = (view.root as Partial<Document>).getSelection?.();
+    if (!unheard?.anchorNode || !unheard.focusNode || unheard.isCollapsed) return false;
+    const anchor = view.posAtDOM(unheard.anchorNode, unheard.anchorOffset);
+    view.dispatch({ selection: { anchor, head: view.posAtDOM(unheard.focusNode, unheard.focusOffset) } });
+  }
+  view.dispatch(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
   return true;
 }
 
