@@ -52,8 +52,9 @@ pub struct File {
 }
 
 impl File {
-    /// A file that holds `text`, whatever its line ends.
+    /// A file that holds `text`, whatever its line ends, and without a byte order mark.
     pub fn new(kind: Kind, text: &str) -> Self {
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let crlf = text.contains("\r\n");
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
@@ -91,7 +92,8 @@ impl File {
 
 /// Where the XML declaration of `text` names an encoding.
 fn declared_encoding(text: &str) -> Option<Range<usize>> {
-    let (declaration, _) = text.split_once("?>").filter(|_| text.starts_with("<?xml "))?;
+    let after_name = text.strip_prefix("<?xml")?;
+    let (declaration, _) = text.split_once("?>").filter(|_| after_name.starts_with([' ', '\t', '\r', '\n']))?;
     let (_, rest) = declaration.split_once("encoding")?.1.split_once(['"', '\''])?;
     let start = declaration.len() - rest.len();
     Some(start..start + rest.find(['"', '\''])?)

@@ -22,6 +22,15 @@ test("typing over a selection replaces it", async ({ app, page }) => {
   expect(await app.text("XSD")).toBe("<filled/>");
 });
 
+test("a pasted byte order mark does not shift underlines or fixes", async ({ app }) => {
+  const before = await app.text("XML");
+  await app.paste("XML", `\uFEFF${before.replace("shiped", "pendng")}`);
+  await expect(app.squiggles("XML")).toHaveText(["pendng"]);
+  await app.problems.getByRole("button", { name: /replace/i }).click();
+  await expect(app.status).toHaveText(/^Valid/);
+  expect(await app.text("XML")).toBe(before.replace("shiped", "pending"));
+});
+
 test("Format indents XML and JSON, and says why when it cannot", async ({ app }) => {
   await app.paste("XML", "<a><!--kept--><b>1</b></a>");
   await app.editor("XML").press("Shift+Alt+KeyF");

@@ -77,5 +77,10 @@ fn a_saved_change_leaves_another_tabs_edits_alone() {
 fn a_download_declares_the_encoding_that_it_is_saved_in() {
     let saved = |text| File::new(Kind::Document, text).text_for_disk().unwrap();
     assert_eq!(saved("<?xml version='1.0' encoding = 'UTF-16'?><a/>"), "<?xml version='1.0' encoding = 'UTF-8'?><a/>");
+    for start in ["<?xml\t", "<?xml\r\n"] {
+        let text = format!("{start}version='1.0' encoding='ISO-8859-1'?><é/>");
+        assert_eq!(File::new(Kind::Document, &text).text_for_disk(), Some(text.replace("ISO-8859-1", "UTF-8")));
+    }
+    assert_eq!(saved("<?xml-model encoding='x'?><a/>"), "<?xml-model encoding='x'?><a/>");
     assert_eq!(saved("<?xml version='1.0'?><a encoding='x'/>"), "<?xml version='1.0'?><a encoding='x'/>");
 }

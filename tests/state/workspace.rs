@@ -45,6 +45,11 @@ fn crlf_is_edited_as_lf_and_given_back() {
 }
 
 #[test]
+fn a_byte_order_mark_is_no_part_of_the_text() {
+    assert_eq!(File::new(Kind::Document, "\u{FEFF}<a/>"), File::new(Kind::Document, "<a/>"));
+}
+
+#[test]
 fn showing_a_file_goes_to_a_tab_that_can_edit_it() {
     let mut workspace = workspace(&[("a.json", "{}"), ("a.xsd", "")]);
     workspace.view.options.validate.diagram = true;

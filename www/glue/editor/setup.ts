@@ -73,6 +73,8 @@ const editing = [
   history(),
   indentOnInput(),
   EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+  // The engine's offsets do not count a byte order mark, so with one in the text every fix would miss its place.
+  EditorView.clipboardInputFilter.of((text) => text.replace(/^\uFEFF/, "")),
   highlightActiveLine(),
   highlightActiveLineGutter(),
   keymap.of([...historyKeymap, { key: "Tab", run: indentMore, shift: indentLess }]),
