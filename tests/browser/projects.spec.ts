@@ -1,3 +1,6 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
 import { expect, test } from "./app.ts";
@@ -163,4 +166,17 @@ test("markup in file names and values is shown as text", async ({ app, page }) =
   await app.editor("XML").press("F8");
   await expect(page.locator(".cm-tooltip-lint")).toContainText(markup);
   await expect(page.locator("#injected")).toHaveCount(0);
+});
+
+test("a streamed file that has gone from the disk is not called valid", async ({ app, page }, { outputDir }) => {
+  const path = join(outputDir, "large.xml");
+  await mkdir(outputDir, { recursive: true });
+  await writeFile(path, `<list><n>1</n>${" ".repeat(5_100_000)}</list>`);
+  await app.paste("XSD", LIST);
+  await page.locator("#pick-files").setInputFiles(path);
+  await expect(app.status).toHaveText(/^Valid large.xml/);
+  await rm(path);
+  await page.getByLabel("Version").selectOption("1.1");
+  await expect(app.status).toHaveText(/^Could not check/);
+  await expect(app.problems).toContainText("cannot read large.xml");
 });

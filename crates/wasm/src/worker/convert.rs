@@ -3,12 +3,12 @@
 use xmlproof::convert::codes::UNKNOWN_ROOT;
 use xmlproof::convert::{self, Arrays, Converter, Outcome, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
-use xmlproof::diagnostics::{Location, Range, UNREADABLE_FILE};
 use xmlproof::xsd::codes::UNDECLARED_ELEMENT;
 use xmlproof::{Diagnostic, Diagnostics, Schema};
 use xmlproof_protocol::convert::{Convert, Converted, Direction, Null, SchemaRole, Settings};
 
 use super::download::DownloadWriter;
+use super::files::unreadable;
 use super::{Files, Handler, Run, Session};
 
 pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Convert>()];
@@ -90,10 +90,6 @@ fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut
     let outcome = converter.finish(&mut ready);
     output.write(&ready);
     outcome
-}
-
-pub(super) fn unreadable(path: &str, cause: &std::io::Error) -> Diagnostic {
-    Diagnostic::error(UNREADABLE_FILE, format!("cannot read {path}: {cause}"), Location::new(path, Range::default()))
 }
 
 /// The text for the editor and, once that would be too long, all of it for download.

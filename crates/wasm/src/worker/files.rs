@@ -7,6 +7,8 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use web_sys::{Blob, FileReaderSync};
 use xmlproof::diagnostics::limits::VALUE_BYTES;
+use xmlproof::diagnostics::wording::quote;
+use xmlproof::diagnostics::{Diagnostic, Location, Range, UNREADABLE_FILE};
 use xmlproof_protocol::Kind;
 
 /// Each read of a blob is a round trip to the browser, so reads are large.
@@ -141,6 +143,12 @@ impl Files {
     pub fn report_progress(&self, share: f64) {
         (self.on_progress)(share);
     }
+}
+
+/// Says why the file at `path` could not be read.
+pub(super) fn unreadable(path: &str, cause: &io::Error) -> Diagnostic {
+    let message = format!("cannot read {}: {cause}", quote(path));
+    Diagnostic::error(UNREADABLE_FILE, message, Location::new(path, Range::default()))
 }
 
 struct BlobReader {

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
-use xmlproof::diagnostics::wording::quote;
-use xmlproof::diagnostics::{Location, UNREADABLE_FILE};
 use xmlproof::validate::Verdict;
 use xmlproof::xml::{self, Reader, WellFormed};
 use xmlproof::xsd::{Schema, ValidateOptions};
@@ -12,6 +10,7 @@ use xmlproof::{Diagnostic, Diagnostics};
 use xmlproof_protocol::validate::{Check, CheckStream, Checked, Excerpt, FindEntry, Mark, Outcome, Survey};
 use xmlproof_protocol::{Kind, SchemaChoice};
 
+use super::files::unreadable;
 use super::{Compiled, Files, Handler, Run, Session};
 
 pub(super) const HANDLERS: &[Handler] =
@@ -142,8 +141,7 @@ fn read(files: &Files, schema: Option<&Schema>, path: &str) -> Diagnostics {
     };
     streamed.unwrap_or_else(|cause| {
         let mut diagnostics = Diagnostics::default();
-        let message = format!("cannot read {}: {cause}", quote(path));
-        diagnostics.push(Diagnostic::error(UNREADABLE_FILE, message, Location::new(path, Default::default())));
+        diagnostics.push(unreadable(path, &cause));
         diagnostics
     })
 }

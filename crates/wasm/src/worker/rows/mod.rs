@@ -143,7 +143,7 @@ fn for_each_batch(
     field: &str,
     mut take: impl FnMut(Batch) -> Result<bool, Box<Diagnostic>>,
 ) -> Result<(), Box<Diagnostic>> {
-    let unreadable = |error| Box::new(super::convert::unreadable(path, &error));
+    let unreadable = |error| Box::new(super::files::unreadable(path, &error));
     // CSV may have been pasted over JSON Lines, so here a file's name proves nothing.
     let is_csv =
         files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));
