@@ -19,6 +19,14 @@ pub fn App() -> Html {
     let store = use_new_store(on_notice.reform(Some));
     let library = use_library(&store);
 
+    // An offer such as Undo is about one workspace, and would overwrite the files of the next.
+    let (offers_action, dismiss) = (notice.as_ref().is_some_and(|notice| notice.action.is_some()), on_notice.clone());
+    use_effect_with(store.id.clone(), move |_| {
+        if offers_action {
+            dismiss.emit(None);
+        }
+    });
+
     let sidebar = use_state(|| matches_media("(width >= 1000px)") && preference(SIDEBAR).as_deref() != Some("false"));
     let (sidebar_open, tab, id) = (*sidebar, store.view.tab, store.id.clone());
     let toggle_sidebar = move |()| {

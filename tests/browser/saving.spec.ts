@@ -14,6 +14,7 @@ test("work survives a reload", async ({ app, page }) => {
 });
 
 test("a crash of the engine loses nothing, and the next edit starts another", async ({ app, page }) => {
+  await expect(app.status).toHaveText(/^Invalid/);
   await expect(app.file("order-1003.xml").getByRole("img")).toBeVisible();
   await page.keyboard.press("ControlOrMeta+b");
   await expect(app.files).toHaveCount(0);
@@ -41,6 +42,20 @@ test("two tabs see each other's edits, and neither overwrites the other's", asyn
   await page.reload();
   await expect(app.editor("XSD")).toHaveText("<from-the-second/>");
   await expect(app.editor("XML")).toHaveText("<from-the-first/>");
+});
+
+test("a name given in one tab is not undone by an edit in another", async ({ app, page, context, site }) => {
+  await app.saved();
+  const other = await App.open(await context.newPage(), site);
+  await other.button("Orders").click();
+  await other.page.getByRole("dialog").getByLabel("Name").fill("Renamed");
+  await other.button("Close").click();
+  await expect(app.button("Renamed")).toBeVisible();
+  await app.paste("XML", "<edited/>");
+  await expect(other.editor("XML")).toHaveText("<edited/>");
+  await app.saved();
+  await page.reload();
+  await expect(app.button("Renamed")).toBeVisible();
 });
 
 test("full storage is reported, and saving resumes with nothing missing", async ({ app, page }) => {
@@ -82,6 +97,15 @@ test("an example opens beside the user's work, which can be reopened and deleted
   await app.button("Delete Assertions").click();
   await app.button("Delete for good").click();
   await expect(page.getByRole("dialog")).toContainText("No other workspace");
+});
+
+test("Undo is not offered in another workspace, whose file it would overwrite", async ({ app }) => {
+  await app.paste("XML", "<mine/>");
+  await app.addFiles({ "orders.xsd": "<replacement/>" });
+  await expect(app.button("Undo")).toBeVisible();
+  await app.openExample("Data contract");
+  await expect(app.button("Data contract")).toBeVisible();
+  await expect(app.button("Undo")).toBeHidden();
 });
 
 test("a workspace that version 1 saved still opens", async ({ page, site }) => {

@@ -74,7 +74,7 @@ export function save(change: Stored): Promise<void> {
   for (const path of change.removed) files.set(path, undefined);
   for (const file of change.files) files.set(file.path, file);
   unsaved.set(change.head.id, { head: change.head, files });
-  if (change.files.length + change.removed.length > 0) otherTabs.postMessage(change);
+  otherTabs.postMessage(change);
   lastWrite = lastWrite.then(write, write);
   return lastWrite.catch(explain);
 }
