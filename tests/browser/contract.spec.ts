@@ -5,8 +5,6 @@ import { type App, expect, test } from "./app.js";
 
 const CASES = "crates/contract/tests/cases/test";
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
-/** The first SQL has to wait for DuckDB to load. */
-const SLOW = { timeout: 60_000 };
 
 interface Report {
   checks: { type: string; field: string | null; result: string; reason: string | null; diagnostics: { value?: unknown } | null }[];
@@ -14,7 +12,7 @@ interface Report {
 
 async function report(app: App): Promise<Report> {
   await app.button("JSON").click();
-  await expect(app.status).toHaveAttribute("aria-busy", "false", SLOW);
+  await expect(app.status).toHaveAttribute("aria-busy", "false");
   return JSON.parse((await app.download(app.button("Download report.json"))).bytes.toString()) as Report;
 }
 
@@ -123,11 +121,18 @@ test("SQL has a clock, but no file, URL, variable or way to change a table", asy
 
 test("an endless query gives way to the next edit", async ({ app }) => {
   await app.paste("Contract", withQueries(["SELECT 2"]));
-  await expect(app.status).toContainText("Invalid", SLOW);
+  await expect(app.status).toContainText("Invalid");
+  await app.page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message: { type?: string; data?: unknown }, transfer) {
+      if (message.type === "RUN_QUERY" && String(message.data).includes("sum(hash")) Object.assign(window, { endless: true });
+      post.call(this, message, transfer as StructuredSerializeOptions);
+    };
+  });
   await app.paste("Contract", withQueries(["SELECT sum(hash(range)) FROM range(1000000000000)"]));
-  await app.page.waitForTimeout(1500);
+  await app.page.waitForFunction(() => "endless" in window);
   await app.paste("Contract", withQueries(["SELECT 1"]));
-  await expect(app.status).toContainText(/^Valid/, SLOW);
+  await expect(app.status).toContainText(/^Valid/);
 });
 
 test.describe(() => {
@@ -136,11 +141,11 @@ test.describe(() => {
   test("DuckDB is kept for offline use", async ({ app, page, context }) => {
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     await app.paste("Contract", withQueries(["SELECT 1"]));
-    await expect(app.status).toContainText(/^Valid/, SLOW);
+    await expect(app.status).toContainText(/^Valid/);
     await context.setOffline(true);
     await page.reload();
     await app.openTab("Contract");
     await app.paste("Contract", withQueries(["SELECT 2"]));
-    await expect(app.problems).toContainText(["was 2, expected = 1"], SLOW);
+    await expect(app.problems).toContainText(["was 2, expected = 1"]);
   });
 });
