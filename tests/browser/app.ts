@@ -41,7 +41,7 @@ export class App {
 
   async openExample(title: string): Promise<void> {
     await this.button("Examples").click();
-    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).first().click();
     await expect(this.page.getByRole("dialog")).toBeHidden();
   }
 

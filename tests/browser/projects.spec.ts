@@ -1,9 +1,9 @@
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
-import { expect, test } from "./app.ts";
+import { type App, expect, test } from "./app.ts";
 import { LIST, element, schema } from "./schemas.ts";
 
 const zip = (files: Record<string, string>) =>
@@ -20,13 +20,29 @@ const PROJECT = {
   "__MACOSX/shop/docs/._good.xml": "\0",
 };
 
-test("a dropped zip is validated with no further click, each document by its own schema", async ({ app, page }) => {
-  const dataTransfer = await page.evaluateHandle((bytes) => {
+async function dropZip(app: App, bytes: Uint8Array) {
+  const dataTransfer = await app.page.evaluateHandle((base64) => {
     const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], "download.zip"));
+    transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], "download.zip"));
     return transfer;
-  }, [...zip(PROJECT)]);
+  }, Buffer.from(bytes).toString("base64"));
   await app.editor("XML").dispatchEvent("drop", { dataTransfer });
+}
+
+test("UBL dropped as a zip has its invoices validated with no further click", async ({ app }) => {
+  const folder = process.env.XMLPROOF_UBL ?? "";
+  test.skip(!folder, "XMLPROOF_UBL names no folder with the UBL 2.1 schemas and the invoices ubl-tc434-example*.xml");
+  const paths = (await readdir(folder, { recursive: true })).filter((path) => /\.(xsd|xml)$/i.test(path));
+  const files = await Promise.all(paths.map(async (path) => [`ubl/${path}`, await readFile(join(folder, path))] as const));
+  await dropZip(app, zipSync(Object.fromEntries(files)));
+  await expect(app.status).toHaveText(/^Valid .* UBL-Invoice-2.1.xsd/);
+  for (const invoice of ["ubl-tc434-example1.xml", "ubl-tc434-example2.xml", "ubl-tc434-example5.xml"]) {
+    await expect(app.file(invoice).getByRole("img")).toHaveAccessibleName("valid");
+  }
+});
+
+test("a dropped zip is validated with no further click, each document by its own schema", async ({ app, page }) => {
+  await dropZip(app, zip(PROJECT));
 
   await expect(app.status).toHaveText(/^Invalid 1 error in bad.XML, against main.xsd/);
   await expect(app.editor("XSD")).toContainText("parts/count.xsd");
