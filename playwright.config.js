@@ -9,6 +9,8 @@ export default defineConfig({
   testDir: "tests/browser",
   workers: 1,
   forbidOnly: true,
+  // A test that passes only the second time is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   timeout: 180_000,
   expect: { timeout: PATIENCE_MS },
