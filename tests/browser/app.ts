@@ -66,6 +66,9 @@ export class App {
   async paste(name: string, text: string): Promise<void> {
     await this.editor(name).press("ControlOrMeta+a");
     await this.editor(name).evaluate((editor, pasted) => {
+      // Again in the same task as the paste, since generated text may have arrived meanwhile.
+      const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+      editor.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true, bubbles: true, cancelable: true }));
       const event = new ClipboardEvent("paste", { clipboardData: new DataTransfer(), bubbles: true, cancelable: true });
       event.clipboardData?.setData("text/plain", pasted);
       editor.dispatchEvent(event);
