@@ -6,14 +6,13 @@ use hashbrown::HashSet;
 use xmlproof_diagnostics::wording::{one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Span};
 use xmlproof_xml::{XML_NAMESPACE, XMLNS_NAMESPACE, is_name_char, is_ncname};
+use xmlproof_xsd::components::XSD_NAMESPACE;
 
 use crate::codes::{CONTRACT_NO_SCHEMA, EXPORT_DIFFERS};
 use crate::model::{self, Contract, LogicalType, Property, XmlNode, custom};
 use crate::xml_out::XmlOut;
 use crate::yaml::Places;
 use simple::SimpleType;
-
-const XSD_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
 
 /// An XSD made from a contract.
 #[derive(Clone, Debug)]

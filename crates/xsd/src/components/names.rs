@@ -1,6 +1,7 @@
 //! Every name that a schema mentions, as a number. A document's names are looked up once and then only compared.
 
 use hashbrown::HashMap;
+pub use xmlproof_xml::XML_NAMESPACE;
 
 use super::NameTable;
 
@@ -8,8 +9,6 @@ use super::NameTable;
 pub const XSD_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
 /// The namespace of `xsi:type`, `xsi:nil` and the location hints.
 pub const XSI_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
-/// The namespace of `xml:lang` and its siblings.
-pub const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
 
 /// A namespace. Its number serves as the reader's `namespace_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
