@@ -10,7 +10,7 @@ use xmlproof::assist::{OutlineView, document, outline};
 use xmlproof::contract::{Contract, ImportOptions, import};
 use xmlproof::convert::{ToJsonOptions, ToXmlOptions, to_json, to_xml};
 use xmlproof::generate::{Inferrer, Split};
-use xmlproof::xsd::{CompileOptions, Files};
+use xmlproof::validate::{CompileOptions, Files};
 
 /// A few places, which move as the fuzzer changes the length.
 fn cursors(text: &str) -> impl Iterator<Item = usize> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use web_sys::Element;
 use xmlproof_diagnostics::Location;
 use xmlproof_protocol::assist::Draw;
-use xmlproof_protocol::assist::hints::{Description, Kind, OutlineNode, OutlineView};
+use xmlproof_protocol::hints::{Description, Kind, OutlineNode, OutlineView};
 use yew::prelude::*;
 
 use crate::components::{Button, Empty, Icon, Look, TextField};

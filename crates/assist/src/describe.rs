@@ -2,7 +2,7 @@
 
 use xmlproof_datatypes::{Datatype, FacetKind};
 use xmlproof_diagnostics::wording::one_of;
-use xmlproof_hints::Description;
+use xmlproof_protocol::hints::Description;
 use xmlproof_xsd::components::{
     AttributeId, AttributeUse, Components, Content, Derivations, ElementId, NameId, NamespaceId, NamespaceSet, Origin,
     Particle, Process, Term, TypeId, ValueConstraint, Variety, WildcardId,

@@ -23,4 +23,6 @@ pub mod schema_file;
 mod spot;
 
 pub use outline::outline;
-pub use xmlproof_hints::{Completion, Completions, Description, Hover, Kind, Outline, OutlineNode, OutlineView};
+pub use xmlproof_protocol::hints::{
+    Completion, Completions, Description, Hover, Kind, Outline, OutlineNode, OutlineView,
+};

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use xmlproof_hints::{Completion, Completions, Kind};
+use xmlproof_protocol::hints::{Completion, Completions, Kind};
 use xmlproof_xml::escape_attribute;
 
 use crate::place::Place;

@@ -5,7 +5,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::limits;
-use xmlproof_hints::{Description, Kind, Outline, OutlineNode, OutlineView};
+use xmlproof_protocol::hints::{Description, Kind, Outline, OutlineNode, OutlineView};
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{
     AttributeUse, Components, Compositor, Content, ElementId, Occurs, Origin, Particle, Term, TypeId, WildcardId,

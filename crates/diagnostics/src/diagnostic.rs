@@ -1,10 +1,10 @@
-//! The one diagnostic type, and a bounded list of them.
+//! The one diagnostic type.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fix, Location, limits};
+use crate::{Fix, Location, Setting};
 
 /// A kind of problem. Its name is stable, so scripts can rely on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,13 +13,23 @@ pub struct Code {
     pub name: &'static str,
     /// What it means, as listed in `docs/diagnostics.md`.
     pub meaning: &'static str,
+    /// Whether such an error says that a check could not be made, rather than that the input is wrong.
+    pub prevents_check: bool,
 }
 
 /// Declares a crate's [`Code`]s as constants, and `CODES` as the list of them all.
+///
+/// `(prevents_check)` after a name sets [`Code::prevents_check`].
 #[macro_export]
 macro_rules! codes {
-    ($($constant:ident = $name:literal: $meaning:literal,)*) => {
-        $(#[doc = $meaning] pub const $constant: $crate::Code = $crate::Code { name: $name, meaning: $meaning };)*
+    (@marked) => { false };
+    (@marked prevents_check) => { true };
+    ($($constant:ident = $name:literal $(($mark:ident))?: $meaning:literal,)*) => {
+        $(
+            #[doc = $meaning]
+            pub const $constant: $crate::Code =
+                $crate::Code { name: $name, meaning: $meaning, prevents_check: $crate::codes!(@marked $($mark)?) };
+        )*
         /// Every code declared here.
         pub const CODES: &[$crate::Code] = &[$($constant),*];
     };
@@ -57,6 +67,10 @@ pub struct Diagnostic {
     pub message: String,
     /// What was expected, or a way out.
     pub help: Option<String>,
+    /// The setting that the way out needs.
+    pub setting: Option<Setting>,
+    /// As [`Code::prevents_check`].
+    pub prevents_check: bool,
     /// The narrowest range that shows the mistake.
     pub location: Location,
     /// The way from the root to the place: `/order/status` in XML, `$.order[1]` in JSON.
@@ -70,7 +84,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    fn start(&self) -> (&str, u64) {
+    pub(crate) fn start(&self) -> (&str, u64) {
         (&self.location.file, self.location.range.start.offset)
     }
 
@@ -82,6 +96,8 @@ impl Diagnostic {
             rule: None,
             message: message.into(),
             help: None,
+            setting: None,
+            prevents_check: code.prevents_check,
             location,
             path: None,
             schema_location: None,
@@ -115,6 +131,11 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Names the setting that the help is about.
+    pub fn with_setting(self, setting: Setting) -> Self {
+        Self { setting: Some(setting), ..self }
+    }
+
     /// Adds the path from the root.
     pub fn with_path(self, path: impl Into<String>) -> Self {
         Self { path: Some(path.into()), ..self }
@@ -146,66 +167,3 @@ impl std::fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// The diagnostics of one input: the first so many in full, and a count of all errors.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostics {
-    /// Those kept.
-    pub kept: Vec<Diagnostic>,
-    /// All errors, kept or not.
-    pub error_count: u64,
-    limit: usize,
-}
-
-impl Default for Diagnostics {
-    fn default() -> Self {
-        Self::keeping(limits::DIAGNOSTICS_KEPT)
-    }
-}
-
-impl Diagnostics {
-    /// An empty list that keeps up to `limit` errors, and at least one so that a verdict has its reason.
-    pub fn keeping(limit: usize) -> Self {
-        Self { kept: Vec::new(), error_count: 0, limit: limit.max(1) }
-    }
-
-    /// Whether a further error would be kept.
-    pub fn has_room(&self) -> bool {
-        self.error_count < self.limit as u64
-    }
-
-    /// Counts an error, and words it only if it is kept. Returns its index in [`Self::kept`] if so.
-    pub fn error_with(&mut self, build: impl FnOnce() -> Diagnostic) -> Option<usize> {
-        let index = self.has_room().then(|| {
-            self.kept.push(build());
-            self.kept.len() - 1
-        });
-        self.error_count += 1;
-        index
-    }
-
-    /// Takes back the kept error at `index`, which turned out to follow from another.
-    pub fn retract(&mut self, index: usize) {
-        self.kept.remove(index);
-        self.error_count -= 1;
-    }
-
-    /// Adds an error or a warning. Warnings never crowd out errors.
-    pub fn push(&mut self, diagnostic: Diagnostic) {
-        if diagnostic.is_error() {
-            self.error_with(|| diagnostic);
-        } else if self.kept.len() < self.limit {
-            self.kept.push(diagnostic);
-        }
-    }
-
-    /// Puts the kept diagnostics in the order of their files, and of the text in each.
-    pub fn sort(&mut self) {
-        tiny_sort::stable::sort_by(&mut self.kept, |a, b| a.start().cmp(&b.start()));
-    }
-
-    /// Whether there is no error.
-    pub fn is_valid(&self) -> bool {
-        self.error_count == 0
-    }
-}

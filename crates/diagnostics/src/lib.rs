@@ -5,15 +5,23 @@
 
 mod diagnostic;
 mod fix;
+mod flat;
 pub mod limits;
+mod list;
 mod position;
+mod setting;
+mod verdict;
 pub mod wording;
 
-pub use diagnostic::{Code, Diagnostic, Diagnostics, Related, Severity};
+pub use diagnostic::{Code, Diagnostic, Related, Severity};
 pub use fix::{Edit, Fix};
+pub use flat::{FlatDiagnostic, serialize_flat};
+pub use list::Diagnostics;
 pub use position::{Location, Locator, Position, Range, Span};
+pub use setting::Setting;
+pub use verdict::Verdict;
 
 codes! {
-    LIMIT_EXCEEDED = "limit-exceeded": "The input is past one of the stated limits.",
-    UNREADABLE_FILE = "unreadable-file": "A file could not be opened or read.",
+    LIMIT_EXCEEDED = "limit-exceeded" (prevents_check): "The input is past one of the stated limits.",
+    UNREADABLE_FILE = "unreadable-file" (prevents_check): "A file could not be opened or read.",
 }

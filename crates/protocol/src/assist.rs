@@ -1,9 +1,8 @@
 //! Jobs of schema-aware editing. Their offsets and spans count UTF-16 units, as the editor does; locations do not.
 
 use serde::{Deserialize, Serialize};
-pub use xmlproof_hints as hints;
-use xmlproof_hints::{Completions, Hover, Outline, OutlineView};
 
+use crate::hints::{Completions, Hover, Outline, OutlineView};
 use crate::{Job, Kind, SchemaChoice};
 
 /// A place in an XML document or an XSD.

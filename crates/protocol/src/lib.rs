@@ -8,6 +8,7 @@ pub mod contract;
 pub mod convert;
 mod download;
 pub mod edit;
+pub mod hints;
 mod kind;
 mod message;
 pub mod rows;

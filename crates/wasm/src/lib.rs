@@ -1,6 +1,6 @@
 //! The engine as one WebAssembly module.
 //!
-//! The modules at this level are the JavaScript API of the npm package. [`worker`] answers the page.
+//! The modules at this level are the JavaScript API of the npm package. `worker` answers the page.
 
 mod contract;
 mod convert;
@@ -10,4 +10,4 @@ mod js;
 mod output;
 mod rows;
 mod validate;
-pub mod worker;
+mod worker;

@@ -5,13 +5,13 @@ use js_sys::{Array, Map, Object};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use xmlproof::diagnostics::limits;
+use xmlproof::validate::resolve_location;
 use xmlproof::validate::{self as engine, Compilation, CompileOptions, DocumentReport, Files, SchemaReport, Version};
 use xmlproof::xml::{Reader, Source, WellFormed};
-use xmlproof::xsd::resolve_location;
 use xmlproof::{Diagnostic, Diagnostics};
+use xmlproof_worker::outline::SchemaOutline;
 
 use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::worker::outline::SchemaOutline;
 
 /// What diagnostics call a schema that was given no name.
 pub(crate) const SCHEMA_NAME: &str = "schema.xsd";

@@ -2,7 +2,7 @@
 
 xmlproof_diagnostics::codes! {
     INVALID_ENCODING = "invalid-encoding": "The bytes are not in the encoding that the document declares or implies.",
-    UNSUPPORTED_ENCODING = "unsupported-encoding": "The document is in an encoding that cannot be read.",
+    UNSUPPORTED_ENCODING = "unsupported-encoding" (prevents_check): "The document is in an encoding that cannot be read.",
     FORBIDDEN_CHARACTER = "forbidden-character": "XML cannot hold this character, not even as a reference.",
     UNESCAPED_CHARACTER = "unescaped-character": "A `&`, `<` or `]]>` that is meant as text is not escaped.",
     MALFORMED_DECLARATION = "malformed-declaration": "The XML declaration is misspelt or is not at the very start.",
@@ -21,5 +21,5 @@ xmlproof_diagnostics::codes! {
     INVALID_NAMESPACE_DECLARATION = "invalid-namespace-declaration": "A prefix is bound to nothing, or a reserved prefix or namespace is rebound.",
     UNDECLARED_ENTITY = "undeclared-entity": "A reference names an entity that is not declared.",
     INVALID_ENTITY = "invalid-entity": "An entity refers to itself, or cannot be used in this place.",
-    EXTERNAL_ENTITY = "external-entity": "Part of the document is in an external entity or DTD. These are never opened, so it could not be checked.",
+    EXTERNAL_ENTITY = "external-entity" (prevents_check): "Part of the document is in an external entity or DTD. These are never opened, so it could not be checked.",
 }

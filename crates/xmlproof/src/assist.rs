@@ -1,3 +1,6 @@
 //! Help for editors: completion, hover with the place of the declaration, and a schema's outline.
 
-pub use xmlproof_assist::*;
+pub use xmlproof_assist::{
+    Completion, Completions, Description, Hover, Kind, Outline, OutlineNode, OutlineView, document, outline,
+    schema_file,
+};

@@ -6,15 +6,15 @@
 pub mod assist;
 pub mod contract;
 pub mod convert;
+pub mod diagnostics;
 pub mod format;
 pub mod generate;
 pub mod rows;
 pub mod validate;
+pub mod xml;
 
-pub use xmlproof_diagnostics as diagnostics;
 pub use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity};
-pub use xmlproof_xml as xml;
-pub use xmlproof_xsd as xsd;
+pub use xmlproof_xml::Source;
 pub use xmlproof_xsd::Schema;
 
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use xmlproof_datatypes::Version;
-use xmlproof_diagnostics::{Diagnostic, Diagnostics};
+use xmlproof_diagnostics::Diagnostics;
 use xmlproof_xml::Source;
 
 use crate::components::{Components, ElementId, TypeId};
@@ -81,16 +81,11 @@ impl Schema {
         if newer.diagnostics.error_count < older.diagnostics.error_count { newer } else { older }
     }
 
-    /// Compiles a schema that is one file, which diagnostics call `schema.xsd`. The error is its first mistake.
-    pub fn parse<'a>(xsd: impl Into<Source<'a>>) -> Result<Self, Box<Diagnostic>> {
-        let compilation =
+    /// Compiles a schema that is one file, which diagnostics call `schema.xsd`.
+    pub fn parse<'a>(xsd: impl Into<Source<'a>>) -> Result<Self, Diagnostics> {
+        let Compilation { schema, diagnostics, .. } =
             Self::compile(&["schema.xsd"], &Files::from_iter([("schema.xsd", xsd)]), &CompileOptions::default());
-        compilation
-            .diagnostics
-            .kept
-            .into_iter()
-            .find(Diagnostic::is_error)
-            .map_or(Ok(compilation.lenient), |error| Err(Box::new(error)))
+        schema.ok_or(diagnostics)
     }
 
     fn finish(loaded: Loaded, version: Version, is_strict: bool) -> Compilation {

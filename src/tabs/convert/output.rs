@@ -52,7 +52,7 @@ pub fn OutputPane(OutputPaneProps { answer }: &OutputPaneProps) -> Html {
     let (name, usable) = (name.unwrap_or_default(), if is_stale { Text::default() } else { text.clone() });
     let actions = match download {
         Some(all) => {
-            let onclick = move |()| browser::download_blob(&name, &all.0);
+            let onclick = move |()| browser::download_blob(&name, &all.to_blob());
             html! { <Button label="Download the output" icon={Icon::DOWNLOAD} look={Look::IconOnly} {onclick} /> }
         }
         None => html! {

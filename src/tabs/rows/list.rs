@@ -60,7 +60,7 @@ pub fn RowList(RowListProps { answer, on_pick, selected }: &RowListProps) -> Htm
     };
     let saved = routed
         .map(|(route, output)| (output_names(&route.path)[usize::from(rejected)].clone(), output.download.clone()));
-    let onclick = move |()| saved.iter().for_each(|(name, download)| browser::download_blob(name, &download.0));
+    let onclick = move |()| saved.iter().for_each(|(name, download)| browser::download_blob(name, &download.to_blob()));
     let actions = html! {
         <Button label={format!("Download the {}", label.to_lowercase())} icon={Icon::DOWNLOAD} look={Look::IconOnly} {onclick}
             disabled={count == 0} />

@@ -1,6 +1,6 @@
 //! The attributes that the cursor's tag may still take.
 
-use xmlproof_hints::Completion;
+use xmlproof_protocol::hints::Completion;
 use xmlproof_xsd::components::{AttributeId, AttributeUse, NameId, NamespaceId, Space, TypeId, XSI_NAMESPACE};
 
 use super::values::fixed;

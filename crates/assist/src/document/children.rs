@@ -1,7 +1,7 @@
 //! The elements that may stand at the cursor: after the siblings before it, and before those after it.
 
 use hashbrown::HashSet;
-use xmlproof_hints::Completion;
+use xmlproof_protocol::hints::Completion;
 use xmlproof_xsd::components::{Content, ElementId, NamespaceId, Particle, Symbol, Term, WildcardId};
 use xmlproof_xsd::content::{ContentModel, Cursor};
 

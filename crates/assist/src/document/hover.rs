@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use xmlproof_hints::{Description, Hover};
+use xmlproof_protocol::hints::{Description, Hover};
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{Origin, TypeId, XSI_NAMESPACE};
 

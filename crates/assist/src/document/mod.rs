@@ -11,7 +11,7 @@ mod values;
 
 pub use hover::hover;
 use xmlproof_datatypes::DateTime;
-use xmlproof_hints::Completions;
+use xmlproof_protocol::hints::Completions;
 use xmlproof_xpath::Tree;
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{

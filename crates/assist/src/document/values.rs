@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hashbrown::HashSet;
 use xmlproof_datatypes::{Builtin, Data, Datatype, Facet, Literal, Value};
-use xmlproof_hints::{Completion, Completions, Kind};
+use xmlproof_protocol::hints::{Completion, Completions, Kind};
 use xmlproof_xsd::components::{Origin, TypeId, ValueConstraint, XSI_NAMESPACE};
 
 use super::Site;

@@ -1,7 +1,7 @@
 //! One sentence on each word of the schema language.
 
 use xmlproof_datatypes::{Builtin, Datatype, Version};
-use xmlproof_hints::Description;
+use xmlproof_protocol::hints::Description;
 use xmlproof_xsd::vocabulary::Construct;
 
 use crate::describe::{note, note_values, titled};

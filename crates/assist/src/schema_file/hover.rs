@@ -2,7 +2,7 @@
 
 use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::{Location, Range};
-use xmlproof_hints::{Description, Hover};
+use xmlproof_protocol::hints::{Description, Hover};
 use xmlproof_xsd::components::{Components, Space, XSD_NAMESPACE};
 use xmlproof_xsd::vocabulary::ValueKind;
 use xmlproof_xsd::{Schema, resolve_location};

@@ -9,7 +9,7 @@ mod values;
 
 pub use hover::hover;
 pub use index::Index;
-use xmlproof_hints::{Completion, Completions};
+use xmlproof_protocol::hints::{Completion, Completions};
 use xmlproof_xsd::components::{XML_NAMESPACE, XSD_NAMESPACE};
 use xmlproof_xsd::vocabulary::{AttributeRule, Construct, Slot};
 

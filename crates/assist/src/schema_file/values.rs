@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use xmlproof_datatypes::Builtin;
-use xmlproof_hints::{Completion, Completions, Kind};
+use xmlproof_protocol::hints::{Completion, Completions, Kind};
 use xmlproof_xsd::components::{Space, XSD_NAMESPACE};
 use xmlproof_xsd::vocabulary::{Construct, ValueKind};
 

@@ -8,11 +8,12 @@ use xmlproof::diagnostics::{Location, Range};
 use xmlproof::validate::{DocumentReport, Verdict};
 use xmlproof::xml::{Unwritable, Writer, is_char};
 
+use super::help::help;
 use super::text::one_line;
 use super::{inert, level};
 
 fn with_help(diagnostic: &Diagnostic) -> String {
-    [&diagnostic.message].into_iter().chain(&diagnostic.help).map(String::as_str).collect::<Vec<_>>().join("\n")
+    help(diagnostic).map_or_else(|| diagnostic.message.clone(), |help| format!("{}\n{help}", diagnostic.message))
 }
 
 /// The workflow command that makes GitHub Actions show `diagnostic` at its place, with a line end.

@@ -3,6 +3,7 @@
 pub mod ci;
 mod excerpts;
 mod head;
+pub mod help;
 mod text;
 
 use std::io::{self, IsTerminal, Write};

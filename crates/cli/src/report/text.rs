@@ -7,6 +7,7 @@ use xmlproof::Diagnostic;
 use xmlproof::diagnostics::{Location, Range};
 
 use super::excerpts::Excerpts;
+use super::help::help;
 use super::inert;
 
 /// Longer help would push the line off the screen, so it goes below.
@@ -49,7 +50,7 @@ pub fn render(diagnostics: &[Diagnostic], held: &[(&str, &[u8])], in_colour: boo
 /// `error[code]: file:line:column: message (help)`.
 pub fn one_line(diagnostic: &Diagnostic) -> String {
     let (level, code) = (super::level(diagnostic), &diagnostic.code);
-    let line = match &diagnostic.help {
+    let line = match help(diagnostic) {
         Some(help) => format!("{level}[{code}]: {diagnostic} ({help})"),
         None => format!("{level}[{code}]: {diagnostic}"),
     };
@@ -59,7 +60,8 @@ pub fn one_line(diagnostic: &Diagnostic) -> String {
 fn groups<'a>(diagnostic: &'a Diagnostic, excerpts: &'a Excerpts<'a>) -> Vec<Group<'a>> {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let fits = |help: &&str| help.len() <= LONGEST_LABEL && excerpts.at(&diagnostic.location).is_some();
-    let label = diagnostic.help.as_deref().filter(fits);
+    let help = help(diagnostic);
+    let label = help.as_deref().filter(fits);
     let related = diagnostic.related.iter().map(|related| (&related.location, related.message.as_str()));
     let others = related.chain(diagnostic.schema_location.iter().map(|location| (location, "the rule is here")));
     let others = others.map(|(location, label)| (location, AnnotationKind::Context, Some(label)));
@@ -88,7 +90,7 @@ fn groups<'a>(diagnostic: &'a Diagnostic, excerpts: &'a Excerpts<'a>) -> Vec<Gro
     }
 
     let fixes = diagnostic.fixes.iter().map(|fix| fix.title.as_str());
-    let helps = diagnostic.help.as_deref().filter(|_| label.is_none()).into_iter().chain(fixes);
+    let helps = help.as_deref().filter(|_| label.is_none()).into_iter().chain(fixes);
     let path = diagnostic.path.iter().map(|path| format!("at {path}"));
     let note = path.chain(diagnostic.rule.iter().map(|rule| format!("rule {rule}"))).collect::<Vec<_>>().join("; ");
     let helps = helps.map(|help| Level::HELP.message(inert(help)));

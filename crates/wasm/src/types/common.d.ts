@@ -26,6 +26,8 @@ export interface Diagnostic extends Place {
   rule: string | null;
   message: string;
   help: string | null;
+  /** The option that the help is about, such as `payload`. */
+  setting?: string;
   endLine: number;
   endColumn: number;
   /** The way from the root: `/order/status` in XML, `$.order[1]` in JSON. */

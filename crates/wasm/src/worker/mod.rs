@@ -1,48 +1,45 @@
-//! The page's side of the module: takes requests, keeps a [`Session`], and runs jobs in it.
-//!
-//! Each feature has a module that implements [`Run`] for its jobs and lists them in `HANDLERS`.
+//! The page's side of the module: carries requests to the jobs of `xmlproof-worker`, and their answers back.
 
-mod assist;
-mod contract;
-mod convert;
-mod documents;
-mod download;
-mod edit;
-mod entry;
-mod files;
-pub(crate) mod outline;
-mod rows;
-mod schemas;
-mod session;
-mod validate;
+mod host;
+
+use std::rc::Rc;
 
 use js_sys::Function;
 use serde_wasm_bindgen::{Error, from_value, to_value};
 use wasm_bindgen::prelude::*;
-use xmlproof_protocol::{Job, Reply, Request};
+use xmlproof_protocol::{Reply, Request, assist, contract, convert, edit, rows, validate};
+use xmlproof_worker::{Content, Run, Session};
 
-pub use files::{Content, File, Files};
-pub use schemas::Compiled;
-pub use session::Session;
+use self::host::{BlobStream, Browser};
 
-const FEATURES: &[&[Handler]] =
-    &[validate::HANDLERS, edit::HANDLERS, assist::HANDLERS, contract::HANDLERS, convert::HANDLERS, rows::HANDLERS];
-
-/// The worker's half of a [`Job`].
-pub trait Run: Job {
-    /// Answers the job.
-    fn run(self, session: &mut Session) -> Self::Output;
-}
+const HANDLERS: &[Handler] = &[
+    Handler::of::<assist::Complete>(),
+    Handler::of::<assist::Describe>(),
+    Handler::of::<assist::Draw>(),
+    Handler::of::<contract::Import>(),
+    Handler::of::<contract::Test>(),
+    Handler::of::<convert::Convert>(),
+    Handler::of::<edit::Open>(),
+    Handler::of::<edit::Format>(),
+    Handler::of::<edit::Sample>(),
+    Handler::of::<edit::Infer>(),
+    Handler::of::<rows::Route>(),
+    Handler::of::<rows::List>(),
+    Handler::of::<rows::Inspect>(),
+    Handler::of::<validate::FindEntry>(),
+    Handler::of::<validate::Check>(),
+    Handler::of::<validate::CheckStream>(),
+    Handler::of::<validate::Survey>(),
+];
 
 /// Runs one type of job, from and to JavaScript values.
-pub struct Handler {
+struct Handler {
     name: &'static str,
     run: fn(&mut Session, JsValue) -> Result<JsValue, Error>,
 }
 
 impl Handler {
-    /// The handler of `J`.
-    pub const fn of<J: Run>() -> Self {
+    const fn of<J: Run>() -> Self {
         Self { name: J::NAME, run: |session, job| to_value(&from_value::<J>(job)?.run(session)) }
     }
 }
@@ -60,9 +57,7 @@ impl PageWorker {
     #[wasm_bindgen(constructor, skip_typescript)]
     pub fn new(post: Function) -> Self {
         std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-        let post_progress = post.clone();
-        let on_progress = move |share| drop(reply(&post_progress, &Reply::Progress(share), &JsValue::UNDEFINED));
-        Self { session: Session::new(on_progress), post }
+        Self { session: Session::new(Browser { post: post.clone() }), post }
     }
 
     /// Handles one message of the page.
@@ -71,11 +66,12 @@ impl PageWorker {
         match from_value(request)? {
             Request::Put(path, kind) => {
                 let text = payload.as_string().map(|text| Content::Text(text.into()));
-                self.session.files.put(path, kind, text.unwrap_or_else(|| Content::Blob(payload.unchecked_into())));
+                let stream = || Content::Stream(Rc::new(BlobStream(payload.unchecked_into())));
+                self.session.files.put(path, kind, text.unwrap_or_else(stream));
             }
             Request::Remove(path) => self.session.files.remove(&path),
             Request::Run(name) => {
-                let handler = FEATURES.iter().copied().flatten().find(|handler| handler.name == name);
+                let handler = HANDLERS.iter().find(|handler| handler.name == name);
                 let handler = handler.ok_or_else(|| JsError::new(&format!("there is no job named {name}")))?;
                 reply(&self.post, &Reply::Done, &(handler.run)(&mut self.session, payload)?)?;
             }

@@ -18,13 +18,17 @@ mod report;
 
 pub use excerpts::{Excerpt, excerpts};
 pub use hints::{HintReader, HintedSchemas};
-pub use report::{DocumentReport, FlatDiagnostic, Report, SchemaReport, Verdict, serialize_flat};
-pub use xmlproof_xsd::{Compilation, CompileOptions, Files, Resolver, Schema, ValidateOptions, Validator, Version};
+pub use report::{DocumentReport, Report, SchemaReport};
+pub use xmlproof_diagnostics::{FlatDiagnostic, Verdict, serialize_flat};
+pub use xmlproof_xsd::{
+    Compilation, CompileOptions, Files, Resolver, Schema, ValidateOptions, Validator, Version, codes as xsd_codes,
+    resolve_location,
+};
 
 /// The reasons for which a document has no schema to be checked against.
 pub mod codes {
     xmlproof_diagnostics::codes! {
-        NO_SCHEMA = "no-schema": "No schema was given and the document names none, so it could not be checked.",
+        NO_SCHEMA = "no-schema" (prevents_check): "No schema was given and the document names none, so it could not be checked.",
         UNUSABLE_HINT = "unusable-hint": "An `xsi:schemaLocation` names a URL, a missing file or a file that is no schema. An error if it is the root's only schema.",
     }
 }

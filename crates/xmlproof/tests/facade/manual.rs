@@ -21,9 +21,9 @@ fn assert_page_ends_with(page: &str, generated: &str) {
 #[test]
 fn every_code_is_listed_once() {
     let areas: [(&str, &[&[Code]]); 8] = [
-        ("Any input", &[xmlproof::diagnostics::CODES, xmlproof::validate::codes::CODES]),
+        ("Any input", &[xmlproof_diagnostics::CODES, xmlproof::validate::codes::CODES]),
         ("XML syntax", &[xmlproof::xml::codes::CODES]),
-        ("Schemas and documents", &[xmlproof::xsd::codes::CODES]),
+        ("Schemas and documents", &[xmlproof_xsd::codes::CODES]),
         ("Values and facets", &[xmlproof_datatypes::codes::CODES]),
         ("Contracts", &[xmlproof_contract::codes::CODES]),
         ("Conversion", &[xmlproof_convert::codes::CODES]),
@@ -33,9 +33,9 @@ fn every_code_is_listed_once() {
     let (mut tables, mut names) = (String::new(), BTreeSet::new());
     for (area, lists) in areas {
         tables += &format!("\n## {area}\n\n| Code | Meaning |\n|---|---|\n");
-        for Code { name, meaning } in lists.concat() {
+        for Code { name, meaning, prevents_check } in lists.concat() {
             assert!(names.insert(name), "`{name}` has two meanings");
-            tables += &format!("| `{name}` | {meaning} |\n");
+            tables += &format!("| `{name}`{} | {meaning} |\n", if prevents_check { " †" } else { "" });
         }
     }
     assert_page_ends_with("diagnostics.md", &tables);

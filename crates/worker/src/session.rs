@@ -1,10 +1,11 @@
 //! What a worker remembers between jobs.
 
 use std::any::{Any, TypeId};
+use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::Files;
+use crate::{Files, Host};
 
 /// The workspace's files, and whatever jobs keep to answer faster.
 ///
@@ -16,9 +17,9 @@ pub struct Session {
 }
 
 impl Session {
-    /// A session with no files. `on_progress` hears what share of a streamed file has been read.
-    pub fn new(on_progress: impl Fn(f64) + 'static) -> Self {
-        Self { files: Files::new(on_progress), caches: HashMap::new() }
+    /// A session with no files.
+    pub fn new(host: impl Host + 'static) -> Self {
+        Self { files: Files::new(Rc::new(host)), caches: HashMap::new() }
     }
 
     /// Lends `work` the session's one value of type `T`, which lasts from job to job.

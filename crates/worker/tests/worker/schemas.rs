@@ -1,10 +1,12 @@
-//! The worker's session, natively: which schema it picks, and when it compiles.
+//! Which schema the worker picks, and when it compiles.
 
 use std::rc::Rc;
 
 use xmlproof_protocol::validate::{Check, Outcome, Survey};
 use xmlproof_protocol::{Kind, SchemaChoice};
-use xmlproof_wasm::worker::{Content, Run, Session};
+use xmlproof_worker::{Content, Run, Session};
+
+use crate::TestHost;
 
 /// Adds a file. The text of a schema is what follows the `xs:schema` in its start tag.
 fn put(session: &mut Session, path: &str, text: &str) {
@@ -14,7 +16,7 @@ fn put(session: &mut Session, path: &str, text: &str) {
 }
 
 fn session(files: &[(&str, &str)]) -> Session {
-    let mut session = Session::new(|_| {});
+    let mut session = Session::new(TestHost);
     files.iter().for_each(|(path, text)| put(&mut session, path, text));
     session
 }

@@ -8,11 +8,8 @@ use xmlproof::{Diagnostic, Diagnostics, convert};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::{Format, Infer, Inferred, Open, Opened, Sample, Sampled};
 
-use super::outline::Root;
-use super::{Files, Handler, Run, Session};
-
-pub(super) const HANDLERS: &[Handler] =
-    &[Handler::of::<Open>(), Handler::of::<Format>(), Handler::of::<Sample>(), Handler::of::<Infer>()];
+use crate::outline::Root;
+use crate::{Files, Run, Session};
 
 const INDENT: usize = 2;
 /// Files that start with `<`, and come with schemas without being documents to check.
@@ -22,7 +19,7 @@ impl Run for Open {
     fn run(self, session: &mut Session) -> Vec<Opened> {
         let files = &session.files;
         let mut room = FILE_SET_BYTES as u64;
-        let open = |(path, file): (&str, &super::File)| {
+        let open = |(path, file): (&str, &crate::File)| {
             let kind = Kind::of(path).or_else(|| is_document(files, path).then_some(Kind::Document))?;
             // A schema is compiled whole, so streaming it would save nothing.
             let is_held = file.size() <= room && (kind == Kind::Schema || file.size() <= EDITOR_BYTES as u64);

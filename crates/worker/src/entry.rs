@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 use hashbrown::{HashMap, HashSet};
 use xmlproof_protocol::{Kind, SchemaChoice};
 
-use super::outline::{Root, SchemaOutline};
-use super::{File, Files};
+use crate::outline::{Root, SchemaOutline};
+use crate::{File, Files};
 
 /// The outline of each schema, with the revision that it was read from.
 #[derive(Default)]
-pub(super) struct Entries {
+pub(crate) struct Entries {
     outlines: HashMap<String, (u64, SchemaOutline)>,
     /// Each entry with all its parts, itself among them.
     entries: HashMap<String, HashSet<String>>,

@@ -5,13 +5,13 @@ use std::io;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
+use xmlproof::validate::{Compilation, CompileOptions, Resolver, Schema, Version};
 use xmlproof::xml::Source;
-use xmlproof::xsd::{Compilation, CompileOptions, Resolver, Schema, Version};
 use xmlproof_protocol::validate::XsdVersion;
 use xmlproof_protocol::{Kind, SchemaChoice};
 
-use super::entry::Entries;
-use super::{Content, Files, Session};
+use crate::entry::Entries;
+use crate::{Content, Files, Session};
 
 /// How many compiled schemas are kept.
 const KEPT: usize = 32;
@@ -102,7 +102,7 @@ impl Resolver for Recorder<'_> {
     fn siblings(&self, entry: &str) -> Vec<String> {
         self.listed.set(true);
         let paths = schema_paths(self.files);
-        paths.iter().map(|path| (path, "")).collect::<xmlproof::xsd::Files>().siblings(entry)
+        paths.iter().map(|path| (path, "")).collect::<xmlproof::validate::Files>().siblings(entry)
     }
 }
 

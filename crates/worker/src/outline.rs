@@ -3,17 +3,18 @@
 use hashbrown::HashSet;
 use roxmltree::{Document, ParsingOptions};
 use xmlproof::Diagnostic;
+use xmlproof::validate::resolve_location;
 use xmlproof::xml::{Context, EndTag, Handler, Reader, StartTag, Text};
-use xmlproof::xsd::resolve_location;
 
-use super::{Content, Files};
+use crate::{Content, Files};
 
 /// A document is read in pieces of this size until its root has been seen.
 const STEP_BYTES: usize = 1024;
 
 /// The top level of one schema document.
 #[derive(Debug, Default)]
-pub(crate) struct SchemaOutline {
+pub struct SchemaOutline {
+    /// Its target namespace.
     pub namespace: String,
     /// The names of its global elements.
     pub elements: HashSet<String>,
@@ -46,7 +47,7 @@ impl SchemaOutline {
 
 /// The root element of a document.
 #[derive(Debug)]
-pub(super) struct Root {
+pub(crate) struct Root {
     pub namespace: String,
     pub local: String,
     /// The words of its `xsi:schemaLocation` and `xsi:noNamespaceSchemaLocation`.
@@ -65,7 +66,7 @@ impl Root {
                     rest = after;
                 }
             }
-            Content::Blob(_) => reader.feed::<dyn Handler>(&files.head(path).ok()?, &mut found),
+            Content::Stream(_) => reader.feed::<dyn Handler>(&files.head(path).ok()?, &mut found),
         }
         reader.finish::<dyn Handler>(&mut found);
         found.0

@@ -1,6 +1,6 @@
 //! What schema-aware editing answers with, as plain data.
 //!
-//! `xmlproof-assist` works these out. They are apart from it so that the page can draw them and link no engine.
+//! `xmlproof-assist` works these out, and the page draws them.
 //! Every text here is plain: markup from a schema's documentation is never passed on as markup.
 
 use serde::{Deserialize, Serialize};

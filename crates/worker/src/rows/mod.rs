@@ -12,10 +12,7 @@ use xmlproof_protocol::Job;
 use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
 
 use self::listing::{Detail, Listing};
-use super::download::DownloadWriter;
-use super::{Files, Handler, Run, Session};
-
-pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Route>(), Handler::of::<List>(), Handler::of::<Inspect>()];
+use crate::{Files, Run, Session};
 
 const CAUSES_SHOWN: usize = 20;
 /// Input is cut into batches of about this size, so that a batch is still in the processor's cache when it is checked.
@@ -113,7 +110,7 @@ fn route(
     listing: &mut Listing,
 ) -> Result<(Routed, Vec<Diagnostic>), Box<Diagnostic>> {
     let (mut checker, mut joiner) = (Checker::new(schema, field), Joiner::new(field));
-    let (mut valid, mut errors) = (DownloadWriter::default(), DownloadWriter::default());
+    let (mut valid, mut errors) = (files.host().download(), files.host().download());
     for_each_batch(files, &job.path, field, |batch| {
         let (checked, mut routed) = (checker.check(batch), Default::default());
         listing.add(&checked, &mut checker);
@@ -143,7 +140,7 @@ fn for_each_batch(
     field: &str,
     mut take: impl FnMut(Batch) -> Result<bool, Box<Diagnostic>>,
 ) -> Result<(), Box<Diagnostic>> {
-    let unreadable = |error| Box::new(super::files::unreadable(path, &error));
+    let unreadable = |error| Box::new(crate::files::unreadable(path, &error));
     // CSV may have been pasted over JSON Lines, so here a file's name proves nothing.
     let is_csv =
         files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));

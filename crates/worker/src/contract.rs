@@ -9,12 +9,9 @@ use xmlproof::contract::{self, Check, Contract, ImportOptions, Node, Preview, Re
 use xmlproof::diagnostics::wording::count;
 use xmlproof_protocol::contract::{Import, Imported, Outcome, QuietCheck, Records, SqlJob, Test, Tested, View};
 
-use super::documents::Documents;
-use super::outline::Root;
-use super::{Files, Handler, Run, Session};
-use crate::contract::now;
-
-pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Import>(), Handler::of::<Test>()];
+use crate::documents::Documents;
+use crate::outline::Root;
+use crate::{Files, Run, Session};
 
 const OFFENDERS_KEPT: usize = 50;
 const OFFENDERS_LISTED: usize = 5;
@@ -63,7 +60,8 @@ impl Run for Test {
             records_kept,
             ..TestOptions::default()
         };
-        let (mut test, mut answers, mut sql) = (contract::Test::new(&contract, &options, now()), self.answers, None);
+        let (mut test, mut answers, mut sql) =
+            (contract::Test::new(&contract, &options, files.host().now()), self.answers, None);
         loop {
             match (test.step(), &mut answers) {
                 (Step::Read(inputs), _) => {
@@ -79,7 +77,7 @@ impl Run for Test {
         }
         let total = test.previews().iter().map(|preview| preview.total).sum();
         let records = test.previews().iter().filter(|preview| !preview.rows.is_empty()).map(records).collect();
-        let report = test.finish(now());
+        let report = test.finish(files.host().now());
         let mut tested =
             Tested { records, sql, data: documents.arguments(), ..present(&contract, &report, total, &documents) };
         tested.text = match self.view {

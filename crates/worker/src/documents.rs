@@ -8,11 +8,10 @@ use xmlproof::contract::{Contract, Input, Step, Test, TestOptions};
 use xmlproof::diagnostics::wording::{all_of, quote};
 use xmlproof_protocol::Kind;
 
-use super::Files;
-use crate::contract::now;
+use crate::Files;
 
 /// The documents to test.
-pub(super) struct Documents<'a> {
+pub(crate) struct Documents<'a> {
     /// Each that some schema reads.
     pub read: Vec<&'a str>,
     /// The paths of the server: one, unless it has `{model}`.
@@ -26,7 +25,7 @@ impl<'a> Documents<'a> {
     pub fn choose(contract: &Contract, path: &'a str, files: &'a Files) -> Self {
         let all: Vec<_> =
             files.of_kind(Kind::Document).map(|(path, _)| path).filter(|path| !files.is_blank(path)).collect();
-        let patterns = match Test::new(contract, &TestOptions::default(), now()).step() {
+        let patterns = match Test::new(contract, &TestOptions::default(), files.host().now()).step() {
             Step::Read(inputs) => inputs.into_iter().filter_map(|input| input.path).collect(),
             Step::Query(_) | Step::Done => Vec::new(),
         };

@@ -7,9 +7,7 @@ use xmlproof::diagnostics::{Locator, Span};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::assist::{Complete, Cursor, Describe, Draw};
 
-use super::{Handler, Run, Session};
-
-pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Complete>(), Handler::of::<Describe>(), Handler::of::<Draw>()];
+use crate::{Run, Session};
 
 /// The index of each schema file, by the file's revision.
 #[derive(Default)]

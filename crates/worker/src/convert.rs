@@ -3,15 +3,12 @@
 use xmlproof::convert::codes::UNKNOWN_ROOT;
 use xmlproof::convert::{self, Arrays, Converter, Outcome, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
-use xmlproof::xsd::codes::UNDECLARED_ELEMENT;
+use xmlproof::validate::xsd_codes::UNDECLARED_ELEMENT;
 use xmlproof::{Diagnostic, Diagnostics, Schema};
 use xmlproof_protocol::convert::{Convert, Converted, Direction, Null, SchemaRole, Settings};
 
-use super::download::DownloadWriter;
-use super::files::unreadable;
-use super::{Files, Handler, Run, Session};
-
-pub(super) const HANDLERS: &[Handler] = &[Handler::of::<Convert>()];
+use crate::files::unreadable;
+use crate::{DownloadWriter, Files, Host, Run, Session};
 
 /// How much is shown of an output that is too long for an editor.
 const PREVIEW_BYTES: usize = 100_000;
@@ -53,7 +50,7 @@ fn check(converted: Converted, settings: &Settings, schema: &Schema) -> Converte
 }
 
 fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Option<&Schema>) -> Converted {
-    let (mut output, schema) = (Output::default(), schema.cloned());
+    let (mut output, schema) = (Output { host: files.host(), text: String::new(), all: None }, schema.cloned());
     let Outcome { is_complete, diagnostics } = match (settings.direction, files.text(path)) {
         (Direction::ToXml, _) => stream(ToXml::new(path, &xml_options(settings, schema)), files, path, &mut output),
         (Direction::ToJson, None) => {
@@ -93,20 +90,20 @@ fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut
 }
 
 /// The text for the editor and, once that would be too long, all of it for download.
-#[derive(Default)]
-struct Output {
+struct Output<'a> {
+    host: &'a dyn Host,
     text: String,
-    all: Option<DownloadWriter>,
+    all: Option<Box<dyn DownloadWriter>>,
 }
 
-impl Output {
+impl Output<'_> {
     fn write(&mut self, text: &str) {
         if let Some(all) = &mut self.all {
             return all.write(text.as_bytes());
         }
         self.text.push_str(text);
         if self.text.len() > EDITOR_BYTES {
-            self.all.insert(DownloadWriter::default()).write(self.text.as_bytes());
+            self.all.insert(self.host.download()).write(self.text.as_bytes());
             self.text.truncate(self.text.floor_char_boundary(PREVIEW_BYTES));
         }
     }

@@ -1,18 +1,18 @@
-//! The worker's copy of the workspace: small files as text, large ones as blobs that are read piece by piece.
+//! The worker's copy of the workspace: small files as text, large ones as streams that are read piece by piece.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::rc::Rc;
 
-use js_sys::Uint8Array;
-use web_sys::{Blob, FileReaderSync};
 use xmlproof::diagnostics::limits::VALUE_BYTES;
 use xmlproof::diagnostics::wording::quote;
 use xmlproof::diagnostics::{Diagnostic, Location, Range, UNREADABLE_FILE};
 use xmlproof_protocol::Kind;
 
-/// Each read of a blob is a round trip to the browser, so reads are large.
-const BLOB_CHUNK_BYTES: usize = 4 << 20;
+use crate::{Host, Stream};
+
+/// Each read of a stream is a round trip to the browser, so reads are large.
+const STREAM_CHUNK_BYTES: usize = 4 << 20;
 const HEAD_BYTES: usize = 64 << 10;
 
 /// What a file holds.
@@ -21,7 +21,7 @@ pub enum Content {
     /// Decoded text with LF line ends. An encoding in its XML declaration no longer applies.
     Text(Rc<str>),
     /// The bytes of a file on the user's disk.
-    Blob(Blob),
+    Stream(Rc<dyn Stream>),
 }
 
 /// A file of the workspace.
@@ -40,7 +40,7 @@ impl File {
     pub fn size(&self) -> u64 {
         match &self.content {
             Content::Text(text) => text.len() as u64,
-            Content::Blob(blob) => blob.size() as u64,
+            Content::Stream(stream) => stream.size(),
         }
     }
 }
@@ -49,12 +49,17 @@ impl File {
 pub struct Files {
     by_path: BTreeMap<String, File>,
     revisions: u64,
-    on_progress: Rc<dyn Fn(f64)>,
+    host: Rc<dyn Host>,
 }
 
 impl Files {
-    pub(super) fn new(on_progress: impl Fn(f64) + 'static) -> Self {
-        Self { by_path: BTreeMap::new(), revisions: 0, on_progress: Rc::new(on_progress) }
+    pub(crate) fn new(host: Rc<dyn Host>) -> Self {
+        Self { by_path: BTreeMap::new(), revisions: 0, host }
+    }
+
+    /// Where the files come from, and where downloads go.
+    pub fn host(&self) -> &dyn Host {
+        &*self.host
     }
 
     /// Adds or replaces a file.
@@ -73,11 +78,11 @@ impl Files {
         self.by_path.get(path)
     }
 
-    /// The text of the file at `path`, unless it is missing or a blob.
+    /// The text of the file at `path`, unless it is missing or a stream.
     pub fn text(&self, path: &str) -> Option<Rc<str>> {
         match &self.get(path)?.content {
             Content::Text(text) => Some(text.clone()),
-            Content::Blob(_) => None,
+            Content::Stream(_) => None,
         }
     }
 
@@ -91,13 +96,13 @@ impl Files {
         self.iter().filter(move |(_, file)| file.kind == kind)
     }
 
-    /// The bytes of the file at `path`. Reading a blob reports progress to the page.
+    /// The bytes of the file at `path`. Reading a stream reports progress to the page.
     pub fn open(&self, path: &str) -> io::Result<Box<dyn BufRead>> {
         Ok(match &self.get(path).ok_or(io::ErrorKind::NotFound)?.content {
             Content::Text(text) => Box::new(Cursor::new(Rc::<[u8]>::from(text.clone()))),
-            Content::Blob(blob) => {
-                let capacity = BLOB_CHUNK_BYTES.min(blob.size() as usize + 1);
-                let reader = BlobReader { blob: blob.clone(), offset: 0.0, on_progress: self.on_progress.clone() };
+            Content::Stream(stream) => {
+                let capacity = (STREAM_CHUNK_BYTES as u64).min(stream.size() + 1) as usize;
+                let reader = StreamReader { stream: stream.clone(), offset: 0, host: self.host.clone() };
                 Box::new(BufReader::with_capacity(capacity, reader))
             }
         })
@@ -135,39 +140,35 @@ impl Files {
     fn first_bytes(&self, path: &str, most: usize) -> io::Result<Vec<u8>> {
         match &self.get(path).ok_or(io::ErrorKind::NotFound)?.content {
             Content::Text(text) => Ok(text.as_bytes()[..most.min(text.len())].to_vec()),
-            Content::Blob(blob) => Ok(read_slice(blob, 0.0, most)?.to_vec()),
+            Content::Stream(stream) => {
+                let mut bytes = vec![0; stream.size().min(most as u64) as usize];
+                let length = stream.read_at(0, &mut bytes)?;
+                bytes.truncate(length);
+                Ok(bytes)
+            }
         }
     }
 }
 
 /// Says why the file at `path` could not be read.
-pub(super) fn unreadable(path: &str, cause: &io::Error) -> Diagnostic {
+pub(crate) fn unreadable(path: &str, cause: &io::Error) -> Diagnostic {
     let message = format!("cannot read {}: {cause}", quote(path));
     Diagnostic::error(UNREADABLE_FILE, message, Location::new(path, Range::default()))
 }
 
-struct BlobReader {
-    blob: Blob,
-    offset: f64,
-    on_progress: Rc<dyn Fn(f64)>,
+struct StreamReader {
+    stream: Rc<dyn Stream>,
+    offset: u64,
+    host: Rc<dyn Host>,
 }
 
-impl Read for BlobReader {
+impl Read for StreamReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let bytes = read_slice(&self.blob, self.offset, buffer.len())?;
-        let length = bytes.length() as usize;
-        bytes.copy_to(&mut buffer[..length]);
-        self.offset += length as f64;
-        if self.offset < self.blob.size() {
-            (self.on_progress)(self.offset / self.blob.size());
+        let length = self.stream.read_at(self.offset, buffer)?;
+        self.offset += length as u64;
+        if self.offset < self.stream.size() {
+            self.host.progress(self.offset as f64 / self.stream.size() as f64);
         }
         Ok(length)
     }
-}
-
-fn read_slice(blob: &Blob, offset: f64, length: usize) -> io::Result<Uint8Array> {
-    let slice = blob.slice_with_f64_and_f64(offset, offset + length as f64);
-    let read = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
-    let read = read.map_err(|_| io::Error::other("it was changed or removed after it was added; add it again"))?;
-    Ok(Uint8Array::new(&read))
 }

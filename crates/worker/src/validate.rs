@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use xmlproof::validate::Verdict;
+use xmlproof::validate::{Schema, ValidateOptions};
 use xmlproof::xml::{self, Reader, WellFormed};
-use xmlproof::xsd::{Schema, ValidateOptions};
 use xmlproof::{Diagnostic, Diagnostics};
 use xmlproof_protocol::validate::{Check, CheckStream, Checked, Excerpt, FindEntry, Mark, Outcome, Survey};
 use xmlproof_protocol::{Kind, SchemaChoice};
 
-use super::files::unreadable;
-use super::{Compiled, Files, Handler, Run, Session};
-
-pub(super) const HANDLERS: &[Handler] =
-    &[Handler::of::<FindEntry>(), Handler::of::<Check>(), Handler::of::<CheckStream>(), Handler::of::<Survey>()];
+use crate::files::unreadable;
+use crate::{Compiled, Files, Run, Session};
 
 /// What is known of documents, each for as long as its revision and its compiled schema stay the same.
 struct Known<T>(BTreeMap<String, (u64, Option<Weak<Compiled>>, T)>);

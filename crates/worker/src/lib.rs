@@ -1,0 +1,31 @@
+//! Answers the page's jobs. It is plain Rust, so it is tested without a browser.
+//!
+//! Each feature has a module that implements [`Run`] for its jobs. `xmlproof-wasm` lists the jobs, carries them to and
+//! from JavaScript, and is the [`Host`].
+
+mod assist;
+mod contract;
+mod convert;
+mod documents;
+mod edit;
+mod entry;
+mod files;
+mod host;
+pub mod outline;
+mod rows;
+mod schemas;
+mod session;
+mod validate;
+
+use xmlproof_protocol::Job;
+
+pub use files::{Content, File, Files};
+pub use host::{DownloadWriter, Host, Stream};
+pub use schemas::Compiled;
+pub use session::Session;
+
+/// The worker's half of a [`Job`].
+pub trait Run: Job {
+    /// Answers the job.
+    fn run(self, session: &mut Session) -> Self::Output;
+}
