@@ -102,7 +102,8 @@ impl Schema {
     /// Starts on a document that will come in chunks.
     pub fn validator(&self, options: Option<ValidateOptions>) -> Result<Validator, JsValue> {
         let (file, max_errors) = DocumentChoices::read(options)?;
-        let inner = self.inner().validator(file.as_str(), &engine::ValidateOptions { max_errors });
+        let inner =
+            self.inner().validator(file.as_str(), &engine::ValidateOptions { max_errors, ..Default::default() });
         Ok(Validator { inner, file })
     }
 }

@@ -31,6 +31,6 @@ pub mod vocabulary;
 
 pub use load::{Files, Resolver, resolve_location, target_namespace};
 pub use schema::{Compilation, CompileOptions, Hint, Schema};
-pub use validate::{ValidateOptions, Validator};
+pub use validate::{ValidateOptions, Validator, is_known_envelope};
 pub use xmlproof_datatypes::Version;
 pub use xmlproof_xml::Source;

@@ -99,7 +99,11 @@ fn validate(
         given => Rules::Hinted(entries.with_hints(given.flatten())),
     };
     let progress = progress_bar(subjects);
-    let checker = Checker { rules, options: ValidateOptions { max_errors: args.max_errors }, progress: &progress };
+    let checker = Checker {
+        rules,
+        options: ValidateOptions { max_errors: args.max_errors, ..Default::default() },
+        progress: &progress,
+    };
     for batch in subjects.chunks(BATCH) {
         let check = |subject| outcome(subject, &checker, style);
         // Starting threads would take longer than one small document does.

@@ -67,13 +67,17 @@ pub(crate) fn build(loaded: Loaded, version: Version, is_strict: bool) -> (Compo
     let mut seen = HashSet::new();
     let target_namespaces =
         documents.iter().map(|document| document.namespace).filter(|one| seen.insert(*one)).collect();
+    let mut components = Components::new(version, names, sources, target_namespaces);
+    seen.clear();
+    components.imported_namespaces =
+        documents.iter().flat_map(|document| &document.imports).copied().filter(|one| seen.insert(*one)).collect();
     let mut builder = Builder {
         tree: &tree,
         documents: &documents,
         missing,
         broken,
         is_strict,
-        components: Components::new(version, names, sources, target_namespaces),
+        components,
         findings,
         pending: Pending::default(),
         definitions: Vec::new(),

@@ -75,6 +75,8 @@ pub struct Components {
     pub sources: Sources,
     /// The target namespaces of its files, that of the first entry file first.
     pub target_namespaces: Vec<NamespaceId>,
+    /// The namespaces that some file imports.
+    pub(crate) imported_namespaces: Vec<NamespaceId>,
     pub(crate) elements: Vec<Element>,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) types: Vec<Type>,
@@ -180,6 +182,7 @@ impl Components {
             names,
             sources,
             target_namespaces,
+            imported_namespaces: Vec::new(),
             elements: Vec::new(),
             attributes: Vec::new(),
             types: Vec::new(),

@@ -161,12 +161,14 @@ impl<'s> Run<'s> {
         let symbol = self.symbol_of(attribute);
         let global = symbol.name.and_then(|name| components.global_attribute(name));
         let wildcard = components[plan.type_id].complex().and_then(|complex| complex.attribute_wildcard);
-        let process = wildcard
-            .filter(|&wildcard| components.admits_attribute(wildcard, symbol))
-            .map(|wildcard| components[wildcard].process);
+        let wildcard = wildcard.filter(|&wildcard| components.admits_attribute(wildcard, symbol));
+        let process = wildcard.map(|wildcard| components[wildcard].process);
         let global = match (global, process) {
             (Some(global), _) if symbol.namespace == NamespaceId::XSI => global,
-            (_, Some(Process::Skip)) | (None, Some(Process::Lax)) => return Ok(None),
+            (_, Some(Process::Skip)) | (None, Some(Process::Lax)) => {
+                wildcard.into_iter().for_each(|wildcard| self.note_unchecked_attribute(wildcard, attribute, context));
+                return Ok(None);
+            }
             (Some(global), Some(_)) => global,
             (_, process) => return Err(self.refuse_attribute(plan, attribute, process.is_some(), tag, context)),
         };

@@ -3,8 +3,11 @@
 use xmlproof_diagnostics::Span;
 use xmlproof_xml::{Ahead, Context, EndTag, Rest, StartTag, Text};
 
+use super::envelope::Treatment;
 use super::plan::{Plan, PlannedChild, TextRule};
 use super::run::{Frame, Run};
+use super::typing::xsi_attribute;
+use super::unchecked::Reason;
 use crate::components::{Element, ElementId, NamespaceId, Process, Symbol, WildcardId};
 use crate::content::Child;
 
@@ -70,6 +73,13 @@ impl<'s> Run<'s> {
     /// Opens any element, or skips all of it: under a skip wildcard, or after a mistake that leaves no type.
     #[inline(never)]
     fn start_with_care(&mut self, placement: Option<Placement>, tag: &StartTag, context: &Context) {
+        if self.frames.is_empty() && self.skipped == 0 {
+            match self.treat_outermost(tag, context) {
+                Treatment::Validate => {}
+                Treatment::Enter => return,
+                Treatment::Skip => return self.skipped = 1,
+            }
+        }
         let placement = placement.or_else(|| (self.skipped == 0).then(|| self.place(tag, context))?);
         if placement.and_then(|placement| self.open(placement, tag, context)).is_none() {
             self.skipped += 1;
@@ -160,7 +170,20 @@ impl<'s> Run<'s> {
         tag: &StartTag,
         context: &Context,
     ) -> Option<Placement> {
-        let placement = match self.components[wildcard].process {
+        let process = self.components[wildcard].process;
+        let is_undeclared =
+            || self.global_placement(symbol).declaration.is_none() && xsi_attribute(tag, "type").is_none();
+        // What an unchecked element holds counts with it, unless it declares a namespace and so may be a document.
+        let is_news = || {
+            self.frames
+                .last()
+                .is_some_and(|parent| !parent.is_unchecked() || parent.symbol.namespace != symbol.namespace)
+                || context.declarations().len() > 0
+        };
+        if process == Process::Skip || (process == Process::Lax && is_undeclared() && is_news()) {
+            self.note_unchecked_element(Reason::Wildcard(wildcard), tag, context);
+        }
+        let placement = match process {
             Process::Skip => return None,
             Process::Lax => self.global_placement(symbol),
             Process::Strict => self.place_globally(symbol, tag, context)?,
@@ -176,7 +199,7 @@ impl<'s> Run<'s> {
     /// The placement of an element that must have a global declaration or an `xsi:type`.
     fn place_globally(&mut self, symbol: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
         let placement = self.global_placement(symbol);
-        if placement.declaration.is_some() || super::typing::xsi_attribute(tag, "type").is_some() {
+        if placement.declaration.is_some() || xsi_attribute(tag, "type").is_some() {
             return Some(placement);
         }
         self.refuse_undeclared(symbol, tag, context)
@@ -184,7 +207,9 @@ impl<'s> Run<'s> {
 
     #[inline]
     pub(super) fn end_element(&mut self, tag: &EndTag, context: &Context) {
-        let (Some(frame), Some(cursor)) = (self.frames.last(), self.cursors.last()) else { return };
+        let (Some(frame), Some(cursor)) = (self.frames.last(), self.cursors.last()) else {
+            return self.end_wrapper(tag, context);
+        };
         let is_keyed = frame.is_keyed;
         if frame.text == TextRule::Value {
             self.end_value(context);

@@ -7,6 +7,7 @@
 mod assertions;
 mod attributes;
 mod element;
+mod envelope;
 mod identity;
 mod plan;
 mod recovery;
@@ -15,6 +16,7 @@ mod run;
 mod skeleton;
 mod stack;
 mod typing;
+mod unchecked;
 mod value;
 
 use std::sync::Arc;
@@ -22,6 +24,7 @@ use std::sync::Arc;
 use xmlproof_diagnostics::{Diagnostics, limits};
 use xmlproof_xml::{Reader, Source};
 
+pub use envelope::is_known_envelope;
 pub(crate) use identity::ScopePlan;
 pub(crate) use plan::Plan;
 use run::Run;
@@ -33,11 +36,15 @@ use crate::Schema;
 pub struct ValidateOptions {
     /// How many errors of a document are kept. The rest are only counted.
     pub max_errors: usize,
+    /// Whether any root that the schema does not declare is a wrapper, whose payloads are checked in their places.
+    ///
+    /// That always holds for the roots that [`is_known_envelope`] accepts.
+    pub payload: bool,
 }
 
 impl Default for ValidateOptions {
     fn default() -> Self {
-        Self { max_errors: limits::DIAGNOSTICS_KEPT }
+        Self { max_errors: limits::DIAGNOSTICS_KEPT, payload: false }
     }
 }
 
@@ -64,11 +71,7 @@ impl std::fmt::Debug for Validator {
 
 impl Validator {
     pub(crate) fn new(schema: Schema, file: Arc<str>, options: &ValidateOptions) -> Self {
-        Self {
-            reader: Reader::new(file.clone()),
-            file,
-            run: OwnedRun::new(schema, |schema| Run::new(schema, options.max_errors)),
-        }
+        Self { reader: Reader::new(file.clone()), file, run: OwnedRun::new(schema, |schema| Run::new(schema, options)) }
     }
 
     /// Reads the next bytes of the document. The result does not depend on where they are cut.

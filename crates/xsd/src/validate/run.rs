@@ -3,15 +3,18 @@
 use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 use xmlproof_xml::{Ahead, Context, EndTag, Handler, Rest, StartTag, Text};
 
+use super::ValidateOptions;
 use super::assertions::Assertions;
 use super::attributes::SeenAttribute;
+use super::envelope::Envelope;
 use super::identity::Identity;
 use super::plan::{Plan, TextRule};
 use super::recovery::{PastGuesses, Recovery, Suspect};
 use super::stack::Stack;
+use super::unchecked::Unchecked;
 use super::value::ValueBuffer;
 use crate::Schema;
-use crate::components::{Components, Element, NamespaceId, Symbol};
+use crate::components::{Components, Element, NamespaceId, Symbol, TypeId};
 use crate::content::Cursor;
 use crate::scope::Evaluator;
 
@@ -46,6 +49,11 @@ impl Frame<'_> {
     pub fn takes_children(&self) -> bool {
         !self.is_recovering && !self.is_nil && self.text != TextRule::Value
     }
+
+    /// Whether a lax wildcard admitted it, and nothing says what it must be.
+    pub fn is_unchecked(&self) -> bool {
+        self.element.is_none() && self.plan.type_id == TypeId::ANY
+    }
 }
 
 pub(super) struct Run<'s> {
@@ -67,6 +75,8 @@ pub(super) struct Run<'s> {
     pub recoveries: Vec<Recovery>,
     pub past_guesses: PastGuesses,
     pub suspects: Vec<Suspect>,
+    pub envelope: Envelope,
+    pub unchecked: Unchecked,
     pub identity: Identity<'s>,
     pub assertions: Assertions,
     pub evaluator: Evaluator,
@@ -74,7 +84,7 @@ pub(super) struct Run<'s> {
 }
 
 impl<'s> Run<'s> {
-    pub fn new(schema: &'s Schema, max_errors: usize) -> Self {
+    pub fn new(schema: &'s Schema, &ValidateOptions { max_errors, payload }: &ValidateOptions) -> Self {
         Self {
             schema,
             components: schema.components(),
@@ -90,6 +100,8 @@ impl<'s> Run<'s> {
             recoveries: Vec::new(),
             past_guesses: PastGuesses::default(),
             suspects: Vec::new(),
+            envelope: Envelope::new(payload),
+            unchecked: Unchecked::default(),
             identity: Identity::default(),
             assertions: Assertions::default(),
             evaluator: Evaluator::default(),
@@ -104,10 +116,12 @@ impl<'s> Run<'s> {
         self.value.clear();
         self.recoveries.clear();
         self.suspects.clear();
+        self.envelope.clear();
         self.identity.clear();
         self.assertions.clear();
         (self.skipped, self.past_guesses.effort, self.evaluator) = (0, 0, Evaluator::default());
         let mut diagnostics = std::mem::replace(&mut self.diagnostics, Diagnostics::keeping(self.max_errors));
+        self.unchecked.finish(&mut diagnostics);
         diagnostics.sort();
         diagnostics
     }

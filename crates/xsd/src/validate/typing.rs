@@ -34,6 +34,16 @@ impl Wording<'_> {
 }
 
 impl<'s> Run<'s> {
+    /// Whether the tag has an `xsi:type` that names a type of the schema.
+    pub(super) fn names_a_known_type(&self, tag: &StartTag, context: &Context) -> bool {
+        let named = xsi_attribute(tag, "type").and_then(|attribute| {
+            let (prefix, local) = split_qname(attribute.value.trim_ascii());
+            let namespace = NamespaceId(context.resolve_prefix(prefix)?.1);
+            self.components.global_type(self.components.names.find(namespace, local)?)
+        });
+        named.is_some_and(|named| self.components[named].origin.is_some())
+    }
+
     /// The frame of an element with its true type. `None` after a mistake that leaves the content with no type to be held to.
     pub(super) fn typed_frame(
         &mut self,

@@ -1,17 +1,19 @@
 //! Each file in `fixtures/` holds schemas and documents. Its snapshot shows what is said of each, and what each fix does.
 //!
 //! A line `--- NAME` starts a file. The first is the entry schema, and each `.xml` is validated against it. A first line
-//! `version 1.0` or `version 1.1` makes the compiler strict. `SCHEMA` abbreviates the start of a schema's root tag.
+//! `version 1.0` or `version 1.1` makes the compiler strict, and `payload` takes any root for a wrapper.
+//! `SCHEMA` abbreviates the start of a schema's root tag.
 
 use std::fmt::Write;
 use std::path::Path;
 
-use xmlproof_diagnostics::{Diagnostic, Location};
-use xmlproof_xsd::{CompileOptions, Files, Schema, Version};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location};
+use xmlproof_xsd::{CompileOptions, Files, Schema, ValidateOptions, Version};
 
 struct Fixture {
     files: Vec<(String, String)>,
     options: CompileOptions,
+    payload: bool,
 }
 
 impl Fixture {
@@ -20,14 +22,19 @@ impl Fixture {
             .unwrap()
             .replace("SCHEMA", r#"xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema""#);
         let mut sections = text.split("--- ");
-        let version = match sections.next().unwrap().trim() {
+        let heading = sections.next().unwrap().trim();
+        let version = match heading {
             "version 1.0" => Some(Version::V1_0),
             "version 1.1" => Some(Version::V1_1),
             _ => None,
         };
         let files =
             sections.map(|section| section.split_once('\n').unwrap()).map(|(name, text)| (name.into(), text.into()));
-        Self { files: files.collect(), options: CompileOptions { version, ..CompileOptions::default() } }
+        Self {
+            files: files.collect(),
+            options: CompileOptions { version, ..CompileOptions::default() },
+            payload: heading == "payload",
+        }
     }
 
     fn text(&self, file: &str) -> &str {
@@ -68,7 +75,12 @@ impl Fixture {
         let mut out = format!("read as {:?}\n", compilation.version);
         compilation.diagnostics.kept.iter().for_each(|diagnostic| self.describe(diagnostic, &mut out).unwrap());
         for (name, text) in self.files.iter().filter(|(name, _)| name.ends_with(".xml")) {
-            let diagnostics = compilation.schema.as_ref().expect(&out).validate(name.as_str(), text.as_str());
+            let options = ValidateOptions { payload: self.payload, ..ValidateOptions::default() };
+            let mut validator = compilation.schema.as_ref().expect(&out).validator(name.as_str(), &options);
+            let diagnostics = validator.validate(text.as_str());
+            text.as_bytes().chunks(1).for_each(|byte| validator.feed(byte));
+            let said = |all: &Diagnostics| all.kept.iter().map(Diagnostic::to_string).collect::<Vec<_>>();
+            assert_eq!(said(&validator.finish()), said(&diagnostics), "when fed byte by byte");
             writeln!(out, "\n{name}: {}", if diagnostics.is_valid() { "valid" } else { "invalid" }).unwrap();
             diagnostics.kept.iter().for_each(|diagnostic| self.describe(diagnostic, &mut out).unwrap());
         }

@@ -111,7 +111,7 @@ fn a_document_may_nest_to_the_limit_and_have_very_many_attributes() {
     assert_eq!(nested(NESTING + 1).kept[0].code, "limit-exceeded");
 
     let attributes: String = (0..200_000).map(|number| format!(" a{number}=''")).collect();
-    let mut validator = schema.validator("", &xmlproof_xsd::ValidateOptions { max_errors: 3 });
+    let mut validator = schema.validator("", &xmlproof_xsd::ValidateOptions { max_errors: 3, ..Default::default() });
     assert_eq!(validator.validate(format!("<a{attributes}/>")).error_count, 200_000);
 }
 

@@ -51,7 +51,7 @@ fn errors_past_the_limit_are_still_counted() {
     let schema = Schema::parse(XSD).unwrap();
     let (all, few) = (
         schema.validate("a.xml", faulty()),
-        schema.validator("a.xml", &ValidateOptions { max_errors: 2 }).validate(faulty()),
+        schema.validator("a.xml", &ValidateOptions { max_errors: 2, ..Default::default() }).validate(faulty()),
     );
     assert_eq!((few.kept.len(), few.error_count), (2, all.error_count));
 }

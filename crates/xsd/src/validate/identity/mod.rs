@@ -268,6 +268,8 @@ impl<'s> Run<'s> {
         }
         if depth == 1 {
             self.report_dangling_ids(context);
+            // Each payload of an envelope has IDs of its own.
+            self.identity.clear();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Words the mistakes in an element's children: what was found, what was expected, and the edit that mends it.
 
 use xmlproof_diagnostics::wording::{all_of, one_of};
-use xmlproof_diagnostics::{Code, Diagnostic, Fix, LIMIT_EXCEEDED, Span, limits};
+use xmlproof_diagnostics::{Code, Diagnostic, Fix, LIMIT_EXCEEDED, Setting, Span, limits};
 use xmlproof_xml::EndTag;
 
 use super::found::Found;
@@ -52,27 +52,42 @@ fn misnamed(
     error
 }
 
-/// An element that needed a global declaration.
-pub(super) fn undeclared(say: Wording, found: &Found, is_root: bool) -> Diagnostic {
-    let components = say.components;
-    let place = if found.uri.is_empty() { String::new() } else { format!(" in {}", phrases::namespace(&found.uri)) };
-    let message = format!(
-        "the schema declares no {} {}{place}",
-        if is_root { "root element" } else { "global element" },
-        found.tag
-    );
-    if let Some(meant) = found.meant {
-        return misnamed(say, found, meant, (codes::UNDECLARED_ELEMENT, "cvc-elt.1"), message);
+impl Wording<'_> {
+    /// A root that is like none of the schema's.
+    pub(super) fn unknown_root(self, found: &Found) -> Diagnostic {
+        let error = self.undeclared(found, true).with_setting(Setting::Payload);
+        let help =
+            error.help.as_ref().map(|help| format!("{help}; if {} is a wrapper, check the payload in it", found.tag));
+        Diagnostic { help, ..error }
     }
-    let error = say.error(codes::UNDECLARED_ELEMENT, "cvc-elt.1", message, Spot::Far(found.name), None);
-    let roots = components
-        .global_elements()
-        .filter(|&one| !components[one].is_abstract)
-        .map(|one| say.tag(components[one].name));
-    match (is_root, one_of(roots)) {
-        (true, none) if none.is_empty() => error.with_help("the schema has no global element that could be the root"),
-        (true, roots) => error.with_help(format!("expected {roots}")),
-        (false, _) => error.with_help("a strict wildcard admits it, which needs one: add the schema that declares it"),
+
+    /// An element that needed a global declaration.
+    pub(in crate::validate) fn undeclared(self, found: &Found, is_root: bool) -> Diagnostic {
+        let (say, components) = (self, self.components);
+        let place =
+            if found.uri.is_empty() { String::new() } else { format!(" in {}", phrases::namespace(&found.uri)) };
+        let message = format!(
+            "the schema declares no {} {}{place}",
+            if is_root { "root element" } else { "global element" },
+            found.tag
+        );
+        if let Some(meant) = found.meant {
+            return misnamed(say, found, meant, (codes::UNDECLARED_ELEMENT, "cvc-elt.1"), message);
+        }
+        let error = say.error(codes::UNDECLARED_ELEMENT, "cvc-elt.1", message, Spot::Far(found.name), None);
+        let roots = components
+            .global_elements()
+            .filter(|&one| !components[one].is_abstract)
+            .map(|one| say.tag(components[one].name));
+        match (is_root, one_of(roots)) {
+            (true, none) if none.is_empty() => {
+                error.with_help("the schema has no global element that could be the root")
+            }
+            (true, roots) => error.with_help(format!("expected {roots}")),
+            (false, _) => {
+                error.with_help("a strict wildcard admits it, which needs one: add the schema that declares it")
+            }
+        }
     }
 }
 

@@ -7,9 +7,7 @@ use crate::components::{ElementId, Symbol};
 use crate::edits;
 use crate::validate::report::Wording;
 
-pub(super) struct Found {
-    /// The index of its diagnostic.
-    pub index: usize,
+pub(in crate::validate) struct Found {
     pub symbol: Symbol,
     /// Its name as written, in angle brackets.
     pub tag: String,
@@ -28,12 +26,11 @@ pub(super) struct Found {
 }
 
 impl Found {
-    pub fn new(index: usize, symbol: Symbol, meant: Option<ElementId>, tag: &StartTag, say: Wording) -> Self {
+    pub fn new(symbol: Symbol, meant: Option<ElementId>, tag: &StartTag, say: Wording) -> Self {
         let context = say.context;
         let (uri, indentation) = (context.namespace_of(&tag.name), edits::indentation(tag.span.start, context));
         let wanted = meant.map(|meant| say.components.names.namespace_uri(say.components[meant].name));
         Self {
-            index,
             symbol,
             tag: format!("<{}>", tag.name.qualified),
             local: tag.name.local.into(),

@@ -11,7 +11,7 @@ mod unclosed;
 use xmlproof_diagnostics::wording::near_miss;
 use xmlproof_xml::{Context, EndTag, StartTag};
 
-use found::Found;
+pub(super) use found::Found;
 pub(super) use guess::PastGuesses;
 use guess::{Guess, Guesser, Repair};
 pub(super) use unclosed::Suspect;
@@ -31,8 +31,10 @@ const LONGEST_DOUBT: usize = 64;
 pub(super) struct Recovery {
     /// The depth of its parent.
     depth: usize,
-    /// Absent if the diagnostic is only counted.
-    found: Option<Box<Found>>,
+    /// How many frames were open then. The elements of an envelope have none.
+    frames: usize,
+    /// With the index of its diagnostic. Absent if that is only counted.
+    found: Option<(usize, Box<Found>)>,
     /// Where its parent's model was.
     before: Cursor,
     /// None if it needed a global declaration, and so has no model to guess in.
@@ -47,7 +49,7 @@ impl<'s> Run<'s> {
 
     /// Whether the reader is in an element that looks like one too many. Its keys then repeat those of its twin.
     pub(super) fn is_in_surplus(&self) -> bool {
-        let is_open = |recovery: &Recovery| recovery.children_since == 0 && recovery.depth < self.frames.len();
+        let is_open = |recovery: &Recovery| recovery.children_since == 0 && recovery.frames < self.frames.len();
         self.recoveries.last().is_some_and(|last| {
             is_open(last) && last.guesses.first().is_some_and(|guess| guess.repair == Repair::Remove)
         })
@@ -75,11 +77,18 @@ impl<'s> Run<'s> {
                 )
             })
         });
-        self.suspect_unclosed_parent(symbol, index.flatten());
+        self.suspect_unclosed_parent(symbol, index.flatten(), context);
         let found = index
             .flatten()
-            .map(|index| Box::new(Found::new(index, symbol, meant, tag, Wording { components, context })));
-        self.recoveries.push(Recovery { depth: self.frames.len(), found, before, guesses, children_since: 0 });
+            .map(|index| (index, Box::new(Found::new(symbol, meant, tag, Wording { components, context }))));
+        self.recoveries.push(Recovery {
+            depth: context.depth() - 1,
+            frames: self.frames.len(),
+            found,
+            before,
+            guesses,
+            children_since: 0,
+        });
         let meant_symbol = components.names.symbol_of(components[meant?].name);
         let excused = Some(symbol.namespace)
             .filter(|_| symbol.namespace != meant_symbol.namespace)
@@ -87,21 +96,24 @@ impl<'s> Run<'s> {
         Some(Placement { declaration: meant, symbol: meant_symbol, excused, is_by_wildcard: false })
     }
 
-    /// Reports an element that needs a global declaration and has none, and goes on with the one that was probably meant.
-    #[cold]
-    pub(super) fn refuse_undeclared(&mut self, symbol: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
+    /// The global element that an undeclared one is a misspelling of, or a namesake in another namespace.
+    pub(super) fn meant_global(&self, symbol: Symbol, local: &str) -> Option<ElementId> {
         let (components, names) = (self.components, &self.components.names);
         let globals = components
             .global_elements()
             .filter(|&one| !components[one].is_abstract)
             .map(|one| (one, components[one].name));
-        let plausible = globals
-            .filter(|&(_, name)| names.namespace(name) == symbol.namespace || names.local(name) == tag.name.local);
+        let plausible =
+            globals.filter(|&(_, name)| names.namespace(name) == symbol.namespace || names.local(name) == local);
+        near_miss(local, plausible.map(|(one, name)| (one, names.local(name))), |(_, local)| local).map(|(one, _)| one)
+    }
+
+    /// Reports an element that needs a global declaration and has none, and goes on with the one that was probably meant.
+    #[cold]
+    pub(super) fn refuse_undeclared(&mut self, symbol: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
         let may_search = self.diagnostics.has_room() && self.frames.is_empty();
-        let meant = may_search.then(|| {
-            near_miss(tag.name.local, plausible.map(|(one, name)| (one, names.local(name))), |(_, local)| local)
-        });
-        self.begin_recovery(Vec::new(), Cursor::default(), symbol, meant.flatten().map(|(one, _)| one), tag, context)
+        let meant = may_search.then(|| self.meant_global(symbol, tag.name.local));
+        self.begin_recovery(Vec::new(), Cursor::default(), symbol, meant.flatten(), tag, context)
     }
 
     /// Places a child whose parent refused it, takes no children, or is in doubt about an earlier one.
@@ -110,7 +122,7 @@ impl<'s> Run<'s> {
         let (parent, guesser) = (*self.frames.last()?, self.guesser()?);
         if parent.is_nil || parent.text == TextRule::Value || parent.plan.datatype.is_some() {
             let index = self.refuse_child(parent, tag, context);
-            self.suspect_unclosed_parent(written, index);
+            self.suspect_unclosed_parent(written, index, context);
             return None;
         }
         if parent.text == TextRule::Overdue {
@@ -161,16 +173,17 @@ impl<'s> Run<'s> {
     fn settle(&mut self, chosen: usize, context: &Context) {
         let Some(mut recovery) = self.recoveries.pop() else { return };
         let guess = (chosen < recovery.guesses.len()).then(|| recovery.guesses.swap_remove(chosen));
-        if let Some(found) = &recovery.found {
+        if let Some((index, found)) = &recovery.found {
             let say = Wording { components: self.components, context };
             let mut error = match guess.as_ref().zip(self.frames.last()) {
                 Some((guess, parent)) => {
                     explain::Explainer::new(say, self.schema, parent, recovery.depth, &recovery.before)
                         .refused(found, &guess.repair)
                 }
-                None => explain::undeclared(say, found, recovery.depth == 0),
+                None if recovery.depth == 0 && found.meant.is_none() => say.unknown_root(found),
+                None => say.undeclared(found, recovery.frames == 0),
             };
-            let provisional = &mut self.diagnostics.kept[found.index];
+            let provisional = &mut self.diagnostics.kept[*index];
             error.path = provisional.path.take();
             *provisional = error;
         }
@@ -185,7 +198,7 @@ impl<'s> Run<'s> {
         let Some(recovery) = self.recoveries.last_mut().filter(|recovery| recovery.depth + 1 == context.depth()) else {
             return;
         };
-        if let Some(found) = recovery.found.as_mut().filter(|_| recovery.children_since == 0) {
+        if let Some((_, found)) = recovery.found.as_mut().filter(|_| recovery.children_since == 0) {
             found.note_end(tag, context);
         }
         if recovery.guesses.is_empty() {

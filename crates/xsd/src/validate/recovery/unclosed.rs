@@ -15,10 +15,10 @@ pub(in crate::validate) struct Suspect {
 }
 
 impl Run<'_> {
-    pub(super) fn suspect_unclosed_parent(&mut self, symbol: Symbol, index: Option<usize>) {
+    pub(super) fn suspect_unclosed_parent(&mut self, symbol: Symbol, index: Option<usize>, context: &Context) {
         let is_known =
             self.frames.iter().rev().nth(1).is_some_and(|outer| outer.plan.model.declarations(symbol).next().is_some());
-        self.suspects.extend(index.filter(|_| is_known).map(|index| Suspect { depth: self.frames.len(), index }));
+        self.suspects.extend(index.filter(|_| is_known).map(|index| Suspect { depth: context.depth() - 1, index }));
     }
 
     /// Called when an element has ended.
