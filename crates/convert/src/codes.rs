@@ -1,8 +1,6 @@
 //! The kinds of problem that conversion reports.
 
 xmlproof_diagnostics::codes! {
-    JSON_SYNTAX = "json-syntax": "The text is not JSON.",
-    JSON_ENCODING = "json-encoding": "The JSON is neither UTF-8 nor UTF-16 with a byte order mark.",
     RAGGED_ARRAY = "ragged-array": "Inner arrays at one level differ in length.",
     UNWRITABLE_CHARACTER = "unwritable-character": "A JSON string holds a character that XML cannot hold.",
     KEY_ESCAPED = "key-escaped": "A JSON key is no XML name, so it is written with `_xHHHH_` escapes.",

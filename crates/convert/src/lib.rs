@@ -5,7 +5,6 @@
 
 pub mod codes;
 mod conversion;
-pub mod json;
 mod names;
 mod options;
 mod shape;
@@ -16,11 +15,7 @@ pub use conversion::{Conversion, Converter, Outcome};
 pub use options::{Arrays, Null, OutputType, ToJsonOptions, ToXmlOptions};
 pub use to_json::{ToJson, to_json};
 pub use to_xml::{ToXml, to_xml};
-
-/// The widest indentation, in spaces for each level.
-pub const MAX_INDENT: usize = 16;
-/// Deeper levels are not indented further, or deep input would give output of quadratic size.
-const MAX_INDENTED_DEPTH: usize = 100;
+pub use xmlproof_json::MAX_INDENT;
 
 /// An error that ends a conversion.
 type Refusal = Box<xmlproof_diagnostics::Diagnostic>;

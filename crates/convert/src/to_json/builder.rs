@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::{Code, Diagnostic, Diagnostics, Location};
+use xmlproof_json::push_quoted;
 use xmlproof_xml::{Ahead, Attribute, Context, EndTag, Handler, Name, Rest, StartTag, Text, push_short};
 use xmlproof_xsd::components::{NameId, NamespaceId, TypeId};
 
 use super::outline::{Form, Key, Node, Outline};
 use super::typing::{Typed, Typing};
 use crate::codes::{MIXED_CONTENT, ORDER_LOST};
-use crate::json::push_quoted;
 use crate::names::{self, ITEM, Role, TEXT_KEY, XSI_NAMESPACE};
 use crate::{Arrays, ToJsonOptions};
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
+use xmlproof_json::{new_line, push_quoted};
 use xmlproof_xml::push_short;
 
-use crate::json::{new_line, push_quoted};
 use crate::names::Role;
 
 /// The number of a JSON key.

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use xmlproof_datatypes::{Builtin, Datatype, words};
+use xmlproof_json::push_quoted;
 use xmlproof_xml::{Context, Name, StartTag, split_qname};
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{Components, Content, NameId, NamespaceId, TypeId};
 
-use crate::json::push_quoted;
 use crate::shape::{Shape, Shapes};
 
 /// What the schema says of an element.

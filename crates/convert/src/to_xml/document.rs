@@ -1,6 +1,7 @@
 //! Writes documents by the rules that the options choose: each from one JSON value, or one from a streamed array.
 
 use xmlproof_diagnostics::{Location, Position};
+use xmlproof_json::{Source, Value};
 use xmlproof_xml::move_text;
 use xmlproof_xsd::Schema;
 
@@ -8,7 +9,6 @@ use super::guided::Guided;
 use super::pen::{Draft, Findings, Pen};
 use super::plain::Plain;
 use super::verify::{Stretch, Verifier};
-use crate::json::{Source, Value};
 use crate::{Refusal, ToXmlOptions};
 
 enum Rules {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use xmlproof_diagnostics::Diagnostic;
+use xmlproof_json::{Kind, Source, Value, push_quoted};
 
 use crate::Refusal;
 use crate::codes::NOT_AN_EVENT;
-use crate::json::{Kind, Source, Value, push_quoted};
 
 const FILE_FORMAT: &str = r#""fileFormat": "xml""#;
 const NO_EVENT: &str = "is not an event, which is an object with the key `value`";

@@ -1,6 +1,6 @@
 //! JSON to XML, as a stream.
 //!
-//! The JSON is cut into pieces (`json::stream`), [`Documents`] writes each piece, and what is written so far
+//! The JSON is cut into pieces by a [`Stream`], [`Documents`] writes each piece, and what is written so far
 //! leaves in the form asked for: as it is, in base64, or inside its event.
 
 mod document;
@@ -13,11 +13,10 @@ mod verify;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use xmlproof_json::{Consumer, Source, Stream, Value};
 use xmlproof_xml::move_text;
 
 use self::document::Documents;
-use crate::json::stream::{Consumer, Stream};
-use crate::json::{Source, Value};
 use crate::{Conversion, Converter, Outcome, OutputType, Refusal, ToXmlOptions};
 
 /// Converts a whole JSON text. `file` names it in diagnostics.

@@ -7,13 +7,13 @@ use std::borrow::Cow;
 use hashbrown::HashSet;
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity, limits};
+use xmlproof_json::{LoneSurrogate, MAX_INDENT, MAX_INDENTED_DEPTH, Member, Source, Value};
 use xmlproof_xml::{Unwritable, Writer, check_writable};
 
 use super::namespaces::Namespaces;
+use crate::Refusal;
 use crate::codes::{KEY_ESCAPED, UNWRITABLE_CHARACTER, UNWRITABLE_MEMBER};
-use crate::json::{LoneSurrogate, Member, Source, Value};
 use crate::names::{self, XSI_NAMESPACE};
-use crate::{MAX_INDENT, MAX_INDENTED_DEPTH, Refusal};
 
 /// An XML document in the making. It outlives the pieces of JSON that are written into it.
 pub struct Draft {

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 use xmlproof_diagnostics::wording::count;
+use xmlproof_json::{Items, Kind, Member, Members, Value};
 
 use super::pen::Pen;
 use crate::codes::{RAGGED_ARRAY, UNWRITABLE_MEMBER};
-use crate::json::{Items, Kind, Member, Members, Value};
 use crate::names::{ITEM, Role, XSI_NAMESPACE, is_ordinary};
 use crate::{Arrays, Null, Refusal, ToXmlOptions};
 

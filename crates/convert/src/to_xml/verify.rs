@@ -1,9 +1,8 @@
 //! Validates the XML as it is written, and moves each diagnostic to the JSON that its place came from.
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix, Location, Related};
+use xmlproof_json::{Kind, Source, Value, push_quoted};
 use xmlproof_xsd::{Schema, ValidateOptions, Validator};
-
-use crate::json::{Kind, Source, Value, push_quoted};
 
 /// The name of the XML in the validator's diagnostics, which tells places in it from places in the schema.
 const OUTPUT: &str = "<output>";

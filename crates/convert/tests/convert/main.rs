@@ -1,6 +1,5 @@
 //! Conversion through the public API.
 
-mod json;
 mod properties;
 mod schema;
 mod support;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use xmlproof_convert::{ToXml, ToXmlOptions, json, to_json, to_xml};
+use xmlproof_convert::{ToXml, ToXmlOptions, to_json, to_xml};
 
 use crate::support::{in_chunks, one_line, options};
 
@@ -93,7 +93,7 @@ proptest! {
     fn the_parser_accepts_what_serde_json_accepts(json in any_json(), place: prop::sample::Index) {
         let json = damaged(&json, place);
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&json).is_ok();
-        prop_assert_eq!(json::format("a.json", &json, 2).is_ok(), is_json);
+        prop_assert_eq!(xmlproof_json::format("a.json", &json, 2).is_ok(), is_json);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use xmlproof_convert::json::{skip_space, skip_string};
+use xmlproof_json::{skip_space, skip_string};
 
 /// Where one row lies.
 #[derive(Clone, Debug)]

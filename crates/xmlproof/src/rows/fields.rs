@@ -1,6 +1,6 @@
 //! Which fields the first rows of an input have, and which of them hold XML.
 
-use xmlproof_convert::json::{Kind, Parser, Value};
+use xmlproof_json::{Kind, Parser, Value};
 
 use super::batch::Batch;
 use super::{RowFormat, csv};

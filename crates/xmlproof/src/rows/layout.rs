@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use xmlproof_convert::json::skip_space;
+use xmlproof_json::skip_space;
 
 use super::header::{self, Header};
 use super::{RouteOptions, RowFormat};

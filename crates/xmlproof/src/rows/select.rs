@@ -1,8 +1,8 @@
 //! Gets the XML out of one row.
 
-use xmlproof_convert::json::{Kind, LoneSurrogate, Parser, Value};
 use xmlproof_diagnostics::wording::{count, quote};
 use xmlproof_diagnostics::{Code, Diagnostic, Location, Locator, Range};
+use xmlproof_json::{Kind, LoneSurrogate, Parser, Value};
 
 use super::batch::{Batch, Row};
 use super::codes::{CSV_SYNTAX, FIELD_AMBIGUOUS, FIELD_MISSING, ROW_ENCODING};

@@ -26,7 +26,7 @@ fn every_code_is_listed_once() {
         ("Schemas and documents", &[xmlproof_xsd::codes::CODES]),
         ("Values and facets", &[xmlproof_datatypes::codes::CODES]),
         ("Contracts", &[xmlproof_contract::codes::CODES]),
-        ("Conversion", &[xmlproof_convert::codes::CODES]),
+        ("Conversion", &[xmlproof_json::codes::CODES, xmlproof_convert::codes::CODES]),
         ("Rows", &[xmlproof::rows::codes::CODES]),
         ("Samples and inference", &[xmlproof::generate::codes::CODES]),
     ];

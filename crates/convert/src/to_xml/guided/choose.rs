@@ -2,13 +2,13 @@
 
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Location};
+use xmlproof_json::{Kind, Member, Value};
 use xmlproof_xml::split_qname;
 use xmlproof_xsd::components::{Components, Derivations, ElementId, NamespaceId, TypeId};
 
 use super::keys::{self, known_keys};
 use crate::Refusal;
 use crate::codes::{NO_SUCH_ROOT, UNKNOWN_ROOT};
-use crate::json::{Kind, Member, Value};
 use crate::shape::Shapes;
 use crate::to_xml::namespaces::Namespaces;
 

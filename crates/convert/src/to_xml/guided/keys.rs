@@ -3,11 +3,11 @@
 //! A key is matched by its local name, so plain JSON needs no prefixes. Where the JSON does declare namespaces, they
 //! choose among namesakes and say what a wildcard is to take.
 
+use xmlproof_json::Value;
 use xmlproof_xml::split_qname;
 use xmlproof_xsd::components::{AttributeUse, Components, ElementId, NamespaceId, Symbol, TypeId};
 
 use super::order::Place;
-use crate::json::Value;
 use crate::names::{self, ITEM, Role};
 use crate::shape::{Child, Shape};
 use crate::to_xml::namespaces::Namespaces;

@@ -12,6 +12,7 @@ mod value;
 
 use hashbrown::HashMap;
 use xmlproof_diagnostics::Location;
+use xmlproof_json::{Kind, Member, Value};
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{ElementId, TypeId};
 
@@ -22,7 +23,6 @@ use self::plan::{Plan, Planned, Planner};
 use self::tag::Tag;
 use super::pen::Pen;
 use super::plain::Plain;
-use crate::json::{Kind, Member, Value};
 use crate::names::Role;
 use crate::shape::Shapes;
 use crate::{Arrays, Null, Refusal, ToXmlOptions};

@@ -2,13 +2,13 @@
 
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix};
+use xmlproof_json::{Kind, Member, Source, Value};
 use xmlproof_xml::split_qname;
 use xmlproof_xsd::components::{AttributeUse, Components, TypeId};
 
 use super::keys::{Lookup, Meaning, Target, known_keys};
 use super::order::Place;
 use crate::codes::{UNKNOWN_KEY, WRONG_SHAPE};
-use crate::json::{Kind, Member, Source, Value};
 use crate::shape::Shapes;
 
 /// A child element to write.

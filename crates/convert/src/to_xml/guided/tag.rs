@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use hashbrown::HashSet;
+use xmlproof_json::{Kind, Value};
 use xmlproof_xsd::components::{Components, Content, ElementId, NameId, NamespaceId, Term, TypeId};
 
 use super::plan::Plan;
 use super::value::respell;
 use crate::Refusal;
-use crate::json::{Kind, Value};
 use crate::names::XSI_NAMESPACE;
 use crate::to_xml::pen::Pen;
 use crate::to_xml::plain;

@@ -1,11 +1,11 @@
 //! Spells a JSON value as its simple type wants it.
 
 use xmlproof_datatypes::{Builtin, Datatype, Decimal};
+use xmlproof_json::{Kind, Source, Value};
 use xmlproof_xml::is_space;
 
 use crate::Refusal;
 use crate::codes::WRONG_SHAPE;
-use crate::json::{Kind, Source, Value};
 use crate::to_xml::pen::scalar;
 
 /// The text for `value`, if that is not simply its own: a list for an array, or a decimal for `1e3`.

@@ -3,9 +3,13 @@
 use xmlproof_diagnostics::{Diagnostic, Position};
 use xmlproof_xml::push_line_break;
 
-use super::Parser;
-use super::token::{skip_space, skip_string};
-use crate::{MAX_INDENT, MAX_INDENTED_DEPTH};
+use crate::Parser;
+use crate::token::{skip_space, skip_string};
+
+/// The widest indentation, in spaces for each level.
+pub const MAX_INDENT: usize = 16;
+/// Deeper levels are not indented further, or deep input would give output of quadratic size.
+pub const MAX_INDENTED_DEPTH: usize = 100;
 
 /// `json` indented by `indent` spaces a level, or on one line for 0. Order, numbers and escapes stay as written.
 pub fn format(file: &str, json: &str, indent: usize) -> Result<String, Box<Diagnostic>> {
@@ -31,7 +35,7 @@ pub fn format(file: &str, json: &str, indent: usize) -> Result<String, Box<Diagn
 
 /// Starts a line at `depth`, unless `indent` is 0.
 #[inline(always)]
-pub(crate) fn new_line(json: &mut String, indent: usize, depth: usize) {
+pub fn new_line(json: &mut String, indent: usize, depth: usize) {
     if indent > 0 {
         push_line_break(json, indent.min(MAX_INDENT) * depth.min(MAX_INDENTED_DEPTH));
     }

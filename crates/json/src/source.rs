@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use xmlproof_diagnostics::{Code, Diagnostic, Location, Locator, Position};
 
-use super::Value;
+use crate::Value;
 
 /// A stretch of JSON text whose place in its file is known.
 pub struct Source<'a> {
+    /// The stretch itself.
     pub text: &'a str,
     file: &'a str,
     start: u64,
@@ -15,14 +16,17 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// `text`, which starts at `origin` in `file`.
     pub fn new(file: &'a str, text: &'a str, origin: Position) -> Self {
         Self { text, file, start: origin.offset, locator: Locator::window(text.as_bytes(), origin) }
     }
 
+    /// The line and column of an index into the text.
     pub fn position(&self, index: usize) -> Position {
         self.locator.position(self.start + index as u64)
     }
 
+    /// Where some indices into the text are.
     pub fn location(&self, indices: Range<usize>) -> Location {
         let range =
             xmlproof_diagnostics::Range { start: self.position(indices.start), end: self.position(indices.end) };

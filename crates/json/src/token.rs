@@ -1,6 +1,6 @@
 //! Finds where a token ends (RFC 8259).
 
-use super::error::{Expected, SyntaxError};
+use crate::error::{Expected, SyntaxError};
 
 /// The first index from `at` on that is not white space.
 #[inline(always)]
@@ -27,7 +27,7 @@ pub fn skip_string(bytes: &[u8], mut at: usize) -> Option<usize> {
 
 /// The index past the string that opens at `start`, and whether it holds an escape.
 #[inline(always)]
-pub(super) fn string(bytes: &[u8], start: usize) -> Result<(usize, bool), SyntaxError> {
+pub(crate) fn string(bytes: &[u8], start: usize) -> Result<(usize, bool), SyntaxError> {
     let (mut at, mut is_escaped) = (start + 1, false);
     loop {
         at = skip_plain(bytes, at);
@@ -56,7 +56,7 @@ fn escape(bytes: &[u8], at: usize) -> Result<usize, SyntaxError> {
 ///
 /// Strings are short and escapes dense, so eight bytes at a time in a register beat a call to a vector search.
 #[inline(always)]
-pub(super) fn skip_plain(bytes: &[u8], mut at: usize) -> usize {
+pub(crate) fn skip_plain(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
     let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
@@ -76,7 +76,7 @@ pub(super) fn skip_plain(bytes: &[u8], mut at: usize) -> usize {
 
 /// The index past the number that starts at `at`.
 #[inline(always)]
-pub(super) fn number(bytes: &[u8], mut at: usize) -> Result<usize, SyntaxError> {
+pub(crate) fn number(bytes: &[u8], mut at: usize) -> Result<usize, SyntaxError> {
     at += usize::from(bytes[at] == b'-');
     let whole = digits(bytes, at)?;
     if bytes[at] == b'0' && whole > at + 1 {
@@ -102,7 +102,7 @@ fn digits(bytes: &[u8], start: usize) -> Result<usize, SyntaxError> {
 
 /// The index past `word`, which must start at `at`.
 #[inline(always)]
-pub(super) fn literal(bytes: &[u8], at: usize, word: &str) -> Result<usize, SyntaxError> {
+pub(crate) fn literal(bytes: &[u8], at: usize, word: &str) -> Result<usize, SyntaxError> {
     if bytes[at..].starts_with(word.as_bytes()) {
         return Ok(at + word.len());
     }

@@ -3,7 +3,7 @@
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Position, limits};
 
-use super::Source;
+use crate::Source;
 use crate::codes::JSON_SYNTAX;
 
 /// The first place where a text stops being JSON.
@@ -15,7 +15,7 @@ pub struct SyntaxError {
 
 /// What should have been at the place of a [`SyntaxError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Expected {
+pub(crate) enum Expected {
     Value,
     Key,
     Colon,
@@ -35,17 +35,17 @@ pub(super) enum Expected {
 
 impl SyntaxError {
     #[cold]
-    pub(super) fn new(at: usize, expected: Expected) -> Self {
+    pub(crate) fn new(at: usize, expected: Expected) -> Self {
         Self { at, expected }
     }
 
     /// The same error in a text that has `bytes` more before it.
-    pub(super) fn after(self, bytes: usize) -> Self {
+    pub(crate) fn after(self, bytes: usize) -> Self {
         Self { at: self.at + bytes, ..self }
     }
 
     /// Whether more text after `text` could still make it right.
-    pub(super) fn is_at_end_of(self, text: &[u8]) -> bool {
+    pub(crate) fn is_at_end_of(self, text: &[u8]) -> bool {
         self.at >= text.len()
     }
 
@@ -54,7 +54,7 @@ impl SyntaxError {
         self.describe(&Source::new(file, text, origin))
     }
 
-    pub(super) fn describe(self, source: &Source) -> Diagnostic {
+    pub(crate) fn describe(self, source: &Source) -> Diagnostic {
         let found = source.text.get(self.at..).and_then(|rest| rest.chars().next());
         let length = found.filter(|found| !matches!(found, '\n' | '\r')).map_or(0, char::len_utf8);
         let location = source.location(self.at..self.at + length);

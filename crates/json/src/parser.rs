@@ -2,9 +2,9 @@
 
 use xmlproof_diagnostics::limits;
 
-use super::error::{Expected, SyntaxError};
-use super::token::{self, skip_space};
-use super::tree::{Kind, Node, Tree};
+use crate::error::{Expected, SyntaxError};
+use crate::token::{self, skip_space};
+use crate::tree::{Kind, Node, Tree};
 
 /// Parses JSON values. Reusing one parser reuses its memory.
 #[derive(Debug, Default)]
@@ -33,26 +33,26 @@ impl Parser {
     }
 
     /// Forgets the value in hand.
-    pub(super) fn restart(&mut self) {
+    pub(crate) fn restart(&mut self) {
         self.nodes.clear();
         self.open.clear();
         self.at = 0;
     }
 
     /// How much of the text is parsed for good.
-    pub(super) fn progress(&self) -> usize {
+    pub(crate) fn progress(&self) -> usize {
         self.at
     }
 
     /// The value that [`Self::resume`] finished in `text`. See [`Tree`] for `start` and `item`.
-    pub(super) fn tree<'a>(&'a self, text: &'a str, start: usize, item: Option<u64>) -> Tree<'a> {
+    pub(crate) fn tree<'a>(&'a self, text: &'a str, start: usize, item: Option<u64>) -> Tree<'a> {
         Tree { text, nodes: &self.nodes, start, item }
     }
 
     /// Goes on with the value at the start of `text`, and returns its end.
     ///
     /// After an error at the very end of `text`, it may be called again with a longer one.
-    pub(super) fn resume(&mut self, text: &str, is_whole: bool) -> Result<usize, SyntaxError> {
+    pub(crate) fn resume(&mut self, text: &str, is_whole: bool) -> Result<usize, SyntaxError> {
         let is_too_long = text.len() > limits::VALUE_BYTES;
         let bytes = &text.as_bytes()[..text.len().min(limits::VALUE_BYTES)];
         let (mut at, mut container) = (self.at, self.container());

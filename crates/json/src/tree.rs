@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::string::{self, LoneSurrogate};
+use crate::string::{self, LoneSurrogate};
 
 /// A longer path keeps its two ends.
 const LONGEST_PATH: usize = 32;
@@ -42,7 +42,7 @@ impl Kind {
 
 /// A value, or the key before one. The limit on one value keeps offsets within 32 bits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub kind: Kind,
     pub is_escaped: bool,
     pub start: u32,
@@ -54,12 +54,12 @@ pub(super) struct Node {
 /// One parsed value.
 #[derive(Clone, Copy, Debug)]
 pub struct Tree<'a> {
-    pub(super) text: &'a str,
-    pub(super) nodes: &'a [Node],
+    pub(crate) text: &'a str,
+    pub(crate) nodes: &'a [Node],
     /// Where `text` starts in its source.
-    pub(super) start: usize,
+    pub(crate) start: usize,
     /// Which item of a streamed array it is.
-    pub(super) item: Option<u64>,
+    pub(crate) item: Option<u64>,
 }
 
 impl Tree<'_> {
@@ -141,13 +141,13 @@ impl<'a> Value<'a> {
 
     /// The first byte of a key as written, which tells most keys from `@` and `#` ones at little cost.
     #[inline(always)]
-    pub(crate) fn initial(self) -> u8 {
+    pub fn initial(self) -> u8 {
         self.tree.text.as_bytes()[self.node().start as usize + 1]
     }
 
     /// As it is written, less the quotes of a string. Null has no text.
     #[inline(always)]
-    pub(crate) fn unquoted(self) -> &'a str {
+    pub fn unquoted(self) -> &'a str {
         let Node { kind, start, end, .. } = *self.node();
         match kind {
             Kind::String => &self.tree.text[start as usize + 1..end as usize - 1],

@@ -6,11 +6,13 @@
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use xmlproof_diagnostics::{Diagnostic, Position};
 
-use super::error::{Expected, SyntaxError};
-use super::token::skip_space;
-use super::{Parser, Source, Value};
-use crate::Refusal;
 use crate::codes::JSON_ENCODING;
+use crate::error::{Expected, SyntaxError};
+use crate::token::skip_space;
+use crate::{Parser, Source, Value};
+
+/// An error that stops a stream.
+type Refusal = Box<Diagnostic>;
 
 /// An array that ends within so many bytes is held whole, so it may still turn out to be the first of several lines.
 const LOOKAHEAD_BYTES: usize = 256 * 1024;

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use xmlproof_xml::push_short;
 
-use super::token::skip_plain;
+use crate::token::skip_plain;
 
 /// A `\uXXXX` escape that is half of a surrogate pair, and so stands for no character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoneSurrogate(pub u16);
 
 /// Appends the characters that the inside of a string stands for. The parser has checked its escapes.
-pub(super) fn unescape(mut escaped: &str, text: &mut String) -> Result<(), LoneSurrogate> {
+pub(crate) fn unescape(mut escaped: &str, text: &mut String) -> Result<(), LoneSurrogate> {
     text.reserve(escaped.len());
     loop {
         let (plain, rest) = escaped.split_at(skip_plain(escaped.as_bytes(), 0));

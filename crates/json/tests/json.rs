@@ -1,7 +1,7 @@
 //! Reading and formatting JSON.
 
-use xmlproof_convert::json::format;
 use xmlproof_diagnostics::limits;
+use xmlproof_json::format;
 
 #[test]
 fn formatting_changes_only_white_space() {
