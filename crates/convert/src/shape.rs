@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use xmlproof_xsd::Schema;
-use xmlproof_xsd::components::{
-    Components, Compositor, Content, ElementId, NameId, Particle, Process, Symbol, Term, TypeId, WildcardId,
-};
+use xmlproof_xsd::components::{Components, Content, ElementId, NameId, Process, SameName, Symbol, TypeId, WildcardId};
 
 /// An element that a type's content model names.
 #[derive(Clone, Copy)]
@@ -58,55 +56,22 @@ impl Shape {
             shape.attributes.entry_ref(components.names.local(attribute.name)).or_default().push(index);
         }
         let Content::Elements(content) = components.content(type_id) else { return shape };
-        let most = shape.most_occurrences(components, &content.particle);
-        for (particle, rank) in components.leaves(content.particle).zip(0..) {
-            match particle.term {
-                Term::Element(head) => components.stand_ins(head).for_each(|element| {
-                    let (name, type_id) = (components[element].name, components[element].type_id);
-                    shape.add(
-                        components.names.local(name),
-                        Child { name, element, type_id, rank, repeats: most[&name] > 1 },
-                    );
-                }),
-                Term::Wildcard(wildcard) => shape.wildcards.push((wildcard, rank)),
-                Term::Group(_) => {}
+        let children = components.children(content, SameName::Expanded);
+        for child in &children.named {
+            let mut elements = child.declarations.iter().map(|&(element, _)| element);
+            if let Some(element) = elements.find(|&element| !components[element].is_abstract) {
+                let (name, type_id) = (components[element].name, components[element].type_id);
+                let found = Child { name, element, type_id, rank: child.rank, repeats: child.occurs.max > 1 };
+                shape.children.entry_ref(child.name).or_default().push(found);
             }
         }
-        shape.wildcards.extend(content.open.map(|open| (open.wildcard, u32::MAX)));
-        shape.has_one_order &= shape.wildcards.len() <= 1;
+        shape.wildcards = children.wildcards.iter().map(|any| (any.wildcard, any.rank)).collect();
+        shape.has_one_order = !children.has_repeating_group
+            && children.wildcards.len() <= 1
+            && children.named.iter().all(|child| child.declarations.len() == 1);
         let repeating: Vec<Child> = shape.children.values().flatten().filter(|child| child.repeats).copied().collect();
         shape.item = if let [only] = repeating[..] { Some(only) } else { None };
         shape
-    }
-
-    fn add(&mut self, local: &str, child: Child) {
-        let namesakes = self.children.entry_ref(local).or_default();
-        if namesakes.iter().any(|other| other.name == child.name) {
-            self.has_one_order = false;
-        } else {
-            namesakes.push(child);
-        }
-    }
-
-    /// How often each name can occur under `particle`. It recurses, within the limit on a schema's nesting.
-    fn most_occurrences(&mut self, components: &Components, particle: &Particle) -> HashMap<NameId, u64> {
-        let mut most = HashMap::new();
-        match particle.term {
-            Term::Element(head) => most.extend(components.stand_ins(head).map(|element| (components[element].name, 1))),
-            Term::Wildcard(_) => {}
-            Term::Group(group) => {
-                self.has_one_order &= particle.occurs.max == 1;
-                let combine =
-                    if components[group].compositor == Compositor::Choice { u64::max } else { u64::saturating_add };
-                for (name, count) in
-                    components[group].particles.iter().flat_map(|inner| self.most_occurrences(components, inner))
-                {
-                    most.entry(name).and_modify(|sum| *sum = combine(*sum, count)).or_insert(count);
-                }
-            }
-        }
-        most.values_mut().for_each(|count| *count = count.saturating_mul(particle.occurs.max));
-        most
     }
 
     /// The children with this local name. They differ in namespace, so there is rarely more than one.

@@ -21,6 +21,7 @@ pub mod components;
 pub mod content;
 mod edits;
 mod findings;
+mod governing;
 mod load;
 mod phrases;
 mod schema;
@@ -29,6 +30,7 @@ mod syntax;
 mod validate;
 pub mod vocabulary;
 
+pub use governing::{GivenAttribute, Governed, Governor};
 pub use load::{Files, Resolver, resolve_location, target_namespace};
 pub use schema::{Compilation, CompileOptions, Hint, Schema};
 pub use validate::{ValidateOptions, Validator, is_known_envelope};

@@ -43,7 +43,7 @@ impl Walker<'_> {
 impl Site<'_> {
     pub(super) fn children(&self) -> Vec<Completion> {
         let Some((parent, tag)) = self.parent.zip(self.place.ancestors.last()) else {
-            let roots = self.components.global_elements().filter(|&root| !self.components[root].is_abstract);
+            let roots = self.components.possible_roots().into_iter();
             return roots.filter(|_| !self.place.is_beside_root).map(|root| self.offer_child(root, None)).collect();
         };
         let model = self.schema.model(parent.type_id);

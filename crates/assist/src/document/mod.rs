@@ -10,13 +10,9 @@ mod prefixes;
 mod values;
 
 pub use hover::hover;
-use xmlproof_datatypes::DateTime;
 use xmlproof_protocol::hints::Completions;
-use xmlproof_xpath::Tree;
-use xmlproof_xsd::Schema;
-use xmlproof_xsd::components::{
-    Components, Content, ElementId, NameId, Particle, Symbol, TestId, TypeId, XSI_NAMESPACE,
-};
+use xmlproof_xsd::components::{Components, Content, ElementId, NameId, Particle, Symbol, TypeId};
+use xmlproof_xsd::{GivenAttribute, Governed, Governor, Schema};
 
 use crate::describe::Describer;
 use crate::place::{Attribute, Name, Place, Tag};
@@ -69,10 +65,9 @@ impl<'a> Site<'a> {
         let describe = Describer(components);
         let mut site =
             Self { schema, components, describe, place, parent: None, own: None, prefixes: Default::default() };
-        let mut inherited = Vec::new();
-        let mut govern = |parent, tag| site.govern(parent, tag, &mut inherited);
-        let parent = site.place.ancestors.iter().fold(None, |parent, tag| Some(govern(parent, tag)));
-        let own = site.place.tag.as_ref().map(|tag| govern(parent, tag));
+        let mut governor = Governor::new(schema);
+        let parent = site.place.ancestors.iter().fold(None, |_, tag| Some(site.govern(&mut governor, tag)));
+        let own = site.place.tag.as_ref().map(|tag| site.govern(&mut governor, tag));
         (site.parent, site.own) = (parent, own);
         site
     }
@@ -92,49 +87,20 @@ impl<'a> Site<'a> {
         self.components.names.find(self.components.names.find_namespace(namespace), local)
     }
 
-    /// `inherited` holds the inheritable attributes of the ancestors, and gains those of `tag`.
-    fn govern<'t>(&self, parent: Option<Governance>, tag: &'t Tag, inherited: &mut Vec<&'t Attribute>) -> Governance {
-        let (components, symbol) = (self.components, self.symbol(&tag.name));
-        let declared = parent.map(|parent| self.schema.model(parent.type_id)).and_then(|model| {
-            model.declarations(symbol).next().map(|(leaf, element)| (*model.particle(leaf), element))
+    /// Opens `tag` in `governor`. A global element that is out of place is still that element.
+    fn govern(&self, governor: &mut Governor, tag: &Tag) -> Governance {
+        let symbol = self.symbol(&tag.name);
+        let mut governed = governor.declaration(symbol);
+        governed.element = governed.element.or_else(|| self.components.global_element(symbol.name?));
+        let attributes = tag.attributes.iter().map(|Attribute { name, value, .. }| GivenAttribute {
+            namespace: (*name.namespace).into(),
+            local: name.local.as_str().into(),
+            value: value.into(),
         });
-        let element = declared.map(|(_, element)| element).or_else(|| components.global_element(symbol.name?));
-        let chosen = tag.attribute(XSI_NAMESPACE, "type").and_then(|name| components.global_type(self.name_in(name)?));
-        let type_id = chosen.or_else(|| element.map(|element| self.alternative(element, tag, inherited)));
-        let type_id = type_id.unwrap_or(TypeId::ANY);
-        for used in components[type_id].attributes().iter().filter(|used| used.is_inheritable) {
-            inherited.extend(tag.attributes.iter().find(|given| self.symbol(&given.name).name == Some(used.name)));
-        }
-        Governance { element, particle: declared.map(|(particle, _)| particle), type_id }
-    }
-
-    /// The type that the attributes so far choose for an element.
-    fn alternative(&self, element: ElementId, tag: &Tag, inherited: &[&Attribute]) -> TypeId {
-        let element = &self.components[element];
-        if element.alternatives.is_empty() {
-            return element.type_id;
-        }
-        let mut tree = Tree::new();
-        let node = tree.start_element(&tag.name.namespace, &tag.name.local);
-        let mut seen = hashbrown::HashSet::new();
-        for Attribute { name, value, .. } in tag.attributes.iter().chain(inherited.iter().rev().copied()) {
-            if seen.insert((&name.namespace, &name.local)) {
-                tree.attribute(&name.namespace, &name.local, value, None);
-            }
-        }
-        tree.end_element(xmlproof_xpath::Content::Untyped, false);
-        // The engine has no clock, and a guess at a type is good enough without one.
-        let holds = |test: TestId| {
-            let expression = self.components[test].expression.as_ref()?;
-            expression.holds(Some((&tree, node)), None, DateTime::from_unix_seconds(0)?).ok()
-        };
-        let chosen = element
-            .alternatives
-            .iter()
-            .find(|alternative| alternative.test.is_none_or(|test| holds(test) == Some(true)));
-        chosen
-            .map(|alternative| alternative.type_id)
-            .filter(|&chosen| chosen != TypeId::ERROR)
-            .unwrap_or(element.type_id)
+        governor.start(&mut governed, &attributes.collect::<Vec<_>>(), &|prefix| {
+            Some(self.place.namespace_of(prefix)?.into())
+        });
+        let Governed { element, particle, type_id } = governed;
+        Governance { element, particle, type_id: type_id.unwrap_or(TypeId::ANY) }
     }
 }

@@ -46,6 +46,6 @@ fn a_schema_directs_both_ways_and_withholds_what_is_invalid() {
     sandbox.pipe("7", "to-xml - --schema n.xsd --output n.xml").exits(0);
     assert_eq!(sandbox.run("to-json n.xml --schema n.xsd --indent 0").exits(0).stdout, "{\"n\":7}\n");
     assert_eq!(sandbox.pipe(r#"{"n": "x"}"#, "to-xml - --schema n.xsd").exits(1).says("<stdin>:1:7").stdout, "");
-    sandbox.pipe("7", "to-xml - --schema n.xsd --root m").exits(2).says("<n>");
+    sandbox.pipe("7", "to-xml - --schema n.xsd --root m").exits(2).says("`n`");
     sandbox.pipe("7", "to-xml - --schema gone.xsd").exits(2);
 }

@@ -22,7 +22,7 @@ fn a_sample_is_valid_and_names_the_other_roots() {
 fn sample_says_so_when_it_cannot() {
     let sandbox = Sandbox::with(&[("a.xsd", SCHEMA)]);
     assert_eq!(sandbox.run("sample --schema a.xsd --root loop").exits(2).says("no-sample").stdout, "");
-    sandbox.run("sample --schema a.xsd --root dax").exits(2).says("try `day`");
+    sandbox.run("sample --schema a.xsd --root dax").exits(2).says("did you mean `day`?");
     sandbox.run("sample").exits(2).says("--schema");
 }
 

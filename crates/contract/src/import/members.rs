@@ -2,13 +2,11 @@
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_xsd::components::{
-    AttributeUse, Components, Content, Derivations, Element, ElementId, NamespaceId, Occurs, Origin, Process, Term,
-    TypeId, ValueConstraint, WildcardId,
+    AttributeUse, Children, Components, Content, Derivations, Element, ElementId, NamedChild, NamespaceId, Occurs,
+    Origin, Process, SameName, Term, TypeGraph, TypeId, ValueConstraint, WildcardId,
 };
 
 use super::losses::{Kind, Note};
-use super::occurrences::{Child, Flattened};
-use super::roots::TypeGraph;
 use crate::model::XmlNode;
 
 /// What one occurrence of a member holds.
@@ -111,7 +109,7 @@ impl<'a> Member<'a> {
         self.notes.push((Kind::Merged, None));
     }
 
-    fn child(components: &'a Components, child: &Child<'a>, may_occur_more: bool) -> Self {
+    fn child(components: &'a Components, child: &NamedChild<'a>, may_occur_more: bool) -> Self {
         let (first, particle) = child.declarations[0];
         let mut member = Self::element(components, first, child.origin(components));
         let declarations = || child.declarations.iter().map(|(element, _)| &components[*element]);
@@ -186,20 +184,18 @@ impl<'a> Members<'a> {
                 ));
             }
             Content::Elements(content) => {
-                let Flattened { children, mut wildcards, notes, .. } = Flattened::new(components, content.particle);
-                wildcards.extend(content.open.map(|open| (open.wildcard, if open.is_suffix { usize::MAX } else { 0 })));
+                let Children { named: children, wildcards, choices, .. } =
+                    components.children(content, SameName::Local);
                 members.has_lookalikes |= !wildcards.is_empty();
-                members.notes.extend(notes);
-                members
-                    .notes
-                    .extend(wildcards.iter().map(|&(wildcard, _)| (Kind::AnyElement, components[wildcard].origin)));
+                members.notes.extend(choices.into_iter().map(|origin| (Kind::Choice, origin)));
+                members.notes.extend(wildcards.iter().map(|any| (Kind::AnyElement, components[any.wildcard].origin)));
                 members
                     .notes
                     .extend((content.is_mixed && id != TypeId::ANY).then_some((Kind::Mixed, components[id].origin)));
                 for (position, child) in children.iter().enumerate() {
                     let element = &components[child.declarations[0].0];
                     let symbol = components.names.symbol_of(element.name);
-                    let rivals = || wildcards.iter().filter(|(wildcard, _)| components[*wildcard].admits(symbol));
+                    let rivals = || wildcards.iter().filter(|any| components[any.wildcard].admits(symbol));
                     let may_occur_more =
                         added.contains(child.name) || added.contains(WILDCARD) || rivals().next().is_some();
                     let mut member = Member::child(components, child, may_occur_more);
@@ -207,8 +203,7 @@ impl<'a> Members<'a> {
                     let is_always_first = |preceding: usize| child.occurs == Occurs::ONCE && position < preceding;
                     let is_checked_alike =
                         |wildcard: WildcardId| element.is_global && components[wildcard].process != Process::Skip;
-                    if rivals().any(|&(wildcard, preceding)| !is_always_first(preceding) && !is_checked_alike(wildcard))
-                    {
+                    if rivals().any(|any| !is_always_first(any.preceding) && !is_checked_alike(any.wildcard)) {
                         member.allow_anything(matches!(member.holds, Holds::Value(_)));
                         member.is_required = false;
                     }
@@ -253,9 +248,8 @@ fn added_by_extensions<'a>(types: &TypeGraph<'a>, base: TypeId) -> HashSet<&'a s
         names.extend(components[id].complex().and_then(|complex| complex.attribute_wildcard).map(|_| WILDCARD));
         for particle in types.leaves(id).skip(types.leaves(parent).count()) {
             match particle.term {
-                Term::Element(head) => {
-                    names.extend(components.stand_ins(head).map(|element| types.local_name(element)))
-                }
+                Term::Element(head) => names
+                    .extend(components.stand_ins(head).map(|element| components.names.local(components[element].name))),
                 Term::Wildcard(_) | Term::Group(_) => _ = names.insert(WILDCARD),
             }
         }

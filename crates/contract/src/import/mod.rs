@@ -5,13 +5,13 @@
 
 mod losses;
 mod members;
-mod occurrences;
 mod roots;
 mod tree;
 mod value;
 
 use xmlproof_diagnostics::{Diagnostic, limits};
 use xmlproof_xsd::Compilation;
+use xmlproof_xsd::components::TypeGraph;
 
 pub use losses::Loss;
 
@@ -51,8 +51,8 @@ pub struct Imported {
 pub fn import(schema: &Compilation, options: &ImportOptions) -> Result<Imported, Vec<Diagnostic>> {
     let components = schema.lenient.components();
     let flaws: Vec<_> = schema.diagnostics.kept.iter().filter(|flaw| flaw.is_error()).cloned().collect();
-    let types = roots::TypeGraph::new(components);
-    let roots = match types.choose_roots(options.root.as_deref()) {
+    let types = TypeGraph::new(components);
+    let roots = match roots::choose(components, options.root.as_deref()) {
         Ok(roots) => roots,
         Err(_) if !flaws.is_empty() && components.global_elements().next().is_none() => return Err(flaws),
         Err(error) => return Err(flaws.into_iter().chain([*error]).collect()),
@@ -78,12 +78,11 @@ pub fn import(schema: &Compilation, options: &ImportOptions) -> Result<Imported,
 /// The local names of the global elements that can start a document, those of the target namespace first.
 pub fn root_names(schema: &Compilation) -> Vec<String> {
     let components = schema.lenient.components();
-    let (own, imported) = roots::global_elements(components);
-    let elements =
-        own.into_iter().chain(imported).map(|element| &components[element]).filter(|element| !element.is_abstract);
     let mut seen = hashbrown::HashSet::new();
-    elements
-        .map(|element| components.names.local(element.name))
+    components
+        .possible_roots()
+        .into_iter()
+        .map(|element| components.names.local(components[element].name))
         .filter(|name| seen.insert(*name))
         .map(str::to_owned)
         .collect()

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
-use xmlproof_xsd::components::{Components, ElementId, NamespaceId, Origin, TypeId, ValueConstraint};
+use xmlproof_xsd::components::{Components, ElementId, NamespaceId, Origin, TypeGraph, TypeId, ValueConstraint};
 
 use super::custom_property;
 use super::losses::{Kind, Loss, Losses, Note};
 use super::members::{Holds, Member, Members};
-use super::roots::TypeGraph;
+use super::roots::has_different_namesake;
 use super::value::Value;
 use crate::model::{XmlNode, custom};
 use crate::yaml::Node;
@@ -141,7 +141,7 @@ impl<'a> Tree<'a, '_> {
         self.note(&member.occurrence_notes, member.origin, name);
         let mut custom =
             Vec::from_iter((member.namespace != NamespaceId::NONE).then(|| self.namespace_property(member.namespace)));
-        custom.extend(self.types.has_impostors(root).then(|| custom_property(custom::RECORDS, "outermost")));
+        custom.extend(has_different_namesake(self.types, root).then(|| custom_property(custom::RECORDS, "outermost")));
         let properties = match member.holds {
             Holds::Value(_) => vec![self.property(&member.whole_text(), None, None, element.is_nillable, name)],
             Holds::Object(_) => self.properties(&member, object, element.is_nillable, name, &mut custom),

@@ -206,6 +206,14 @@ fn a_root_that_refers_to_itself_is_still_a_root() {
     assert_eq!(error.unwrap_err()[0].help.as_deref(), Some("did you mean `other`?"));
 }
 
+#[test]
+fn a_member_of_a_substitution_group_is_no_root() {
+    let parts = "<xs:element name='head' abstract='true'/><xs:element name='member' substitutionGroup='head'/>";
+    let schema = record("<xs:sequence><xs:element ref='head'/></xs:sequence>", parts);
+    let yaml = imported(&schema, &ImportOptions::default()).yaml;
+    assert_eq!(yaml.lines().filter(|line| line.starts_with("- name")).collect::<Vec<_>>(), ["- name: r"]);
+}
+
 /// The first thing that `expected` says and `ours` does not. Patterns may be spelt otherwise.
 fn lacks(expected: &Value, ours: &Value) -> Option<String> {
     match expected {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use xmlproof_datatypes::{Builtin, Datatype, words};
 use xmlproof_json::push_quoted;
-use xmlproof_xml::{Context, Name, StartTag, split_qname};
-use xmlproof_xsd::Schema;
+use xmlproof_xml::{Context, Name, StartTag};
 use xmlproof_xsd::components::{Components, Content, NameId, NamespaceId, TypeId};
+use xmlproof_xsd::{Governed, Governor, Schema};
 
 use crate::shape::{Shape, Shapes};
 
@@ -21,13 +21,14 @@ pub struct Typed {
 
 pub struct Typing {
     shapes: Shapes,
+    governor: Governor,
     /// For each open element: its type's shape, unless nothing is known of its contents.
     open: Vec<Option<Arc<Shape>>>,
 }
 
 impl Typing {
     pub fn new(schema: &Schema) -> Self {
-        Self { shapes: Shapes::new(schema), open: Vec::new() }
+        Self { shapes: Shapes::new(schema), governor: Governor::new(schema), open: Vec::new() }
     }
 
     pub fn components(&self) -> &Components {
@@ -35,27 +36,21 @@ impl Typing {
     }
 
     pub fn start(&mut self, tag: &StartTag, context: &Context) -> Typed {
-        let components = self.components();
+        let components = self.shapes.schema.components();
         let symbol = components.names.symbol(NamespaceId(tag.name.namespace_id), tag.name.local);
         let mut typed = Typed::default();
-        let element = match self.open.last() {
-            None => {
-                symbol.name.and_then(|name| components.global_element(name)).inspect(|_| typed.short_name = symbol.name)
-            }
-            Some(None) => None,
-            Some(Some(parent)) => {
-                let namesakes = parent.children(tag.name.local);
-                match namesakes.iter().find(|child| Some(child.name) == symbol.name) {
-                    Some(child) => {
-                        (typed.short_name, typed.repeats) =
-                            (symbol.name.filter(|_| namesakes.len() == 1), child.repeats);
-                        Some(child.element)
-                    }
-                    None => parent.wildcard(components, symbol).and_then(|(_, element)| element),
-                }
-            }
-        };
-        typed.type_id = element.map(|element| self.chosen_type(tag, context).unwrap_or(components[element].type_id));
+        let mut governed = Governed::default();
+        let namesakes =
+            self.open.last().and_then(Option::as_ref).map_or(&[][..], |parent| parent.children(tag.name.local));
+        if let Some(child) = namesakes.iter().find(|child| Some(child.name) == symbol.name) {
+            (typed.short_name, typed.repeats) = (symbol.name.filter(|_| namesakes.len() == 1), child.repeats);
+            governed.element = Some(child.element);
+        } else {
+            governed = self.governor.declaration(symbol);
+            typed.short_name = symbol.name.filter(|_| self.open.is_empty() && governed.element.is_some());
+        }
+        self.governor.open_tag(&mut governed, tag, context);
+        typed.type_id = governed.type_id;
         let shape = typed
             .type_id
             .filter(|&type_id| components[type_id].complex().is_some())
@@ -66,15 +61,7 @@ impl Typing {
 
     pub fn end(&mut self) {
         self.open.pop();
-    }
-
-    /// The type that `xsi:type` names.
-    fn chosen_type(&self, tag: &StartTag, context: &Context) -> Option<TypeId> {
-        let is_type = |name: &Name| name.namespace_id == NamespaceId::XSI.0 && name.local == "type";
-        let name = tag.attributes.iter().find(|attribute| is_type(&attribute.name))?.value.trim_ascii();
-        let (prefix, local) = split_qname(name);
-        let (_, namespace) = context.resolve_prefix(prefix)?;
-        self.components().global_type(self.components().names.find(NamespaceId(namespace), local)?)
+        self.governor.end();
     }
 
     /// The type of an attribute of the open element, whose type is `owner`, and whether its local name is enough.

@@ -110,7 +110,7 @@ fn the_root_can_be_named() {
     let named = |root: &str| ToXmlOptions { schema: Some(schema(ORDERS)), root: Some(root.into()), ..options("") };
     let expected = "<orders><order><status>paid</status></order></orders>";
     assert_eq!(body(to_xml("a.json", r#"{"order": {"status": "paid"}}"#, &named("orders"))), expected);
-    assert!(to_xml("a.json", "{}", &named("ordre")).into_result().unwrap_err().help.unwrap().ends_with("<order>"));
+    assert!(to_xml("a.json", "{}", &named("ordre")).into_result().unwrap_err().help.unwrap().ends_with("`order`?"));
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn deep_json_needs_no_deep_stack() {
 }
 
 #[test]
-fn a_conditional_type_is_told_by_the_keys_inside_it() {
+fn a_conditional_type_is_chosen_by_its_test() {
     let kind = |name: &str| {
         let child = format!(
             r#"<xs:element name="c"><xs:complexType><xs:attribute name="{name}"/></xs:complexType></xs:element>"#
@@ -209,4 +209,22 @@ fn a_conditional_type_is_told_by_the_keys_inside_it() {
     };
     let schema = schema(&format!(r#"<xs:element name="r">{}{}</xs:element>"#, kind("a"), kind("b")));
     assert_eq!(body(xml(&schema, r#"{"r": {"c": {"b": 1}, "kind": "b"}}"#)), r#"<r kind="b"><c b="1"/></r>"#);
+}
+
+#[test]
+fn alternatives_apply_both_ways_and_see_inherited_attributes() {
+    let kind = |name: &str, first: &str, second: &str| {
+        let children = format!(r#"<xs:element name="{first}" type="xs:int"/><xs:element name="{second}"/>"#);
+        let content = format!("<xs:complexType><xs:sequence>{children}</xs:sequence></xs:complexType>");
+        format!(r#"<xs:alternative test="@kind = '{name}'">{content}</xs:alternative>"#)
+    };
+    let leg =
+        format!(r#"<xs:element name="leg">{}{}</xs:element>"#, kind("out", "to", "from"), kind("in", "from", "to"));
+    let schema =
+        root(&format!(r#"<xs:sequence>{leg}</xs:sequence><xs:attribute name="kind" inheritable="true"/>"#), "");
+    let inward = r#"<r kind="in"><leg><from>1</from><to>2</to></leg></r>"#;
+    assert_eq!(body(xml(&schema, r#"{"r": {"leg": {"to": 2, "from": 1}, "kind": "in"}}"#)), inward);
+    both_ways(&schema, r#"{"r":{"@kind":"in","leg":{"from":1,"to":"2"}}}"#, inward);
+    let outward = r#"<r kind="out"><leg><to>2</to><from>1</from></leg></r>"#;
+    both_ways(&schema, r#"{"r":{"@kind":"out","leg":{"to":2,"from":"1"}}}"#, outward);
 }

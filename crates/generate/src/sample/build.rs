@@ -116,7 +116,7 @@ impl<'a> Builder<'a> {
         let declaration = &components[element];
         let (name, origin) = (declaration.name, declaration.origin);
         let node = self.add(Kind::Element(Some(element)), components.names.symbol_of(name), origin)?;
-        if type_id != declaration.type_id && declaration.alternatives.iter().all(|other| other.type_id != type_id) {
+        if type_id != declaration.type_id && declaration.conditional_types().all(|other| other != type_id) {
             self.draft.nodes[node].xsi_type = components[type_id].name;
         }
         for usage in components[type_id].attributes() {

@@ -40,13 +40,8 @@ impl<'a> Costs<'a> {
     pub fn types(&self, element: ElementId) -> impl Iterator<Item = TypeId> {
         let declaration = &self.components[element];
         let concrete = self.concrete_types.get(&element);
-        let (conditional, last_resort) = match declaration.alternatives.split_last() {
-            Some((last, conditional)) if last.test.is_none() => (conditional, last.type_id),
-            _ => (&declaration.alternatives[..], declaration.type_id),
-        };
-        let plain = (concrete.is_none() || last_resort != declaration.type_id).then_some(last_resort);
-        let conditional = conditional.iter().map(|alternative| alternative.type_id);
-        plain.into_iter().chain(conditional).chain(concrete.into_iter().flatten().copied())
+        let is_usable = move |&type_id: &TypeId| concrete.is_none() || type_id != declaration.type_id;
+        declaration.conditional_types().filter(is_usable).chain(concrete.into_iter().flatten().copied())
     }
 
     pub fn of_type(&self, type_id: TypeId) -> u64 {

@@ -12,7 +12,7 @@ mod values;
 mod write;
 
 use serde::{Deserialize, Serialize};
-use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
+use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, limits};
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{Components, ElementId, Origin};
@@ -120,25 +120,11 @@ fn settle<'a>(schema: &Schema, builder: &mut Builder<'a>, mut draft: Draft<'a>) 
 }
 
 fn named_root(components: &Components, wanted: &str) -> Result<ElementId, Box<Diagnostic>> {
-    let names = &components.names;
-    let (uri, local) = wanted.strip_prefix('{').and_then(|rest| rest.split_once('}')).unzip();
-    let local = local.unwrap_or(wanted);
-    let is_it = |element: &ElementId| {
-        let name = components[*element].name;
-        names.local(name) == local && uri.is_none_or(|uri| names.namespace_uri(name) == uri)
-    };
-    if let Some(head) = components.global_elements().find(is_it) {
-        let unusable =
-            || failure(components, components[head].origin, format!("<{local}> is abstract, and has no substitute"));
-        return components.stand_ins(head).next().ok_or_else(|| unusable().into());
-    }
-    let spelling = |element: ElementId| names.local(components[element].name);
-    let expected = match near_miss(local, components.global_elements().map(spelling), |name| name) {
-        Some(near) => quote(near),
-        None => one_of(components.likely_roots().into_iter().map(|element| quote(spelling(element)))),
-    };
-    let error = failure(components, Origin::default(), format!("the schema has no global element {}", quote(wanted)));
-    Err(if expected.is_empty() { error } else { error.with_help(format!("try {expected}")) }.into())
+    let head = components.root_named(wanted, NO_SAMPLE, &components.sources.location(Origin::default()))?;
+    components.stand_ins(head).next().ok_or_else(|| {
+        let message = format!("<{}> is abstract, and has no substitute", components.names.local(components[head].name));
+        failure(components, components[head].origin, message).into()
+    })
 }
 
 fn failure(components: &Components, origin: Origin, message: String) -> Diagnostic {

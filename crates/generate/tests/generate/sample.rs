@@ -94,7 +94,7 @@ fn the_root_is_chosen_or_named() {
     let chosen = with_root(None).unwrap();
     assert_eq!((chosen.root, chosen.other_roots), ("r".into(), vec!["invoice".into()]));
     assert_eq!(with_root(Some("{urn:t}part")).unwrap().root, "part");
-    assert_eq!(with_root(Some("invoce")).unwrap_err().help.unwrap(), "try `invoice`");
+    assert_eq!(with_root(Some("invoce")).unwrap_err().help.unwrap(), "did you mean `invoice`?");
 }
 
 #[test]

@@ -57,6 +57,20 @@ pub struct Element {
     pub origin: Origin,
 }
 
+impl Element {
+    /// The types that it can have without `xsi:type`: the one for when no test holds, then those of the tests.
+    pub fn conditional_types(&self) -> impl Iterator<Item = TypeId> + Clone + '_ {
+        let tested = self.alternatives.iter().filter(|alternative| alternative.test.is_some());
+        let last_resort = self.alternative(|_| false).map_or(self.type_id, |alternative| alternative.type_id);
+        [last_resort].into_iter().chain(tested.map(|alternative| alternative.type_id))
+    }
+
+    /// The alternative that applies, given which tests hold.
+    pub(crate) fn alternative(&self, mut holds: impl FnMut(TestId) -> bool) -> Option<&Alternative> {
+        self.alternatives.iter().find(|alternative| alternative.test.is_none_or(&mut holds))
+    }
+}
+
 /// An attribute declaration.
 #[derive(Clone, Debug)]
 pub struct Attribute {

@@ -3,11 +3,13 @@
 //! References are resolved and inheritance is applied, so a complex type lists all its attributes. Index
 //! [`Components`] with an id to get the component. Nothing here changes once a schema is compiled.
 
+mod children;
 mod declaration;
 mod identity;
 mod name_table;
 mod names;
 mod particle;
+mod reach;
 mod roots;
 mod sources;
 mod types;
@@ -16,11 +18,13 @@ mod wildcard;
 use hashbrown::HashMap;
 use xmlproof_datatypes::Version;
 
+pub use children::{Children, NamedChild, SameName, WildcardChild};
 pub use declaration::{Alternative, Attribute, AttributeUse, Element, ValueConstraint};
 pub use identity::{ConstraintKind, IdentityConstraint, NameTest, Path, Paths};
 pub(crate) use name_table::NameTable;
 pub use names::{NameId, Names, NamespaceId, Symbol, XML_NAMESPACE, XSD_NAMESPACE, XSI_NAMESPACE};
 pub use particle::{Compositor, ModelGroup, Occurs, Particle, Term};
+pub use reach::TypeGraph;
 pub use sources::{Origin, SourceFile, Sources};
 pub use types::{ComplexType, Content, Derivations, ElementContent, OpenContent, SimpleType, Type, TypeKind, Variety};
 pub use wildcard::{NamespaceSet, Process, Wildcard};

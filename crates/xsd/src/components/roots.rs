@@ -1,51 +1,103 @@
-//! Guesses which global elements are meant to be the roots of documents. A schema does not say.
+//! Which global elements are the roots of documents. Any of them may be, and a schema does not say which are meant.
 
 use std::cmp::Reverse;
 
-use super::{Components, Content, ElementId, Term};
+use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
+use xmlproof_diagnostics::{Code, Diagnostic, Location};
+use xmlproof_xml::split_qname;
+
+use super::{Components, ElementId, Term, TypeGraph};
 
 /// Only so many candidates are weighed, since each takes a walk over the schema.
 const WEIGHED: usize = 64;
 
 impl Components {
-    /// The concrete global elements that nothing refers to, or failing that all of them; and of those, the first
-    /// entry file's if it has any. The one that can hold the most different elements comes first.
-    pub fn likely_roots(&self) -> Vec<ElementId> {
+    /// Every element that a valid document can start with, in the order written: those of the main namespace, which
+    /// is the first entry file's, and then the others.
+    pub fn possible_roots(&self) -> Vec<ElementId> {
+        let concrete = self.global_elements().filter(|&element| !self[element].is_abstract);
+        let (mut own, imported): (Vec<_>, Vec<_>) = concrete.partition(|&element| self.is_in_main_namespace(element));
+        own.extend(imported);
+        own
+    }
+
+    /// The possible roots of the main namespace, or all of them if it has none.
+    pub fn own_roots(&self) -> Vec<ElementId> {
+        let mut roots = self.possible_roots();
+        if roots.first().is_some_and(|&first| self.is_in_main_namespace(first)) {
+            roots.retain(|&element| self.is_in_main_namespace(element));
+        }
+        roots
+    }
+
+    /// Those of [`Self::own_roots`] that stand inside nothing but themselves, also not as substitutes; or all of them
+    /// if each stands inside something.
+    pub fn outermost_roots(&self) -> Vec<ElementId> {
         let mut is_used = vec![false; self.elements.len()];
         for particle in self.groups.iter().flat_map(|group| &group.particles) {
             if let Term::Element(element) = particle.term {
                 self.stand_ins(element).for_each(|element| is_used[element.index()] = true);
             }
         }
-        let rank = |&element: &ElementId| (self[element].origin.file != 0, is_used[element.index()]);
-        let mut roots: Vec<_> = self.global_elements().filter(|&element| !self[element].is_abstract).collect();
-        let best = roots.iter().map(rank).min();
-        roots.retain(|element| Some(rank(element)) == best);
-        let mut weighed: Vec<_> = roots.iter().take(WEIGHED).map(|&root| (Reverse(self.reach(root)), root)).collect();
-        tiny_sort::stable::sort_by_key(&mut weighed, |(reach, _)| *reach);
-        roots.iter_mut().zip(weighed).for_each(|(place, (_, root))| *place = root);
+        let mut roots = self.own_roots();
+        let unused: Vec<_> = roots.iter().copied().filter(|element| !is_used[element.index()]).collect();
+        if unused.is_empty() || unused.len() == roots.len() {
+            return roots;
+        }
+        let types = TypeGraph::new(self);
+        let reached = types.reached(&unused);
+        let holds_itself = |root: ElementId| {
+            types.search(&[root], &|inner| !self[inner].is_global, &mut |term| term == Term::Element(root))
+        };
+        roots.retain(|&root| !is_used[root.index()] || (!reached.contains(&root) && holds_itself(root)));
         roots
     }
 
-    /// How many element declarations can stand in or under `root`.
-    fn reach(&self, root: ElementId) -> usize {
-        let (mut elements, mut groups) = (vec![false; self.elements.len()], vec![false; self.groups.len()]);
-        let is_new = |seen: &mut bool| !std::mem::replace(seen, true);
-        let mut pending = vec![Term::Element(root)];
-        while let Some(term) = pending.pop() {
-            match term {
-                Term::Element(element) if is_new(&mut elements[element.index()]) => {
-                    pending.extend(self[element].substitutes.iter().copied().map(Term::Element));
-                    if let Content::Elements(content) = self.content(self[element].type_id) {
-                        pending.push(content.particle.term);
-                    }
-                }
-                Term::Group(group) if is_new(&mut groups[group.index()]) => {
-                    pending.extend(self[group].particles.iter().map(|particle| particle.term));
-                }
-                _ => {}
-            }
+    /// Those of [`Self::outermost_roots`] that the first entry file declares, if it declares any. The one that can
+    /// hold the most different elements comes first.
+    pub fn likely_roots(&self) -> Vec<ElementId> {
+        let (mut roots, is_in_entry) = (self.outermost_roots(), |root: &ElementId| self[*root].origin.file == 0);
+        if roots.iter().any(is_in_entry) {
+            roots.retain(is_in_entry);
         }
-        elements.into_iter().filter(|&is_reached| is_reached).count()
+        if roots.len() > 1 {
+            let types = TypeGraph::new(self);
+            let weigh = |&root: &ElementId| (Reverse(types.reached(&[root]).len()), root);
+            let mut weighed: Vec<_> = roots.iter().take(WEIGHED).map(weigh).collect();
+            tiny_sort::stable::sort_by_key(&mut weighed, |(reach, _)| *reach);
+            roots.iter_mut().zip(weighed).for_each(|(place, (_, root))| *place = root);
+        }
+        roots
+    }
+
+    /// The global element that a user calls `name`, `prefix:name` or `{namespace}name`. It may be abstract.
+    ///
+    /// # Errors
+    /// There is none. The error has the caller's `code` and `place`, and says what was probably meant.
+    pub fn root_named(&self, name: &str, code: Code, place: &Location) -> Result<ElementId, Box<Diagnostic>> {
+        let (uri, local) = name.strip_prefix('{').and_then(|rest| rest.split_once('}')).unzip();
+        let (prefix, local) = split_qname(local.unwrap_or(name));
+        let spelling = |element: ElementId| self.names.local(self[element].name);
+        let namespace = |element: ElementId| self.names.namespace(self[element].name);
+        let namesakes = self.global_elements().filter(|&element| {
+            spelling(element) == local && uri.is_none_or(|uri| self.names.uri(namespace(element)) == uri)
+        });
+        let rank = |&element: &ElementId| {
+            (self.names.usual_prefix(namespace(element)) != Some(prefix), !self.is_in_main_namespace(element))
+        };
+        namesakes.min_by_key(rank).ok_or_else(|| {
+            let help = match near_miss(local, self.possible_roots().into_iter().map(spelling), |name| name) {
+                Some(meant) => Some(format!("did you mean {}?", quote(meant))),
+                None => Some(one_of(self.likely_roots().into_iter().map(spelling).map(quote)))
+                    .filter(|roots| !roots.is_empty())
+                    .map(|roots| format!("choose {roots}")),
+            };
+            let message = format!("the schema has no global element {}", quote(name));
+            Diagnostic { help, ..Diagnostic::error(code, message, place.clone()) }.into()
+        })
+    }
+
+    fn is_in_main_namespace(&self, element: ElementId) -> bool {
+        self.target_namespaces.first() == Some(&self.names.namespace(self[element].name))
     }
 }

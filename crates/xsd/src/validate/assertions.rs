@@ -217,7 +217,7 @@ impl<'s> Run<'s> {
         }
         probe.end_element(Content::Untyped, false);
         let holds = |test| self.evaluator.holds(components, test, Some((probe, node)), None) == Ok(true);
-        let chosen = element.alternatives.iter().find(|alternative| alternative.test.is_none_or(holds));
+        let chosen = element.alternative(holds);
         self.report_given_up_test(context);
         let Some(refusal) = chosen.filter(|chosen| chosen.type_id == TypeId::ERROR) else {
             return Some(chosen.map_or(element.type_id, |chosen| chosen.type_id));

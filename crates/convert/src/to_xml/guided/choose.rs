@@ -1,6 +1,6 @@
 //! Chooses what the JSON leaves open: the root element, and the type of an element that can have several.
 
-use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
+use xmlproof_diagnostics::wording::one_of;
 use xmlproof_diagnostics::{Diagnostic, Location};
 use xmlproof_json::{Kind, Member, Value};
 use xmlproof_xml::split_qname;
@@ -30,7 +30,7 @@ pub fn root<'a>(
 ) -> Result<(ElementId, Option<Member<'a>>), Refusal> {
     let schema = shapes.schema.clone();
     let components = schema.components();
-    let roots: Vec<ElementId> = components.global_elements().filter(|&root| !components[root].is_abstract).collect();
+    let roots = components.possible_roots();
     let only = if let Contents::Value(value) = contents { value.only_member() } else { None };
     let named = only.and_then(|member| Some((by_key(components, &roots, member)?, Some(member))));
     let local = |root: &ElementId| components.names.local(components[*root].name);
@@ -38,27 +38,17 @@ pub fn root<'a>(
         let names = one_of(candidates.iter().map(|root| format!("<{}>", local(root))));
         let help = format!("name the root as the only key or with the root option (`--root`): {names}");
         let help = Some(help).filter(|_| !candidates.is_empty());
-        let code = if wanted.is_some() { NO_SUCH_ROOT } else { UNKNOWN_ROOT };
-        Err(Diagnostic { help, ..Diagnostic::error(code, message, place.clone()).with_path("$") }.into())
+        Err(Diagnostic { help, ..Diagnostic::error(UNKNOWN_ROOT, message, place.clone()).with_path("$") }.into())
     };
     if let Some(wanted) = wanted {
-        return match roots.iter().find(|root| local(root) == split_qname(wanted).1) {
-            Some(root) => Ok(named.filter(|(named, _)| local(named) == local(root)).unwrap_or((*root, None))),
-            None => {
-                let close = near_miss(wanted, roots.iter().map(|root| (*root, local(root))), |(_, name)| name);
-                let candidates = close.map_or(roots.clone(), |(root, _)| vec![root]);
-                refuse(format!("the schema has no global element {}", quote(wanted)), &candidates)
-            }
-        };
+        let root = components.root_named(wanted, NO_SUCH_ROOT, place)?;
+        return Ok((root, named.filter(|(named, _)| local(named) == local(&root)).and_then(|(_, member)| member)));
     }
     // One key with an array is more likely to be the repeated child of some root than a root itself.
     if let Some(named) = named.filter(|_| only.is_some_and(|member| member.value.kind() != Kind::Array)) {
         return Ok(named);
     }
-    let main = components.target_namespaces.first().copied();
-    let own: Vec<_> =
-        roots.iter().copied().filter(|&root| Some(components.names.namespace(components[root].name)) == main).collect();
-    let own = if own.is_empty() { &roots } else { &own };
+    let own = &components.own_roots();
     let fits: Vec<usize> = own.iter().map(|&root| fit(shapes, components[root].type_id, contents)).collect();
     let best = fits.iter().copied().max().unwrap_or(0).max(1);
     let fitting: Vec<ElementId> = own.iter().zip(fits).filter(|(_, fit)| *fit == best).map(|(root, _)| *root).collect();
@@ -111,23 +101,6 @@ pub fn named_type(components: &Components, namespaces: &Namespaces, name: &str) 
     let mut namespaces =
         given.into_iter().chain(components.target_namespaces.iter().copied()).chain([NamespaceId::XSD]);
     namespaces.find_map(|namespace| components.global_type(components.names.find(namespace, local)?))
-}
-
-/// Of an element's conditional types (XSD 1.1), the one that knows most keys of `value`, and then most keys of its
-/// children. The validator then applies the tests.
-pub fn alternative(shapes: &mut Shapes, element: ElementId, value: Value) -> TypeId {
-    let schema = shapes.schema.clone();
-    let element = &schema.components()[element];
-    let types = element.alternatives.iter().map(|alternative| alternative.type_id).chain([element.type_id]);
-    let fit = |&type_id: &TypeId| {
-        let shape = shapes.of(type_id);
-        let inner = value.members().filter_map(|Member { key, value }| {
-            let child = shapes.of(shape.children(split_qname(&key.text()).1).first()?.type_id);
-            Some(value.items().chain([value]).map(|item| known_keys(&child, item).0).sum::<usize>())
-        });
-        (known_keys(&shape, value).0, inner.sum::<usize>())
-    };
-    types.rev().max_by_key(fit).unwrap_or(element.type_id)
 }
 
 /// Among `derived`, the type that knows all keys of `object` and that every other such type derives from.

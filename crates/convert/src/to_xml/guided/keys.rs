@@ -3,8 +3,11 @@
 //! A key is matched by its local name, so plain JSON needs no prefixes. Where the JSON does declare namespaces, they
 //! choose among namesakes and say what a wildcard is to take.
 
-use xmlproof_json::Value;
+use std::borrow::Cow;
+
+use xmlproof_json::{Kind, Member, Value};
 use xmlproof_xml::split_qname;
+use xmlproof_xsd::GivenAttribute;
 use xmlproof_xsd::components::{AttributeUse, Components, ElementId, NamespaceId, Symbol, TypeId};
 
 use super::order::Place;
@@ -135,6 +138,29 @@ impl<'s> Lookup<'s, '_> {
         let namesakes = self.shape.attributes(local).iter().map(|&index| &uses[index]);
         namesakes.min_by_key(|found| Some(self.components.names.namespace_uri(found.name)) != uri)
     }
+}
+
+/// The members of `object` that are attributes in one of the types `lookups`, as the tests of alternatives see them.
+pub fn given_attributes<'a>(lookups: &[Lookup<'a, '_>], object: Value<'a>) -> Vec<GivenAttribute<'a>> {
+    let attribute = |Member { key, value }: Member<'a>| {
+        let key = key.text();
+        let (namespace, local): (Cow<str>, Cow<str>) =
+            lookups.iter().find_map(|lookup| match lookup.meaning(&key, value) {
+                Meaning::Attribute(used) => {
+                    let names = &lookup.components.names;
+                    Some((names.namespace_uri(used.name).into(), names.local(used.name).into()))
+                }
+                Meaning::OtherAttribute => {
+                    let (prefix, local) = split_qname(&key[1..]);
+                    let uri = lookup.namespaces.uri(prefix).filter(|_| !prefix.is_empty()).unwrap_or_default();
+                    Some((uri.to_owned().into(), local.to_owned().into()))
+                }
+                _ => None,
+            })?;
+        Some(GivenAttribute { namespace, local, value: value.text() })
+    };
+    let is_given = |member: &Member| member.value.is_scalar() && member.value.kind() != Kind::Null;
+    object.members().filter(is_given).filter_map(attribute).collect()
 }
 
 /// How many keys of `object` name a child or attribute of `shape`, and how many could.

@@ -13,11 +13,11 @@ mod value;
 use hashbrown::HashMap;
 use xmlproof_diagnostics::Location;
 use xmlproof_json::{Kind, Member, Value};
-use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{ElementId, TypeId};
+use xmlproof_xsd::{Governor, Schema};
 
 use self::choose::Contents;
-use self::keys::{Lookup, Meaning, known_keys};
+use self::keys::{Lookup, Meaning, given_attributes, known_keys};
 use self::order::Orderer;
 use self::plan::{Plan, Planned, Planner};
 use self::tag::Tag;
@@ -31,6 +31,7 @@ use crate::{Arrays, Null, Refusal, ToXmlOptions};
 pub struct Guided {
     schema: Schema,
     shapes: Shapes,
+    governor: Governor,
     root: Option<String>,
     /// Writes what only a wildcard admits.
     plain: Plain,
@@ -48,6 +49,7 @@ impl Guided {
         Self {
             schema: schema.clone(),
             shapes: Shapes::new(schema),
+            governor: Governor::new(schema),
             root: options.root.clone(),
             plain: Plain::new(&loose),
             derived: HashMap::new(),
@@ -63,7 +65,7 @@ impl Guided {
         let (origin, value) = member.map_or((value, value), |member| (member.key, member.value));
         let children = self.start(pen, root, origin, value)?;
         self.children(pen, children)?;
-        pen.end();
+        self.end(pen);
         Ok(())
     }
 
@@ -95,7 +97,7 @@ impl Guided {
             let Some(Planned { target, key, origin, value }) = current.next() else {
                 let Some(siblings) = outer.pop() else { return Ok(()) };
                 current = siblings;
-                pen.end();
+                self.end(pen);
                 continue;
             };
             match (target.element, key) {
@@ -123,13 +125,16 @@ impl Guided {
             pen.declare(member)?;
         }
         let (type_id, is_derived) = self.type_of(pen, element, value);
+        let (shape, namespaces) = (self.shapes.of(type_id), &pen.draft.namespaces);
+        let lookup = Lookup { components, type_id, shape: &shape, namespaces };
+        self.governor.open(Some(type_id), &|| given_attributes(&[lookup], value));
         let mut plan = self.plan(&schema, pen, element, type_id, |planner| planner.value(value));
         let hoisted = if pen.draft.writer.depth() == 0 { &self.hoisted[..] } else { &[] };
         Tag { components, element, type_id, is_derived }.write(pen, &plan, hoisted)?;
         if !plan.texts.is_empty() && plan.children.is_empty() && components.datatype(type_id).is_some() {
             return Ok(Vec::new());
         }
-        let has_one_order = self.shapes.of(type_id).has_one_order;
+        let has_one_order = shape.has_one_order;
         let orderer = Orderer { components, model: schema.model(type_id), has_one_order };
         let with_nulls = plan.children.iter().any(|child| self.is_absent(child)).then(|| plan.children.clone());
         plan.children.retain(|child| !self.is_absent(child));
@@ -139,6 +144,11 @@ impl Guided {
             .filter(|_| !fits)
             .and_then(|mut all| orderer.arrange(&mut all).then_some(all))
             .unwrap_or(plan.children))
+    }
+
+    fn end(&mut self, pen: &mut Pen) {
+        self.governor.end();
+        pen.end();
     }
 
     /// Null means that an element is not there, unless it can be nil.
@@ -171,9 +181,13 @@ impl Guided {
     /// The type to write `value` by, and whether `xsi:type` must say so.
     fn type_of(&mut self, pen: &Pen, element: ElementId, value: Value) -> (TypeId, bool) {
         let (components, namespaces) = (self.schema.components(), &pen.draft.namespaces);
-        let declared = components[element].type_id;
+        let mut declared = components[element].type_id;
         if !components[element].alternatives.is_empty() {
-            return (choose::alternative(&mut self.shapes, element, value), false);
+            let types = components[element].conditional_types().chain([declared]);
+            let shapes: Vec<_> = types.map(|type_id| (type_id, self.shapes.of(type_id))).collect();
+            let lookups: Vec<_> =
+                shapes.iter().map(|&(type_id, ref shape)| Lookup { components, type_id, shape, namespaces }).collect();
+            declared = self.governor.conditional_type(element, &|| given_attributes(&lookups, value));
         }
         if value.kind() != Kind::Object {
             return (declared, false);
@@ -188,7 +202,8 @@ impl Guided {
         let is_unknown = |member: Member| matches!(lookup.meaning(&member.key.text(), member.value), Meaning::Unknown);
         let (known, all) = known_keys(&shape, value);
         let is_abstract = components[declared].complex().is_some_and(|complex| complex.is_abstract);
-        if !is_abstract && (known == all || !value.members().any(is_unknown)) {
+        let is_tested = declared != components[element].type_id;
+        if !is_abstract && (is_tested || known == all || !value.members().any(is_unknown)) {
             return (declared, false);
         }
         let derived = self.derived.entry(element).or_insert_with(|| components.xsi_types(element).collect());
