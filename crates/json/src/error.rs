@@ -1,7 +1,7 @@
 //! Why a text is not JSON, and how to say so.
 
 use xmlproof_diagnostics::wording::quote;
-use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Position, limits};
+use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Position, Setting, limits};
 
 use crate::Source;
 use crate::codes::JSON_SYNTAX;
@@ -92,7 +92,8 @@ impl SyntaxError {
             Some('\n' | '\r') => format!("expected {expected}, but the line ends here"),
             Some(found) => format!("expected {expected}, but found {}", quote(found.encode_utf8(&mut [0; 4]))),
         });
-        Diagnostic { help: found.and_then(|found| self.help(found)).map(Into::into), ..diagnostic }
+        let setting = (self.expected == Expected::EndOfLongArray && found == Some('[')).then_some(Setting::Lines);
+        Diagnostic { setting, help: found.and_then(|found| self.help(found)).map(Into::into), ..diagnostic }
     }
 
     fn help(self, found: char) -> Option<&'static str> {
@@ -100,7 +101,7 @@ impl SyntaxError {
             (_, '\0') => "if the file is UTF-16, save it with a byte order mark or as UTF-8",
             (Expected::ClosingQuote, _) => "inside a string, a line break is written `\\n` and a tab `\\t`",
             (Expected::Escape, _) => "a backslash itself is written `\\\\`",
-            (Expected::EndOfLongArray, '[') => "to read each line as one item, choose JSON Lines (`--lines`)",
+            (Expected::EndOfLongArray, '[') => "to read each line as one item, choose JSON Lines",
             (_, '/') => "JSON has no comments",
             (Expected::Value | Expected::Key, '\'' | '“' | '”' | '„') => {
                 "JSON strings take straight double quotes"

@@ -105,8 +105,12 @@ impl Governor {
         if let Some((leaf, element)) = model.declarations(symbol).next() {
             return Governed { element: Some(element), particle: Some(*model.particle(leaf)), type_id: None };
         }
-        let open = if let components::Content::Elements(content) = components.content(parent) { content.open } else { None };
- let admitting = model.wildcards().chain(open.map(|open| open.wildcard)).find(|&wildcard| model.admits(components, wildcard, symbol));
+        let open =
+            if let components::Content::Elements(content) = components.content(parent) { content.open } else { None };
+        let admitting = model
+            .wildcards()
+            .chain(open.map(|open| open.wildcard))
+            .find(|&wildcard| model.admits(components, wildcard, symbol));
         admitting
             .filter(|&wildcard| components[wildcard].process != Process::Skip)
             .map_or_else(Governed::default, |_| global())

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use hashbrown::HashSet;
 use smallvec::SmallVec;
+use xmlproof_diagnostics::Setting;
 use xmlproof_diagnostics::wording::count;
 use xmlproof_json::{Items, Kind, Member, Members, Value};
 
@@ -189,8 +190,13 @@ impl Plain {
                     let length = count(length as u64, "item");
                     let message =
                         |path: &str| format!("{path} has {length}, but the first array at its level has {first}");
-                    let help = "give nested arrays equal lengths, or allow ragged arrays (`--allow-ragged`)";
-                    return Err(pen.source.error(RAGGED_ARRAY, array, message).with_help(help).into());
+                    let help = "give nested arrays equal lengths, or allow ragged arrays";
+                    return Err(pen
+                        .source
+                        .error(RAGGED_ARRAY, array, message)
+                        .with_help(help)
+                        .with_setting(Setting::AllowRagged)
+                        .into());
                 }
             }
         }

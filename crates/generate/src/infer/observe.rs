@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 use xmlproof_diagnostics::wording::quote;
-use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Setting, Severity};
 use xmlproof_xml::{Context, EndTag, Handler, StartTag, Text, XML_NAMESPACE, is_qname, split_qname};
 use xmlproof_xsd::components::{XSD_NAMESPACE, XSI_NAMESPACE};
 
@@ -11,7 +11,7 @@ use super::model::{Child, Model, NO_NAMESPACE, Name, Namespace, Role, XML, XSD, 
 use super::values::LONGEST_TYPED_VALUE;
 use crate::codes::NAMESPACE_NOT_INFERRED;
 
-const SPLIT_HELP: &str = "infer a file for each namespace instead (the command does so with `--output-dir`)";
+const SPLIT_HELP: &str = "infer a file for each namespace instead";
 
 /// An element that has started and not yet ended.
 struct Open {
@@ -100,7 +100,11 @@ impl Observer {
             uri => format!("<{}> needs a schema file for the namespace {}", tag.name.qualified, quote(uri)),
         };
         let error = Diagnostic::error(NAMESPACE_NOT_INFERRED, message, context.location(tag.name.span));
-        if self.split == Split::OneFile { error.with_help(SPLIT_HELP) } else { error }
+        if self.split == Split::OneFile {
+            error.with_help(SPLIT_HELP).with_setting(Setting::FilePerNamespace)
+        } else {
+            error
+        }
     }
 
     fn add_child(&mut self, child: Child) {

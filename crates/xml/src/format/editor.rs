@@ -1,6 +1,6 @@
 //! Decides which white space may change, and what it becomes.
 
-use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Span};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Setting, Span};
 
 use super::Layout;
 use super::patch::{Patch, Replacement};
@@ -131,7 +131,8 @@ impl Editor {
                     self.lookahead / 1_000_000
                 );
                 Diagnostic::error(LIMIT_EXCEEDED, message, context.location(cause))
-                    .with_help("format it whole, which the command does with --in-memory")
+                    .with_help("format it whole")
+                    .with_setting(Setting::InMemory)
             });
         }
     }

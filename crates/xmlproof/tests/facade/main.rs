@@ -1,4 +1,3 @@
 //! What the facade adds to the engines.
 
 mod manual;
-mod rows;

@@ -1,7 +1,7 @@
 //! Chooses what the JSON leaves open: the root element, and the type of an element that can have several.
 
 use xmlproof_diagnostics::wording::one_of;
-use xmlproof_diagnostics::{Diagnostic, Location};
+use xmlproof_diagnostics::{Diagnostic, Location, Setting};
 use xmlproof_json::{Kind, Member, Value};
 use xmlproof_xml::split_qname;
 use xmlproof_xsd::components::{Components, Derivations, ElementId, NamespaceId, TypeId};
@@ -36,9 +36,13 @@ pub fn root<'a>(
     let local = |root: &ElementId| components.names.local(components[*root].name);
     let refuse = |message: String, candidates: &[ElementId]| {
         let names = one_of(candidates.iter().map(|root| format!("<{}>", local(root))));
-        let help = format!("name the root as the only key or with the root option (`--root`): {names}");
+        let help = format!("name the root, as the only key or on its own: {names}");
         let help = Some(help).filter(|_| !candidates.is_empty());
-        Err(Diagnostic { help, ..Diagnostic::error(UNKNOWN_ROOT, message, place.clone()).with_path("$") }.into())
+        Err(Diagnostic {
+            help,
+            ..Diagnostic::error(UNKNOWN_ROOT, message, place.clone()).with_path("$").with_setting(Setting::Root)
+        }
+        .into())
     };
     if let Some(wanted) = wanted {
         let root = components.root_named(wanted, NO_SUCH_ROOT, place)?;

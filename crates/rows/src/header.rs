@@ -1,6 +1,6 @@
 //! Finds the header of a CSV and its separator. A title, blank rows or Excel's `sep=;` may stand above it.
 
-use super::csv::{Separator, cells, row};
+use crate::csv::{Separator, cells, row};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be, counting blank rows.
@@ -27,7 +27,7 @@ fn candidates(
     let (mut found, mut start) = (Vec::new(), 0);
     for _ in 0..HEADER_SEARCH_ROWS {
         let rest = &bytes[start..];
-        let line = super::cut::line(rest, is_last)?;
+        let line = crate::cut::line(rest, is_last)?;
         // Excel writes its separator on a first line of its own.
         let is_hint = rest.starts_with(b"sep=");
         let is_data = cells_of_line(&rest[line.text.clone()]).any(|cell| cell.starts_with(b"<"));

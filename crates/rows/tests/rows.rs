@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use xmlproof::rows::{Encoding, Fields, RouteOptions, RouteRows, Routed, Router, Splitter, Summary};
-use xmlproof::{Diagnostic, Schema};
+use xmlproof_diagnostics::Diagnostic;
+use xmlproof_rows::{Encoding, Fields, RouteOptions, RouteRows, Routed, Router, Splitter, Summary};
+use xmlproof_xsd::Schema;
 
 fn schema() -> Schema {
     Schema::parse(r#"<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="n" type="int"/></schema>"#)

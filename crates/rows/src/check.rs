@@ -5,14 +5,13 @@ use std::borrow::Cow;
 use base64::Engine;
 use serde::Serialize;
 use xmlproof_diagnostics::wording::count;
-use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Range};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Range, serialize_flat};
 use xmlproof_xml::Source;
 use xmlproof_xsd::{Schema, ValidateOptions, Validator};
 
-use super::batch::Batch;
-use super::codes::FIELD_MISSING;
-use super::select::{Place, Presence, Selector};
-use crate::validate::serialize_flat;
+use crate::batch::Batch;
+use crate::codes::FIELD_MISSING;
+use crate::select::{Place, Presence, Selector};
 
 /// What diagnostics call the XML of a row that is not read from a file.
 pub const ROW_NAME: &str = "row";
@@ -78,11 +77,11 @@ struct ErrorLine<'a> {
 /// A batch with the verdict on each row.
 #[derive(Debug)]
 pub struct Checked {
-    pub(super) batch: Batch,
+    pub(crate) batch: Batch,
     /// In the order of the rows.
-    pub(super) rejections: Vec<Rejection>,
-    pub(super) error_lines: Vec<u8>,
-    pub(super) field: Presence,
+    pub(crate) rejections: Vec<Rejection>,
+    pub(crate) error_lines: Vec<u8>,
+    pub(crate) field: Presence,
 }
 
 impl Checked {

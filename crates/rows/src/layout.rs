@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use xmlproof_json::skip_space;
 
-use super::header::{self, Header};
-use super::{RouteOptions, RowFormat};
+use crate::header::{self, Header};
+use crate::{RouteOptions, RowFormat};
 
 /// What stays the same for all rows of one input.
 #[derive(Debug)]

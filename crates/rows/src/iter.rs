@@ -6,8 +6,8 @@ use serde_json::Value;
 use xmlproof_xml::Source;
 use xmlproof_xsd::{Schema, ValidateOptions};
 
-use super::select::steps;
-use super::{ROW_NAME, Rejection};
+use crate::select::steps;
+use crate::{ROW_NAME, Rejection};
 
 /// A row whose XML is not valid, with the reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,8 +73,8 @@ pub trait RouteRows: Iterator + Sized {
     /// Routes rows of any type by the field that `select` points at.
     ///
     /// ```
-    /// use xmlproof::Schema;
-    /// use xmlproof::rows::RouteRows;
+    /// use xmlproof_xsd::Schema;
+    /// use xmlproof_rows::RouteRows;
     ///
     /// struct MyXmlRow {
     ///     xml: String,
@@ -126,8 +126,8 @@ pub trait RouteRows: Iterator + Sized {
     ///
     /// ```
     /// use serde_json::json;
-    /// use xmlproof::Schema;
-    /// use xmlproof::rows::RouteRows;
+    /// use xmlproof_xsd::Schema;
+    /// use xmlproof_rows::RouteRows;
     ///
     /// # let schema = Schema::parse("<schema xmlns='http://www.w3.org/2001/XMLSchema'><element name='Root'><complexType>
     /// #   <sequence><element name='Child1'/><element name='Child2'/></sequence></complexType></element></schema>")?;

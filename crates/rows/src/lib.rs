@@ -64,9 +64,9 @@ impl RouteOptions {
 /// Routes an input that arrives in chunks, on the calling thread. Memory follows the longest row.
 ///
 /// ```
-/// use xmlproof::rows::{RouteOptions, Routed, Router};
+/// use xmlproof_rows::{RouteOptions, Routed, Router};
 ///
-/// # let schema = xmlproof::Schema::parse(r#"<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="n" type="int"/></schema>"#)?;
+/// # let schema = xmlproof_xsd::Schema::parse(r#"<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="n" type="int"/></schema>"#)?;
 /// let mut router = Router::new("rows.csv", &schema, &RouteOptions::select("xml"));
 /// let mut routed = Routed::default();
 /// router.feed(b"id;xml\n1;<n>7</n>\n2;<n>seven</n>\n", &mut routed)?;

@@ -1,12 +1,12 @@
 //! Gets the XML out of one row.
 
 use xmlproof_diagnostics::wording::{count, quote};
-use xmlproof_diagnostics::{Code, Diagnostic, Location, Locator, Range};
+use xmlproof_diagnostics::{Code, Diagnostic, Location, Locator, Range, Setting};
 use xmlproof_json::{Kind, LoneSurrogate, Parser, Value};
 
-use super::batch::{Batch, Row};
-use super::codes::{CSV_SYNTAX, FIELD_AMBIGUOUS, FIELD_MISSING, ROW_ENCODING};
-use super::{RowFormat, csv};
+use crate::batch::{Batch, Row};
+use crate::codes::{CSV_SYNTAX, FIELD_AMBIGUOUS, FIELD_MISSING, ROW_ENCODING};
+use crate::{RowFormat, csv};
 
 /// Why a row gives no XML.
 pub struct NoXml {
@@ -132,8 +132,9 @@ impl Place<'_> {
 
     fn undecodable(&self) -> NoXml {
         let message = format!("the row is not {} text", self.batch.layout.encoding.name());
-        let help = "save the file as UTF-8, or name its encoding (`--encoding windows-1252`)";
-        NoXml { field: Presence::Unknown, ..self.error(ROW_ENCODING, message).with_help(help) }
+        let help = "save the file as UTF-8, or name its encoding, such as windows-1252";
+        let error = Diagnostic::error(ROW_ENCODING, message, self.location()).with_help(help);
+        NoXml { diagnostic: error.with_setting(Setting::Encoding).into(), field: Presence::Unknown }
     }
 }
 

@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use xmlproof_diagnostics::{Diagnostic, Position};
 
-use super::layout::Layout;
+use crate::layout::Layout;
 
 /// Some whole rows, in order.
 #[derive(Debug)]
 pub struct Batch {
-    pub(super) layout: Arc<Layout>,
-    pub(super) bytes: Vec<u8>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) bytes: Vec<u8>,
     /// Where `bytes` start in the input.
-    pub(super) origin: Position,
-    pub(super) rows: Vec<Row>,
-    pub(super) frame: Frame,
+    pub(crate) origin: Position,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) frame: Frame,
 }
 
 /// One row of a [`Batch`], as ranges of its bytes.
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub number: u64,
     pub text: Range<usize>,
     /// What the valid output gets: the text with its line end, or with its indentation in an array.
@@ -29,7 +29,7 @@ pub(super) struct Row {
 
 /// What a batch holds besides rows.
 #[derive(Debug, Default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     /// Goes before the first row: a byte order mark, a CSV header or `[`.
     pub head: Vec<u8>,
     /// Goes after the last row: the `]` of an array.

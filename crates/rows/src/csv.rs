@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::cut::Cut;
+use crate::cut::Cut;
 
 /// The byte between cells. A file of one column has none, and its cells may hold any of them unquoted.
 pub type Separator = Option<u8>;
@@ -79,7 +79,7 @@ fn quoted_length(cell: &[u8]) -> Option<usize> {
     Some(at)
 }
 
-/// Like the functions of [`super::cut`].
+/// Like the functions of [`crate::cut`].
 pub fn row(bytes: &[u8], separator: Separator, is_last: bool) -> Option<Cut> {
     let mut cells = cells(bytes, separator);
     let filled = cells.by_ref().filter(|cell| !cell.is_blank()).count();

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, Location, Locator, Position, Range, limits};
 
-use super::batch::{Batch, Frame, Row};
-use super::cut::{self, Cut};
-use super::layout::Layout;
-use super::{RouteOptions, RowFormat, codes, csv};
+use crate::batch::{Batch, Frame, Row};
+use crate::cut::{self, Cut};
+use crate::layout::Layout;
+use crate::{RouteOptions, RowFormat, codes, csv};
 
 /// An unfinished row longer than this is scanned again only when it has doubled.
 const LONG_ROW_BYTES: usize = 64 * 1024;

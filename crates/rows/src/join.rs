@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use xmlproof_diagnostics::wording::{near_miss, quote};
-use xmlproof_diagnostics::{Diagnostic, Location, Range};
+use xmlproof_diagnostics::{Diagnostic, Location, Range, Setting, serialize_flat};
 
-use super::batch::Batch;
-use super::check::{Checked, Rejection};
-use super::codes::{FIELD_AMBIGUOUS, FIELD_UNKNOWN};
-use super::select::Presence;
-use super::{Fields, RowFormat};
-use crate::validate::serialize_flat;
+use crate::batch::Batch;
+use crate::check::{Checked, Rejection};
+use crate::codes::{FIELD_AMBIGUOUS, FIELD_UNKNOWN};
+use crate::select::Presence;
+use crate::{Fields, RowFormat};
 
 /// Errors of further kinds are counted as rejected, but not by kind.
 const MOST_CAUSES: usize = 1_000;
@@ -145,7 +144,10 @@ impl Joiner {
         };
         let error = Diagnostic::error(FIELD_UNKNOWN, format!("{fault} {}; {there}", quote(&self.select)), self.start());
         if self.fields.names().any(|name| name.contains('\0')) {
-            return error.with_help("this looks like UTF-16 without a byte order mark: name the encoding").into();
+            return error
+                .with_help("this looks like UTF-16 without a byte order mark: name the encoding")
+                .with_setting(Setting::Encoding)
+                .into();
         }
         let meant = near_miss(&self.select, self.fields.names(), |name| name).or(self.fields.likeliest());
         Diagnostic { help: meant.map(|name| format!("select {}", quote(name))), ..error }.into()

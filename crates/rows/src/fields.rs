@@ -2,8 +2,8 @@
 
 use xmlproof_json::{Kind, Parser, Value};
 
-use super::batch::Batch;
-use super::{RowFormat, csv};
+use crate::batch::Batch;
+use crate::{RowFormat, csv};
 
 const SAMPLE_ROWS: u64 = 1_000;
 const MOST_FIELDS: usize = 200;
