@@ -2,16 +2,25 @@
 
 import { type Attempt, type CheckOptions, type ContractReport, ContractTest, type Documents, type Input, type SqlJob } from "./xmlproof.js";
 
+/** How long a statement may take to stop once it is interrupted. */
+const STOPPING_SECONDS = 5;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
 /** A new, empty DuckDB 1.4 database in memory. The test seals it, so it is of no use for anything else afterwards. */
 export interface SqlDatabase {
   /** Runs one statement, and gives the first value of its first row, if there is one. */
   firstValue(sql: string): Promise<unknown>;
+  /** Stops the running statement. Without this, one that is past the time limit runs on, and no later one starts. */
+  interrupt?(): void;
   close(): void | Promise<void>;
 }
 
 export interface TestOptions extends CheckOptions {
   /** Called only if the contract has SQL, or there is a filter. Without it those checks end as errors. */
   openDatabase?: () => SqlDatabase | Promise<SqlDatabase>;
+  /** How long one SQL statement may run. By default 60. */
+  sqlSeconds?: number;
   /** `junit` gives the report as JUnit XML. */
   format?: "json" | "junit";
 }
@@ -20,10 +29,10 @@ export interface TestOptions extends CheckOptions {
 export function testContract(contract: Input, documents: Documents, options: TestOptions & { format: "junit" }): Promise<string>;
 export function testContract(contract: Input, documents: Documents, options?: TestOptions & { format?: "json" }): Promise<ContractReport>;
 export async function testContract(contract: Input, documents: Documents, options: TestOptions = {}): Promise<ContractReport | string> {
-  const { openDatabase, format, ...checkOptions } = options;
+  const { openDatabase, sqlSeconds = ContractTest.sqlSeconds(), format, ...checkOptions } = options;
   const test = new ContractTest(contract, checkOptions);
   try {
-    for (let job; (job = test.run(documents)); ) test.answer(await attempt(answer(job, openDatabase)));
+    for (let job; (job = test.run(documents)); ) test.answer(await attempt(answer(job, openDatabase, sqlSeconds)));
   } catch (error) {
     test.free();
     throw error;
@@ -31,12 +40,21 @@ export async function testContract(contract: Input, documents: Documents, option
   return format === "junit" ? test.finish(true) : (JSON.parse(test.finish(false)) as ContractReport);
 }
 
-async function answer(job: SqlJob, openDatabase: TestOptions["openDatabase"]): Promise<Attempt<string | null>[]> {
+async function answer(job: SqlJob, openDatabase: TestOptions["openDatabase"], seconds: number): Promise<Attempt<string | null>[]> {
   if (!openDatabase) throw new Error("SQL needs DuckDB: give testContract the option openDatabase.");
   const database = await openDatabase();
+  const tooLong = `ran longer than the limit of ${String(seconds)} seconds`;
+  // The end of a statement that is past the limit and cannot be stopped.
+  let stuck = undefined as Promise<unknown> | undefined;
   const ask = async (sql: string) => {
-    const value = await database.firstValue(sql);
-    return typeof value === "string" ? value : null;
+    if (stuck) throw new Error(`an earlier query ${tooLong}, and could not be stopped`);
+    const work = attempt(database.firstValue(sql));
+    const ended = await within(seconds, work);
+    if (ended && "Err" in ended) throw new Error(ended.Err);
+    if (ended) return typeof ended.Ok === "string" ? ended.Ok : null;
+    database.interrupt?.();
+    if (!database.interrupt || !(await within(STOPPING_SECONDS, work))) stuck = work;
+    throw new Error(`the query ${tooLong}`);
   };
   try {
     for (const setting of job.optional) await attempt(ask(setting));
@@ -45,7 +63,19 @@ async function answer(job: SqlJob, openDatabase: TestOptions["openDatabase"]): P
     for (const query of job.queries) answers.push(await attempt(ask(query)));
     return answers;
   } finally {
-    await database.close();
+    if (stuck) void attempt(stuck.then(() => database.close()));
+    else await database.close();
+  }
+}
+
+/** The result of `work`, unless it takes longer than `seconds`. */
+async function within<T>(seconds: number, work: Promise<T>): Promise<T | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, Math.min(seconds * 1000, LONGEST_TIMEOUT_MS))));
+  try {
+    return await Promise.race([work, late]);
+  } finally {
+    clearTimeout(timer);
   }
 }
 

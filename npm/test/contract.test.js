@@ -22,6 +22,7 @@ async function openDatabase() {
   const connection = await instance.connect();
   return {
     firstValue: async (sql) => (await connection.runAndReadAll(sql)).getRows()[0]?.[0],
+    interrupt: () => connection.interrupt(),
     close: () => [connection, instance].forEach((handle) => handle.closeSync()),
   };
 }
@@ -44,6 +45,18 @@ test("SQL and filters run in the caller's DuckDB, and are errors without one", a
   const filtered = await testContract(withSql, documents, { openDatabase, filter: "quantity > 2" });
   assert.equal(filtered.checks.find(({ type }) => type === "field_required").diagnostics.row_count, 1);
   assert.match((await testContract(withSql, documents)).checks.at(-1).reason, /openDatabase/);
+});
+
+test("a query is stopped at the time limit, and the next still runs", async () => {
+  const endless = `${contract}  quality:\n  - { type: sql, query: "SELECT max(hash(range)) FROM range(1000000000000000)", mustBe: 0 }
+  - { type: sql, query: "SELECT count(*) FROM {model} WHERE quantity > 2", mustBe: 0 }\n`;
+  const [stopped, next] = (await testContract(endless, documents, { openDatabase, sqlSeconds: 2 })).checks.slice(-2);
+  assert.match(stopped.reason, /longer than the limit of 2 seconds/);
+  assert.deepEqual(next.offenders.map(({ file }) => file), ["b.xml"]);
+
+  const stuck = () => ({ firstValue: (sql) => (sql.includes("range") ? new Promise(() => {}) : Promise.resolve()), close() {} });
+  const { checks } = await testContract(endless, documents, { openDatabase: stuck, sqlSeconds: 0.01 });
+  assert.match(checks.at(-1).reason, /could not be stopped/);
 });
 
 test("mistakes are thrown", async () => {

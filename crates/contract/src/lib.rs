@@ -43,7 +43,7 @@ pub use export::Exported;
 pub use import::{ImportOptions, Imported, Loss, import, root_names};
 pub use lint::{Breach, Lint, Version, lint, lint_with};
 pub use model::{Contract, DIMENSIONS};
-pub use report::{Category, Check, Log, Offender, Outcome, Report, Stamp, shorten};
+pub use report::{Category, Check, Log, Note, Offender, Outcome, Report, Stamp, shorten};
 pub use run::{Document, Input, Preview, Step, Test, TestOptions};
 pub use sql::{SqlAnswer, SqlAnswers, SqlJob};
 pub use yaml::{Entry, Node, Value};

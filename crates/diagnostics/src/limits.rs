@@ -28,6 +28,8 @@ pub const EDITOR_BYTES: usize = 5 * MB;
 pub const SHARE_LINK_BYTES: usize = 16 * MB;
 /// Seconds that one SQL rule may run.
 pub const SQL_RULE_SECONDS: u64 = 60;
+/// Bytes of memory that SQL rules may use, beyond the room for the records.
+pub const SQL_MEMORY_BYTES: usize = 1_000 * MB;
 /// How deeply an XPath expression may nest.
 pub const XPATH_NESTING: usize = 64;
 /// Steps that one evaluation of an XPath expression may always take.
@@ -48,6 +50,10 @@ pub const SECOND_FRACTION_DIGITS: usize = 18;
 pub const CONTRACT_NESTING: usize = 240;
 /// Bytes of memory that the YAML aliases of a contract may expand to.
 pub const CONTRACT_ALIAS_BYTES: usize = 64 * MB;
+/// How deeply the data may nest the shared types of a contract.
+pub const CONTRACT_TYPE_NESTING: usize = 256;
+/// Properties of a contract, counting those of a shared type at each place where the data uses it.
+pub const CONTRACT_PROPERTIES: usize = 250_000;
 /// Properties per schema that import expands by default.
 pub const IMPORT_PROPERTIES: usize = 5_000;
 /// Characters and classes in one pattern, once its counted repeats are written out.

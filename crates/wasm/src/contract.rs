@@ -171,6 +171,12 @@ impl ContractTest {
         Ok(Self(Test::new(&read(contract, choices.file)?, &options, now())))
     }
 
+    /// The seconds that one statement of a job may run by default.
+    #[wasm_bindgen(js_name = sqlSeconds)]
+    pub fn sql_seconds() -> u32 {
+        xmlproof::diagnostics::limits::SQL_RULE_SECONDS as u32
+    }
+
     /// Reads the documents. If that gives a job, pass its answers to `answer` and call this again.
     #[wasm_bindgen(unchecked_return_type = "SqlJob | null")]
     pub fn run(&mut self, documents: &Documents) -> Result<JsValue, JsValue> {

@@ -123,22 +123,28 @@ fn present(contract: &Contract, report: &Report, records: u64, documents: &Docum
         count(checks().count() as u64, "check"),
         format!("{} in {}{}", count(records, "record"), count(documents.read.len() as u64, "file"), documents.remark()),
     );
-    let (outcome, summary) = match (with(Failed).count(), with(Error).count()) {
+    let failed = with(Failed).filter(|check| check.is_measured()).count();
+    let (unrun, passed) = (checks().filter(|check| check.could_not_run()).count(), with(Passed).count());
+    let (outcome, summary) = match (failed, unrun) {
         _ if documents.read.is_empty() => {
             (Outcome::NoDocument, format!("The contract is valid and has {all}. Add XML to run them"))
         }
-        (0, 0) if report.result() == Warning => {
-            (Outcome::Warning, format!("{} of {all} passed on {data}", with(Passed).count()))
+        (0, 0) if passed == checks().count() && report.result() == Passed => {
+            (Outcome::Passed, format!("{all} on {data}"))
         }
-        (0, 0) => (Outcome::Passed, format!("{all} on {data}")),
-        (0, errors) => (Outcome::Error, format!("{errors} of {all} ended as an error")),
-        (failed, _) => (Outcome::Failed, format!("{failed} of {all} failed on {data}")),
+        (0, 0) => {
+            let outcome = if report.result() == Passed { Outcome::Passed } else { Outcome::Warning };
+            (outcome, format!("{passed} of {all} passed on {data}"))
+        }
+        (0, _) => (Outcome::Error, format!("{unrun} of {all} could not run. {passed} passed on {data}")),
+        (_, 0) => (Outcome::Failed, format!("{failed} of {all} failed on {data}")),
+        _ => (Outcome::Failed, format!("{failed} of {all} failed on {data}. {unrun} could not run")),
     };
     let findings: Vec<_> = [Failed, Error, Warning]
         .into_iter()
         .flat_map(with)
         .take(CHECKS_LISTED)
-        .map(|check| check.to_diagnostics(contract))
+        .map(|check| report.diagnostics_of(check))
         .collect();
     let listed = findings.iter().filter_map(|finding| {
         let others = finding.iter().skip(1).take(OFFENDERS_LISTED);

@@ -2,6 +2,6 @@
 
 pub use xmlproof_contract::{
     Breach, Category, Check, Contract, DIMENSIONS, Document, Entry, Exported, ImportOptions, Imported, Input, Lint,
-    Log, Loss, Node, Offender, Outcome, Preview, Report, SqlAnswer, SqlAnswers, SqlJob, Stamp, Step, Test, TestOptions,
-    Value, Version, codes, import, lint, lint_with, root_names, shorten,
+    Log, Loss, Node, Note, Offender, Outcome, Preview, Report, SqlAnswer, SqlAnswers, SqlJob, Stamp, Step, Test,
+    TestOptions, Value, Version, codes, import, lint, lint_with, root_names, shorten,
 };

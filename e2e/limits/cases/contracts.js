@@ -4,6 +4,11 @@ import { contract, nest, times } from "./text.js";
 
 const USERS = ["lint", "export", "test"];
 
+const USE = '"customProperties": [{"property": "xmlType", "value": "T"}]';
+/** A contract whose `b` has the type `T`, which has `b` again and `others`. */
+const recursive = (others) =>
+  contract(`{"name": "b", ${USE}}`, `, "customProperties": [{"property": "xmlTypes", "value": [{"name": "T", "properties": [{"name": "b", ${USE}}${others}]}]}]`);
+
 export const contracts = [
   {
     name: "nested properties",
@@ -15,6 +20,39 @@ export const contracts = [
     files: (depth) => ({
       "c.yaml": contract(nest(depth, '{"name": "b", "logicalType": "object", "properties": [', '{"name": "c"}', "]}")),
       "d.xml": `<a>${nest(depth, "<b>", "<c/>", "</b>")}</a>`,
+    }),
+  },
+  {
+    name: "a shared type inside itself",
+    limits: ["CONTRACT_TYPE_NESTING"],
+    below: 256,
+    above: 9_000,
+    refusal: /limit of 256/,
+    jobs: ["test"],
+    files: (depth) => ({ "c.yaml": recursive(""), "d.xml": `<a>${nest(depth, "<b>", "", "</b>")}</a>` }),
+  },
+  {
+    name: "uses of a wide shared type",
+    limits: ["CONTRACT_PROPERTIES"],
+    below: 24,
+    above: 200,
+    refusal: /limit of 250000/,
+    jobs: ["test"],
+    files: (depth) => ({ "c.yaml": recursive(times(10_000, (n) => `, {"name": "c${n}"}`)), "d.xml": `<a>${nest(depth, "<b>", "", "</b>")}</a>` }),
+  },
+  {
+    name: "an SQL rule that holds many values",
+    limits: ["SQL_MEMORY_BYTES"],
+    below: 1_000,
+    above: 1_000_000_000,
+    refusal: /limit of 1000 MB/,
+    jobs: ["test"],
+    only: ["command"],
+    megabytes: 16_000,
+    files: (count) => ({
+      "c.yaml": contract(`{"name": "b", "quality": [{"type": "sql", "mustBe": ${count},
+        "query": "SELECT count(*) FROM (SELECT DISTINCT repeat('x', 10000) || range FROM range(${count}))"}]}`),
+      "d.xml": "<a/>",
     }),
   },
   {

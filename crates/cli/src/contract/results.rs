@@ -6,22 +6,28 @@ use std::path::{Path, PathBuf};
 use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{ContentArrangement, ContentLineStyle, LineStyle, Table};
 use xmlproof::contract::{Check, Outcome, Report, shorten};
+use xmlproof::diagnostics::wording::all_of;
+use xmlproof::validate::{DocumentReport, Verdict};
 
 use super::write_result;
 use crate::exit::{Exit, Failure};
 use crate::files::{Files, Output};
-use crate::report::{inert, wants_colour};
+use crate::report::{ci, inert, wants_colour};
 
 const BARS: ContentLineStyle = ContentLineStyle::new('│', '│', '│');
 /// The width of the table where no terminal says otherwise, as in the log of a pipeline.
 const LOG_WIDTH: u16 = 200;
 /// Characters in one cell. An enum of thousands of values makes a longer name than anyone reads.
 const LONGEST_CELL: usize = 400;
+/// The most rows of a table, unless all are asked for.
+const SCREENFUL: usize = 40;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Json,
     Junit,
+    Github,
+    Sarif,
 }
 
 #[derive(clap::Args)]
@@ -29,9 +35,12 @@ pub struct ResultArgs {
     /// Also write a report to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The format of the report [default: by the name of the file, .json or .xml]. Without a file, it replaces the table
+    /// The format of the report [default: by the name of the file, .json, .xml or .sarif]. Without a file, it replaces the table
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     output_format: Option<Format>,
+    /// List every check, also when they are more than a screenful
+    #[arg(long)]
+    all_checks: bool,
 }
 
 /// Where the results of one run go.
@@ -39,6 +48,7 @@ pub struct Results<'a> {
     files: &'a Files,
     output: Option<&'a Path>,
     format: Option<Format>,
+    all_checks: bool,
     /// Standard output, unless it is for the report.
     console: Option<Output>,
 }
@@ -50,17 +60,18 @@ impl ResultArgs {
             None => None,
             Some(extension) if extension == "json" => Some(Format::Json),
             Some(extension) if extension == "xml" => Some(Format::Junit),
+            Some(extension) if extension == "sarif" => Some(Format::Sarif),
             Some(_) if self.output_format.is_some() => None,
             Some(_) => {
                 return Err(Failure::new(
-                    "the name of --output ends in neither .json nor .xml, so give --output-format",
+                    "the name of --output ends in none of .json, .xml and .sarif, so give --output-format",
                 ));
             }
         };
         let (output, format) = (self.output.as_deref(), self.output_format.or(implied));
         let is_for_report = format.is_some() && output.is_none_or(|path| path.as_os_str() == "-");
         let console = (!is_for_report).then(|| files.output(None)).transpose()?;
-        Ok(Results { files, output, format, console })
+        Ok(Results { files, output, format, all_checks: self.all_checks, console })
     }
 }
 
@@ -80,19 +91,53 @@ impl Results<'_> {
         match self.format {
             Some(Format::Json) => write_result(self.files, self.output, "json test results", &report.to_json())?,
             Some(Format::Junit) => write_result(self.files, self.output, "junit test results", &report.to_junit())?,
+            Some(Format::Github) => {
+                let annotations: String = report.to_diagnostics().iter().map(ci::github).collect();
+                write_result(self.files, self.output, "annotations", &annotations)?
+            }
+            Some(Format::Sarif) => write_result(self.files, self.output, "sarif test results", &sarif(report))?,
             None => {}
         }
         if self.console.is_some() {
-            self.say(table(report).lines().chain(report.summary()))?;
+            // A dry run is there to list the checks.
+            let (listed, rest) = choose_rows(report, self.all_checks || report.is_dry_run);
+            let table = (!listed.is_empty()).then(|| table(report, listed));
+            let notes = report.notes.iter().map(|note| format!("Note: {}", note.message));
+            self.say(table.iter().flat_map(Table::lines).chain(rest).chain(notes).chain(report.summary()))?;
         }
         self.console.map(Output::commit).transpose()?;
         Ok(Exit::from_verdict(!report.result().is_fatal()))
     }
 }
 
-fn table(report: &Report) -> Table {
+fn sarif(report: &Report) -> String {
+    let could_not_check =
+        report.checks.iter().any(|check| check.could_not_run() && check.result.is_fatal() && check.kind != "lint");
+    let mut findings = DocumentReport::unchecked("", report.to_diagnostics());
+    if !could_not_check {
+        findings.verdict = if report.result().is_fatal() { Verdict::Invalid } else { Verdict::Valid };
+    }
+    format!("{:#}\n", ci::sarif(&[findings]))
+}
+
+/// The checks for the table, and a line that counts the others. Past a screenful, only the worst are listed.
+fn choose_rows(report: &Report, wants_all: bool) -> (Vec<&Check>, Option<String>) {
+    let mut listed: Vec<&Check> = report.checks.iter().collect();
+    if wants_all || listed.len() <= SCREENFUL {
+        return (listed, None);
+    }
+    listed.sort_by_key(|check| check.result);
+    let rest = listed.split_off(listed.partition_point(|check| check.result <= Outcome::Warning).min(SCREENFUL));
+    let counts = rest.chunk_by(|one, next| one.result == next.result).map(|alike| match alike[0].result {
+        Outcome::Error => format!("{} with an error", alike.len()),
+        Outcome::Warning => format!("{} with a warning", alike.len()),
+        result => format!("{} {}", alike.len(), result.name()),
+    });
+    (listed, Some(format!("Not listed: {}. Use --all-checks to list them.", all_of(counts))))
+}
+
+fn table(report: &Report, mut checks: Vec<&Check>) -> Table {
     let label = report.field_labels();
-    let mut checks: Vec<&Check> = report.checks.iter().collect();
     checks.sort_by_key(|&check| (check.result.name(), &check.model, &check.field));
     let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let terminal = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0);

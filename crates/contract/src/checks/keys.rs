@@ -26,10 +26,9 @@ impl Probe {
 }
 
 impl Planner<'_> {
-    pub(super) fn composite_key(&mut self, schema: Property<'_>, subject: &Subject) {
-        let fields = schema.properties().zip(&self.layout[subject.field].children);
+    pub(super) fn composite_key(&mut self, members: &[(Property<'_>, FieldId)], subject: &Subject) {
         let mut parts: Vec<_> =
-            fields.filter_map(|(property, &id)| Some((property, id, property.flag("primaryKey")?))).collect();
+            members.iter().filter_map(|&(property, id)| Some((property, id, property.flag("primaryKey")?))).collect();
         tiny_sort::stable::sort_by_key(&mut parts, |(property, ..)| {
             property.0.get("primaryKeyPosition").and_then(Node::as_count).unwrap_or(u64::MAX)
         });
@@ -37,14 +36,16 @@ impl Planner<'_> {
             let key: Vec<_> = parts.iter().map(|(_, id, _)| *id).collect();
             let columns = self.paths(&key);
             let name = format!("Check that primary key ({}) has no duplicate values", columns.join(", "));
-            self.add(subject, "primary_key_unique", name, rule, Probe::duplicates(key))
-                .details
-                .set("columns", Node::list(columns));
+            let planned = self.add(subject, "primary_key_unique", name, rule, Probe::duplicates(key));
+            planned.details.set("columns", Node::list(columns));
+            if subject.repeats {
+                planned.settle(Outcome::Warning, "A key of several properties cannot be tested in an array.");
+            }
         }
     }
 
     pub(super) fn paths(&self, fields: &[FieldId]) -> Vec<String> {
-        fields.iter().map(|&id| self.subject(id).path).collect()
+        fields.iter().map(|&id| self.layout.path(id)).collect()
     }
 
     /// Plans the foreign key `node`, which belongs to the schema or property `owner`.
@@ -86,15 +87,11 @@ impl Planner<'_> {
         let resolve = |key: &str| {
             let written = node.get(key).unwrap_or(node);
             let references = if written.items().is_empty() { std::slice::from_ref(written) } else { written.items() };
-            let field = |reference: &Node| {
-                let reference = reference.as_str().unwrap_or_default();
-                let found = self.layout.resolve(reference).filter(|&id| self.layout[id].parent.is_some());
-                found.ok_or_else(|| {
-                    format!("'{reference}' is not a property of this contract, written as schema.property.")
-                })
-            };
-            references.iter().map(field).collect::<Result<Vec<_>, _>>()
+            references.iter().map(|reference| self.referenced(reference)).collect::<Result<Vec<_>, _>>()
         };
+        if owner.is_shared {
+            return Err("A relationship cannot be part of a shared type. Move it to the schema.".into());
+        }
         let from = if owner.path.is_empty() { resolve("from")? } else { vec![owner.field] };
         let to = resolve("to")?;
         let is_one_schema =
@@ -107,11 +104,15 @@ impl Planner<'_> {
         }
         Ok((from, to))
     }
-}
 
-impl Subject {
-    /// `M` or `M.F`.
-    pub fn qualified_name(&self) -> String {
-        if self.path.is_empty() { self.model.clone() } else { format!("{}.{}", self.model, self.path) }
+    fn referenced(&self, reference: &Node) -> Result<FieldId, String> {
+        let (written, shown) = (reference.as_str().unwrap_or_default(), reference.shown());
+        let (file, within) = written.split_once('#').unwrap_or(("", written));
+        let own_name = self.context.places.file().rsplit(['/', '\\']).next();
+        if !file.is_empty() && Some(file.trim_start_matches("./")) != own_name {
+            return Err(format!("'{shown}' is in another contract, which is not read."));
+        }
+        let found = self.layout.resolve(within).ok().filter(|&id| self.layout[id].parent.is_some());
+        found.ok_or_else(|| format!("'{shown}' is not a property of this contract."))
     }
 }

@@ -7,6 +7,7 @@ mod formats;
 mod keys;
 mod observe;
 mod offence;
+mod options;
 mod plan;
 mod property;
 mod quality;
@@ -17,25 +18,28 @@ use hashbrown::{HashMap, HashSet};
 use xmlproof_datatypes::DateTime;
 
 pub(crate) use observe::{Observer, Sighting};
-pub(crate) use plan::{Context, plan};
+pub(crate) use plan::{Context, Plan};
 pub(crate) use property::python_list;
 pub(crate) use verdict::Totals;
 
 use crate::model::Threshold;
 use crate::records::FieldId;
 use crate::report::{Check, Offender};
+use crate::sql::Query;
 use crate::yaml::Node;
 
 /// A check on its way to a result.
 pub(crate) struct Planned {
     pub check: Check,
-    /// The position of its schema in the contract.
-    pub schema: usize,
+    /// The position of its schema in the layout. A service level may have none.
+    pub schema: Option<usize>,
     probe: Probe,
     threshold: Threshold,
     /// What `diagnostics.constraint` or its like shows, as entries of a mapping.
     details: Node,
     is_in_percent: bool,
+    /// Whether what it measures would give a classified value away.
+    is_sensitive: bool,
     /// The severity of a rule whose miss is only a warning.
     advisory: Option<String>,
     tally: Tally,
@@ -53,6 +57,8 @@ enum Probe {
     Presence(FieldId),
     /// The records in which a field offends.
     Values { field: FieldId, offence: offence::Offence },
+    /// The records in which an object has the wrong properties.
+    Object { field: FieldId, offence: offence::Offence },
     /// The keys that are seen more than once, and the records that have them.
     Duplicates { key: Vec<FieldId>, is_repeated: HashMap<Box<str>, bool>, rows: u64 },
     /// The records whose key matches no target.
@@ -65,7 +71,7 @@ enum Probe {
     /// The age of the newest or oldest value of a field.
     Age { field: FieldId, of_newest: bool, limit_seconds: u64, found: Option<DateTime> },
     /// The first value of a query.
-    Sql(String),
+    Sql(Query),
 }
 
 /// The records with one key that no target has matched so far.
@@ -90,13 +96,18 @@ impl Planned {
     }
 
     /// The query that it is waiting to have answered.
-    pub fn query(&self) -> Option<&str> {
+    pub fn query(&self) -> Option<&Query> {
         if let Probe::Sql(query) = &self.probe { Some(query) } else { None }
     }
 
-    /// Whether it only reports values that cannot be read, and so is listed only if there are some.
+    /// Whether it reports values that cannot be read, which the other checks pass over.
     pub fn is_type_check(&self) -> bool {
         matches!(self.probe, Probe::Values { offence: offence::Offence::Unreadable, .. })
+    }
+
+    /// Whether it says something only of records that exist, unlike a count of them or a query.
+    pub fn needs_records(&self) -> bool {
+        !matches!(self.probe, Probe::Settled | Probe::RowCount | Probe::Age { .. } | Probe::Sql(_))
     }
 
     /// Whether it judges values, rather than which elements exist and of what type.

@@ -8,7 +8,6 @@ use xmlproof_xml::Context;
 
 use super::offence::Offence;
 use super::{Planned, Probe, Tally, Unmatched};
-use crate::model::Property;
 use crate::records::{CellId, Datum, FieldId, Layout, Record, Scalar};
 use crate::report::{Offender, shorten};
 use crate::yaml::Node;
@@ -27,7 +26,12 @@ pub(crate) struct Sighting<'a> {
 }
 
 /// Knows which checks each record concerns.
+#[derive(Default)]
 pub(crate) struct Observer {
+    /// How many checks it knows.
+    known: usize,
+    /// By field: whether some record has it.
+    pub occurs: Vec<bool>,
     /// By object: the checks on the values of its children.
     by_parent: Vec<Vec<usize>>,
     /// By field: the check of its type.
@@ -41,42 +45,43 @@ pub(crate) struct Observer {
 }
 
 /// Notes offenders.
+#[derive(Default)]
 struct Witness {
     record_number: u64,
     offenders_kept: usize,
-    /// By schema: the fields that identify a record. `None` if no samples are wanted.
-    identifiers: Option<Vec<Vec<FieldId>>>,
+    keeps_samples: bool,
 }
 
 impl Observer {
-    /// `sampled` are the schemas of the contract, if failed checks are to show whole records.
-    pub fn new(layout: &Layout, checks: &[Planned], offenders_kept: usize, sampled: Option<Vec<Property<'_>>>) -> Self {
-        let mut by_parent = vec![Vec::new(); layout.fields.len()];
-        let mut type_checks = vec![None; layout.fields.len()];
-        let mut by_schema = vec![Vec::new(); layout.schemas.len()];
-        for (index, planned) in checks.iter().enumerate() {
+    /// With `keeps_samples`, failed checks show whole records.
+    pub fn new(offenders_kept: usize, keeps_samples: bool) -> Self {
+        Self { witness: Witness { record_number: 0, offenders_kept, keeps_samples }, ..Self::default() }
+    }
+
+    /// Learns of the fields and the checks that have been added since the last call.
+    pub fn catch_up(&mut self, layout: &Layout, checks: &[Planned]) {
+        if self.known == checks.len() && self.occurs.len() == layout.fields.len() {
+            return;
+        }
+        self.occurs.resize(layout.fields.len(), false);
+        self.by_parent.resize(layout.fields.len(), Vec::new());
+        self.type_checks.resize(layout.fields.len(), None);
+        self.by_schema.resize(layout.schemas.len(), Vec::new());
+        for (index, planned) in checks.iter().enumerate().skip(std::mem::replace(&mut self.known, checks.len())) {
+            let Some(schema) = planned.schema else { continue };
             match &planned.probe {
-                Probe::Values { field, .. } if planned.is_type_check() => type_checks[*field] = Some(index),
-                Probe::Values { field, .. } => by_parent[layout[*field].parent.unwrap_or_default()].push(index),
-                Probe::References { to, .. } if layout[to[0]].schema != planned.schema => {
-                    [planned.schema, layout[to[0]].schema].into_iter().for_each(|schema| by_schema[schema].push(index));
+                Probe::Values { field, .. } if planned.is_type_check() => self.type_checks[*field] = Some(index),
+                Probe::Values { field, .. } => self.by_parent[layout[*field].parent.unwrap_or_default()].push(index),
+                Probe::Object { field, .. } => self.by_parent[*field].push(index),
+                Probe::References { to, .. } if layout[to[0]].schema != schema => {
+                    [schema, layout[to[0]].schema].into_iter().for_each(|schema| self.by_schema[schema].push(index));
                 }
                 Probe::Presence(_) | Probe::Duplicates { .. } | Probe::References { .. } | Probe::Age { .. } => {
-                    by_schema[planned.schema].push(index);
+                    self.by_schema[schema].push(index);
                 }
                 Probe::Settled | Probe::AnyRecords | Probe::RowCount | Probe::Sql(_) => {}
             }
         }
-        let identifying = |(schema, &id): (Property<'_>, &FieldId)| {
-            let fields = schema.properties().zip(&layout[id].children);
-            fields
-                .filter(|(property, _)| property.flag("primaryKey").or(property.flag("unique")).is_some())
-                .map(|(_, id)| *id)
-                .collect()
-        };
-        let identifiers = sampled.map(|schemas| schemas.into_iter().zip(&layout.schemas).map(identifying).collect());
-        let witness = Witness { record_number: 0, offenders_kept, identifiers };
-        Self { by_parent, type_checks, by_schema, witness, scratch: String::new(), items_seen: HashSet::new() }
     }
 
     /// Whether some check looks at the records of `schema` for the sake of another schema, or its own.
@@ -92,9 +97,10 @@ impl Observer {
             self.witness.whole_record(&mut checks[index], schema, seen, &mut self.scratch);
         }
         if !seen.is_selected {
-            return;
+            return seen.record.cells.iter().for_each(|cell| self.occurs[cell.field] = true);
         }
         for (id, cell) in seen.record.cells.iter().enumerate() {
+            self.occurs[cell.field] = true;
             match (&cell.datum, self.type_checks[cell.field]) {
                 (Datum::Unreadable, Some(index)) => {
                     self.witness.note(&mut checks[index].tally, seen, id, &[cell.field])
@@ -112,7 +118,9 @@ impl Observer {
 
     /// Runs the check `index` on one field of `object`.
     fn values(&mut self, index: usize, planned: &mut Planned, seen: &Sighting<'_>, object: CellId) {
-        let Planned { probe: Probe::Values { field: id, offence }, tally, .. } = planned else { return };
+        let Planned { probe: Probe::Values { field: id, offence }, tally, .. } = planned else {
+            return self.witness.whole_object(planned, seen, object);
+        };
         let Sighting { layout, record, .. } = seen;
         let mut note = |cell| self.witness.note(tally, seen, cell, &[*id]);
         let mut occurrences = record.occurrences(object, &layout[*id]).peekable();
@@ -163,6 +171,31 @@ fn write_key(seen: &Sighting<'_>, fields: &[FieldId], key: &mut String) -> Optio
 }
 
 impl Witness {
+    fn whole_object(&self, planned: &mut Planned, seen: &Sighting<'_>, object: CellId) {
+        let (Probe::Object { field, offence }, Sighting { layout, record, .. }) = (&planned.probe, seen) else {
+            return;
+        };
+        let undeclared = record.undeclared.get(&object);
+        // A value that cannot be read is still there, and has a check of its own.
+        let is_there = |id: FieldId| {
+            record.occurrences(object, &layout[id]).any(|cell| !matches!(record[cell].datum, Datum::Null))
+        };
+        let offends = match offence {
+            Offence::Lacks(name) => {
+                !layout.child(*field, name).is_some_and(is_there)
+                    && !undeclared.is_some_and(|names| names.contains(name))
+            }
+            Offence::Properties(allowed) => {
+                let declared = layout[*field].children.iter().filter(|&&id| is_there(id)).count();
+                !allowed.contains(&((declared + undeclared.map_or(0, HashSet::len)) as u64))
+            }
+            _ => false,
+        };
+        if offends {
+            self.note(&mut planned.tally, seen, object, &[*field]);
+        }
+    }
+
     fn whole_record(&self, planned: &mut Planned, schema: usize, seen: &Sighting<'_>, key: &mut String) {
         let Sighting { layout, record, .. } = seen;
         let tally = &mut planned.tally;
@@ -191,7 +224,7 @@ impl Witness {
                     unmatched.remove(key.as_str());
                     targets.insert(key.as_str().into());
                 }
-                if planned.schema == schema
+                if planned.schema == Some(schema)
                     && seen.is_selected
                     && let Some(cell) = write_key(seen, from, key)
                     && !targets.contains(key.as_str())
@@ -230,16 +263,15 @@ impl Witness {
             return;
         }
         tally.count += 1;
-        if let Some(identifiers) = self.identifiers.as_ref().filter(|_| tally.samples.len() < SAMPLES_KEPT) {
+        if self.keeps_samples && tally.samples.len() < SAMPLES_KEPT {
             let Sighting { layout, record, .. } = seen;
-            let offending = fields.iter().map(|&id| layout.ancestry(id)[0]);
+            let top_level = layout[record[Record::ROOT].field].children.iter().copied();
+            let offending = fields.iter().filter_map(|&id| layout.ancestry(id).first().copied());
             let mut sample = Node::map([]);
-            for field in identifiers[layout[fields[0]].schema].iter().copied().chain(offending).map(|id| &layout[id]) {
-                if !field.is_sensitive && sample.get(&field.physical_name).is_none() {
-                    sample.push(
-                        field.physical_name.clone().into(),
-                        record.to_node(layout, Record::ROOT, field, |inner| !inner.is_sensitive),
-                    );
+            for field in top_level.filter(|&id| layout[id].is_identifying).chain(offending).map(|id| &layout[id]) {
+                if !field.is_sensitive && sample.get(&field.label).is_none() {
+                    let value = record.to_node(layout, Record::ROOT, field, |inner| !inner.is_sensitive);
+                    sample.push(field.label.clone().into(), value);
                 }
             }
             tally.samples.push(sample);

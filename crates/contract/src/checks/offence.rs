@@ -9,7 +9,7 @@ use xmlproof_datatypes::Decimal;
 
 use super::plan::Subject;
 use crate::pattern::Matcher;
-use crate::records::{Datum, Scalar};
+use crate::records::{Datum, Field};
 use crate::yaml::Node;
 
 pub(crate) enum Offence {
@@ -29,6 +29,15 @@ pub(crate) enum Offence {
     Below(Datum),
     Above(Datum),
     Equal(Datum),
+    /// Below the first or above the second.
+    Outside([Datum; 2]),
+    Timezone {
+        is_wanted: bool,
+    },
+    /// An object without a property of this name.
+    Lacks(String),
+    /// An object with a number of properties outside this range.
+    Properties(RangeInclusive<u64>),
     /// Not among the allowed values, or not matching the pattern.
     Invalid {
         allowed: Option<ValueSet>,
@@ -48,7 +57,7 @@ impl Offence {
     /// The name of its count in reports.
     pub(super) fn metric(&self) -> &'static str {
         match self {
-            Self::NoItems | Self::Missing(_) => "missing_count",
+            Self::NoItems | Self::Missing(_) | Self::Lacks(_) => "missing_count",
             Self::RepeatedInArray => "duplicate_count",
             _ => "invalid_count",
         }
@@ -66,6 +75,13 @@ impl Offence {
             (Self::Below(limit), _) => !datum.compare(limit).is_some_and(Ordering::is_ge),
             (Self::Above(limit), _) => !datum.compare(limit).is_some_and(Ordering::is_le),
             (Self::Equal(limit), _) => datum.compare(limit).is_some_and(Ordering::is_eq),
+            (Self::Outside([least, most]), _) => {
+                datum.compare(least).is_some_and(Ordering::is_lt) || datum.compare(most).is_some_and(Ordering::is_gt)
+            }
+            (Self::Timezone { is_wanted }, _) => {
+                matches!(datum, Datum::Moment(moment) if moment.timezone.is_some() != *is_wanted)
+            }
+            (Self::Lacks(_) | Self::Properties(_), _) => false,
             (Self::Invalid { allowed, pattern }, _) => {
                 allowed.as_ref().is_some_and(|allowed| !allowed.contains(datum, text, scratch))
                     || pattern.as_ref().is_some_and(|pattern| !pattern.is_match(text))
@@ -88,10 +104,10 @@ impl Offence {
 pub(crate) struct ValueSet(HashSet<String>);
 
 impl ValueSet {
-    pub(super) fn new<'a>(scalar: Option<Scalar>, values: impl IntoIterator<Item = &'a Node>) -> Self {
+    pub(super) fn new<'a>(field: &Field, values: impl IntoIterator<Item = &'a Node>) -> Self {
         let canonical = |text: &str| {
             let mut key = String::new();
-            scalar.and_then(|scalar| scalar.read_constant(text)).unwrap_or(Datum::Text).write_canonical(text, &mut key);
+            field.read_constant(text).unwrap_or(Datum::Text).write_canonical(text, &mut key);
             key
         };
         Self(values.into_iter().filter_map(Node::as_str).map(canonical).collect())

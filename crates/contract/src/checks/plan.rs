@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use xmlproof_diagnostics::Span;
 
 use super::{Planned, Probe, Tally};
-use crate::model::{self, Operator, Threshold};
+use crate::model::{self, Operator, Property, Threshold};
 use crate::pattern::Matcher;
 use crate::records::{FieldId, Layout};
 use crate::report::{Category, Check, Outcome};
@@ -20,14 +20,24 @@ pub(crate) struct Context<'a> {
     pub server: &'a Node,
     /// `None` leaves variables in SQL as they are written.
     pub variables: Option<&'a [(String, String)]>,
+    /// How many rows a query that counts them is to name.
+    pub offenders_kept: usize,
+}
+
+/// The checks so far. The list grows as the layout does.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub checks: Vec<Planned>,
+    key_uses: HashMap<String, usize>,
+    matchers: HashMap<String, Result<Rc<Matcher>, String>>,
+    /// How many expansions of the layout have their checks.
+    expansions: usize,
 }
 
 pub(super) struct Planner<'a> {
     pub context: Context<'a>,
     pub layout: &'a Layout,
-    pub checks: Vec<Planned>,
-    key_uses: HashMap<String, usize>,
-    matchers: HashMap<String, Result<Rc<Matcher>, String>>,
+    plan: &'a mut Plan,
 }
 
 /// What a check is about: a schema, a property, or the items of an array.
@@ -44,43 +54,102 @@ pub(super) struct Subject {
     pub repeats: bool,
     /// Whether it lies where records hold no values: in a map, or in an array of arrays.
     pub is_out_of_reach: bool,
+    /// Whether a shared type describes it, so that its checks start only when the data first has it.
+    pub is_shared: bool,
 }
 
-/// The checks of the contract `tree`, whose schemas `context.layout` was made from.
-pub(crate) fn plan(tree: &Node, context: Context<'_>) -> Vec<Planned> {
-    let layout = context.layout;
-    let mut planner =
-        Planner { context, layout, checks: Vec::new(), key_uses: HashMap::new(), matchers: HashMap::new() };
-    for (schema, &field) in model::schemas(tree).zip(&layout.schemas) {
-        let subject = planner.subject(field);
-        let name = format!("Check that the documents have {} elements", subject.model);
-        planner.add(&subject, "records_found", name, schema.span(), Probe::AnyRecords).threshold =
-            Threshold::zero(Operator::Greater);
-        let mut relationships = Vec::new();
-        planner.properties(schema, &subject, &mut relationships);
-        planner.composite_key(schema, &subject);
-        planner.rules(schema, &subject);
-        relationships.extend(schema.0.items_of("relationships").iter().map(|node| (subject.clone(), node)));
-        relationships.iter().for_each(|(subject, node)| planner.relationship(subject, node));
+impl Subject {
+    /// `M` or `M.F`.
+    pub fn qualified_name(&self) -> String {
+        if self.path.is_empty() { self.model.clone() } else { format!("{}.{}", self.model, self.path) }
     }
-    tree.items_of("slaProperties").iter().for_each(|level| planner.service_level(level));
-    planner.checks
+
+    /// Its property `name`, whose values are in `field`.
+    pub fn member(&self, field: FieldId, name: &str) -> Self {
+        let path = if self.path.is_empty() { name.into() } else { format!("{}.{name}", self.path) };
+        Self { field, path, is_whole_array: false, ..self.clone() }
+    }
+
+    /// Each item of this array.
+    pub fn each(&self) -> Self {
+        Self { path: format!("{}[]", self.path), is_whole_array: false, repeats: true, ..self.clone() }
+    }
+}
+
+impl Plan {
+    /// The layout of the contract `tree`, with every field that a relationship or a service level names.
+    pub fn layout(tree: &Node, types: Vec<Node>) -> Layout {
+        let mut layout = Layout::new(model::schemas(tree), model::Types::new(types));
+        if !layout.types.is_empty() {
+            let keys = ["from", "to", "element", "slaDefaultElement"];
+            let named = tree.descendants().flat_map(|node| keys.into_iter().filter_map(|key| node.get(key)));
+            let references = named.flat_map(Node::descendants).filter_map(Node::as_str);
+            references.flat_map(|list| list.split(',')).for_each(|reference| layout.reach(reference.trim()));
+        }
+        layout
+    }
+
+    /// The checks of the contract `tree`, which `context.layout` was made from.
+    pub fn new(tree: &Node, context: Context<'_>) -> Self {
+        let (mut plan, layout) = (Self::default(), context.layout);
+        let mut planner = Planner { context, layout, plan: &mut plan };
+        model::schemas(tree).zip(&layout.schemas).for_each(|(schema, &field)| planner.schema(schema, field));
+        planner.expansions();
+        planner.service_levels(tree);
+        plan
+    }
+
+    /// Whether `layout` has grown since the checks were planned.
+    pub fn lags_behind(&self, layout: &Layout) -> bool {
+        self.expansions < layout.expansions.len()
+    }
+
+    /// Adds the checks of the fields that the layout has gained.
+    pub fn catch_up(&mut self, context: Context<'_>) {
+        Planner { layout: context.layout, context, plan: self }.expansions();
+    }
 }
 
 impl Planner<'_> {
+    fn schema(&mut self, schema: Property<'_>, field: FieldId) {
+        let subject = self.subject(field);
+        let name = format!("Check that the documents have {} elements", subject.model);
+        self.add(&subject, "records_found", name, schema.span(), Probe::AnyRecords).threshold =
+            Threshold::zero(Operator::Greater);
+        let mut relationships = Vec::new();
+        self.own_properties(schema, &subject, &mut relationships);
+        self.rules(schema, &subject);
+        relationships.extend(schema.0.items_of("relationships").iter().map(|node| (subject.clone(), node)));
+        relationships.iter().for_each(|(subject, node)| self.relationship(subject, node));
+    }
+
+    fn expansions(&mut self) {
+        let layout = self.layout;
+        for expansion in &layout.expansions[std::mem::replace(&mut self.plan.expansions, layout.expansions.len())..] {
+            let (shared, whole) = (layout.types.get(expansion.shared_type), self.subject(expansion.field));
+            let subject = Subject { is_shared: true, ..if whole.is_whole_array { whole.each() } else { whole } };
+            let fields = shared.properties().zip(&expansion.children);
+            let members: Vec<_> = fields.filter_map(|(property, field)| Some((property, (*field)?))).collect();
+            let mut relationships =
+                Vec::from_iter(shared.0.items_of("relationships").iter().map(|node| (subject.clone(), node)));
+            self.object_options(shared, &subject);
+            self.properties(&members, &subject, &mut relationships);
+            self.rules(shared, &subject);
+            relationships.iter().for_each(|(subject, node)| self.relationship(subject, node));
+        }
+    }
+
     /// The subject that is `field` itself.
     pub fn subject(&self, field: FieldId) -> Subject {
         let layout = self.layout;
-        let chain = layout.ancestry(field);
-        let is_passed_array = |id: FieldId| id != field && layout[id].is_array;
-        let step = |&id: &FieldId| layout[id].physical_name.clone() + if is_passed_array(id) { "[]" } else { "" };
         Subject {
             field,
-            model: layout[layout.schemas[layout[field].schema]].physical_name.clone(),
-            path: chain.iter().map(step).collect::<Vec<_>>().join("."),
+            model: layout[layout.schemas[layout[field].schema]].label.clone(),
+            path: layout.path(field),
             is_whole_array: layout[field].is_array,
-            repeats: chain.into_iter().any(is_passed_array),
+            repeats: layout.ancestry(field).into_iter().any(|id| id != field && layout[id].is_array),
             is_out_of_reach: false,
+            is_shared: false,
         }
     }
 
@@ -118,13 +187,14 @@ impl Planner<'_> {
             rule: Some(self.context.places.at(rule)),
             ..Check::new(kind, name)
         };
-        let planned = self.checks.push_mut(Planned {
+        let planned = self.plan.checks.push_mut(Planned {
             check,
-            schema: self.layout[subject.field].schema,
+            schema: Some(self.layout[subject.field].schema),
             probe,
             threshold: Threshold::zero(Operator::Equal),
             details: Node::map([]),
             is_in_percent: false,
+            is_sensitive: false,
             advisory: None,
             tally: Tally::default(),
         });
@@ -136,19 +206,19 @@ impl Planner<'_> {
 
     fn unique(&mut self, wanted: String) -> String {
         let mut key = wanted.clone();
-        while self.key_uses.contains_key(&key) {
-            let uses = self.key_uses.entry_ref(&wanted).or_default();
+        while self.plan.key_uses.contains_key(&key) {
+            let uses = self.plan.key_uses.entry_ref(&wanted).or_default();
             *uses += 1;
             key = format!("{wanted}_{uses}");
         }
-        self.key_uses.insert(key.clone(), 1);
+        self.plan.key_uses.insert(key.clone(), 1);
         key
     }
 
     /// The matcher for `pattern`, which all its uses share, or why there is none.
     pub fn matcher(&mut self, pattern: &str) -> Result<Rc<Matcher>, String> {
         let build = || Matcher::new(pattern).map(Rc::new).map_err(|why| format!("The pattern cannot be used: {why}."));
-        self.matchers.entry_ref(pattern).or_insert_with(build).clone()
+        self.plan.matchers.entry_ref(pattern).or_insert_with(build).clone()
     }
 }
 

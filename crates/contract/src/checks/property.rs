@@ -2,12 +2,13 @@
 
 use xmlproof_datatypes::Decimal;
 use xmlproof_diagnostics::Span;
+use xmlproof_diagnostics::wording::near_miss;
 
 use super::offence::{Offence, ValueSet};
 use super::plan::{Planner, Subject};
-use super::{Planned, Probe, formats};
+use super::{Planned, Probe};
 use crate::model::{LogicalType, Property, custom};
-use crate::records::Scalar;
+use crate::records::{FieldId, Scalar};
 use crate::report::Outcome;
 use crate::yaml::{Node, Value};
 
@@ -16,6 +17,9 @@ type Relationships<'a> = Vec<(Subject, &'a Node)>;
 
 /// An option that is a count: its key, the kind of its check, the words around the number, and what breaks it.
 type Counted = (&'static str, &'static str, [&'static str; 2], fn(u64) -> Offence);
+
+pub(super) const OBJECT_HAS_NO_VALUE: &str =
+    "An object has no value of its own. Move the rule to one of its properties.";
 
 const LENGTHS: [Counted; 2] = [
     ("minLength", "field_min_length", ["a min length of", ""], |least| Offence::Length(least..=u64::MAX)),
@@ -27,26 +31,46 @@ const SIZES: [Counted; 2] = [
 ];
 
 impl Planner<'_> {
-    /// Plans the properties of `object`, depth first.
-    pub(super) fn properties<'a>(
+    /// Plans the properties that `object` lists itself. Those of its shared type wait for the data.
+    pub(super) fn own_properties<'a>(
         &mut self,
         object: Property<'a>,
+        subject: &Subject,
+        relationships: &mut Relationships<'a>,
+    ) {
+        let types = &self.layout.types;
+        if let Some(name) = object.custom(custom::TYPE).filter(|_| types.position_for(object).is_none()) {
+            let meant = near_miss(name.shown(), types.iter().map(Property::name), |name| name);
+            let hint = meant.map(|meant| format!(" Did you mean '{meant}'?")).unwrap_or_default();
+            let claim = format!("Check that {} has the type {}", subject.qualified_name(), name.shown());
+            self.add(subject, "field_shared_type", claim, name.span, Probe::Settled)
+                .settle(Outcome::Error, format!("{} has no type '{}'.{hint}", custom::TYPES, name.shown()));
+        }
+        let field = |slot: usize| {
+            if subject.is_out_of_reach { subject.field } else { self.layout[subject.field].children[slot] }
+        };
+        let members: Vec<_> = object.properties().enumerate().map(|(slot, property)| (property, field(slot))).collect();
+        self.properties(&members, subject, relationships);
+    }
+
+    /// Plans the properties of one object depth first, and then its composite key.
+    pub(super) fn properties<'a>(
+        &mut self,
+        members: &[(Property<'a>, FieldId)],
         parent: &Subject,
         relationships: &mut Relationships<'a>,
     ) {
-        let has_sole_key = object.properties().filter(|property| property.flag("primaryKey").is_some()).count() == 1;
-        for (slot, property) in object.properties().enumerate() {
-            let field = if parent.is_out_of_reach { parent.field } else { self.layout[parent.field].children[slot] };
-            let separator = if parent.path.is_empty() { "" } else { "." };
-            let path = format!("{}{separator}{}", parent.path, property.physical_name());
+        let has_sole_key = members.iter().filter(|(property, _)| property.flag("primaryKey").is_some()).count() == 1;
+        for &(property, field) in members {
             let is_whole_array = property.logical_type() == LogicalType::Array;
-            let subject = Subject { field, path, is_whole_array, ..parent.clone() };
+            let subject = Subject { is_whole_array, ..parent.member(field, property.label()) };
             if let Some(rule) = property.flag("required").filter(|_| parent.path.is_empty()) {
                 let name = format!("Check that field '{}' is present", subject.path);
                 self.add(&subject, "field_is_present", name, rule, Probe::Presence(field));
             }
             self.property(property, &subject, has_sole_key, relationships);
         }
+        self.composite_key(members, parent);
     }
 
     fn property<'a>(
@@ -62,21 +86,21 @@ impl Planner<'_> {
         self.bounds(property, subject);
         self.counts(property, subject, SIZES);
         self.allowed_values(property, subject);
+        self.format(property, subject);
         self.digits(property, subject);
+        self.timezone(property, subject);
+        self.object_options(property, subject);
+        for entry in ["dimensions", "normalized"].into_iter().filter_map(|key| property.option(key)) {
+            self.untested(subject, entry, "A vector is read as a string.");
+        }
         self.rules(property, subject);
         relationships.extend(property.0.items_of("relationships").iter().map(|node| (subject.clone(), node)));
         if !subject.is_whole_array {
-            self.properties(property, subject, relationships);
+            self.own_properties(property, subject, relationships);
         } else if let Some(items) = property.items() {
             let is_whole_array = items.logical_type() == LogicalType::Array;
             let is_out_of_reach = subject.is_out_of_reach || subject.path.ends_with("[]");
-            let each = Subject {
-                path: format!("{}[]", subject.path),
-                is_whole_array,
-                repeats: true,
-                is_out_of_reach: is_out_of_reach || is_whole_array,
-                ..subject.clone()
-            };
+            let each = Subject { is_whole_array, is_out_of_reach: is_out_of_reach || is_whole_array, ..subject.each() };
             self.property(items, &each, true, relationships);
         }
         for (part, inner) in ["key", "value"].into_iter().filter_map(|part| Some((part, property.map_part(part)?))) {
@@ -92,7 +116,7 @@ impl Planner<'_> {
     }
 
     /// Adds "Check that field F `claim`", which counts the records with `offence`.
-    fn forbid(
+    pub(super) fn forbid(
         &mut self,
         subject: &Subject,
         kind: &'static str,
@@ -105,7 +129,9 @@ impl Planner<'_> {
     }
 
     fn type_check(&mut self, property: Property<'_>, subject: &Subject) {
-        if !subject.is_out_of_reach && Scalar::of(property).is_some_and(|scalar| scalar != Scalar::String) {
+        // A date with a format is read by that, so the check of the format stands for this one.
+        let is_typed = Scalar::of(property).is_some_and(|scalar| scalar != Scalar::String);
+        if !subject.is_out_of_reach && is_typed && property.date_format().is_none() {
             let rule = property.0.get("logicalType").map_or(property.span(), |node| node.span);
             let kind = property.logical_type().name();
             self.forbid(subject, "field_type", &format!("has type {kind}"), rule, Offence::Unreadable)
@@ -153,6 +179,8 @@ impl Planner<'_> {
 
     fn bounds(&mut self, property: Property<'_>, subject: &Subject) {
         let Some(scalar) = Scalar::of(property) else { return };
+        let field = &self.layout[subject.field];
+        let read = |text| if subject.is_out_of_reach { scalar.read_constant(text) } else { field.read_constant(text) };
         let sides =
             [("field_minimum", ["minimum", "exclusiveMinimum"]), ("field_maximum", ["maximum", "exclusiveMaximum"])];
         let mut bounds: Vec<_> = sides
@@ -161,9 +189,9 @@ impl Planner<'_> {
             .collect();
         tiny_sort::stable::sort_by_key(&mut bounds, |(_, _, bound)| bound.is_exclusive);
         for (kind, side, bound) in bounds {
-            let written = bound.value.as_str().unwrap_or_default();
+            let written = bound.value.shown();
             let claim = format!("has a {side} of {written}");
-            let Some(limit) = scalar.read_constant(written) else {
+            let Some(limit) = bound.value.as_str().and_then(read) else {
                 let reason = format!("The {side} cannot be read as {}.", property.logical_type().name());
                 self.forbid(subject, kind, &claim, bound.span, Offence::Unreadable).settle(Outcome::Error, reason);
                 continue;
@@ -194,39 +222,24 @@ impl Planner<'_> {
             let planned = self.forbid(
                 subject,
                 "field_regex",
-                &format!("matches regex pattern {pattern}"),
+                &format!("matches regex pattern {}", entry.node.shown()),
                 entry.key_span,
                 offence,
             );
-            planned.constrain("pattern", pattern.to_owned());
+            planned.constrain("pattern", entry.node.clone());
             if let Err(reason) = matcher {
                 planned.settle(Outcome::Error, reason);
             }
         }
         if let Some((values, rule)) = property.enumeration() {
-            let allowed = ValueSet::new(self.layout[subject.field].scalar, values.iter().copied());
+            let field = &self.layout[subject.field];
+            let allowed = Some(ValueSet::new(field, values.iter().copied()));
             let claim = format!("only contains enum values {}", python_list(values.iter().copied()));
-            self.forbid(
-                subject,
-                "field_enum",
-                &claim,
-                rule,
-                Offence::Invalid { allowed: Some(allowed), pattern: None },
-            )
-            .constrain("valid_values", Node::list(values.into_iter().cloned()));
-        }
-        if let Some(entry) = property.option("format").filter(|_| property.logical_type() == LogicalType::String)
-            && let Some(format) = entry.node.as_str()
-            && let Some(accepts) = formats::by_name(format)
-        {
-            self.forbid(
-                subject,
-                "field_format",
-                &format!("has format {format}"),
-                entry.key_span,
-                Offence::Format(accepts),
-            )
-            .constrain("format", format.to_owned());
+            let planned = self.forbid(subject, "field_enum", &claim, rule, Offence::Invalid { allowed, pattern: None });
+            planned.constrain("valid_values", Node::list(values.into_iter().cloned()));
+            if field.scalar.is_none() {
+                planned.settle(Outcome::Warning, OBJECT_HAS_NO_VALUE);
+            }
         }
     }
 
@@ -272,7 +285,7 @@ impl Planner<'_> {
 }
 
 impl Planned {
-    fn constrain(&mut self, key: &'static str, value: impl Into<Node>) {
+    pub(super) fn constrain(&mut self, key: &'static str, value: impl Into<Node>) {
         self.details.set("constraint", Node::map([(key, value.into())]));
     }
 }
@@ -281,8 +294,8 @@ impl Planned {
 pub(crate) fn python_list<'a>(values: impl IntoIterator<Item = &'a Node>) -> String {
     let python = |node: &Node| match &node.value {
         Value::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
-        Value::Text(text) => {
-            let text = text.replace('\\', "\\\\").replace('\n', "\\n").replace('\t', "\\t");
+        Value::Text(_) | Value::Expanded { .. } => {
+            let text = node.shown().replace('\\', "\\\\").replace('\n', "\\n").replace('\t', "\\t");
             if text.contains('\'') && !text.contains('"') {
                 format!("\"{text}\"")
             } else {

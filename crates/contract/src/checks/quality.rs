@@ -2,10 +2,12 @@
 
 use super::offence::{Offence, ValueSet};
 use super::plan::{Planner, Subject};
+use super::property::OBJECT_HAS_NO_VALUE;
 use super::{Planned, Probe};
 use crate::model::{Property, Rule, variables};
+use crate::records::Field;
 use crate::report::{Category, Outcome};
-use crate::sql::fill_placeholders;
+use crate::sql::{Query, fill_placeholders};
 use crate::yaml::Node;
 
 /// A library metric that can be measured.
@@ -17,27 +19,21 @@ struct Metric {
     details: Node,
 }
 
-const NO_THRESHOLD: &str = "The rule has no threshold, such as mustBe.";
-
 impl Planner<'_> {
     pub(super) fn rules(&mut self, owner: Property<'_>, subject: &Subject) {
         for (index, rule) in owner.rules().enumerate() {
             let planned = match (rule.0.text_of("type"), rule.metric()) {
                 (Some("sql"), _) => self.sql_rule(rule, index, subject),
-                (Some("custom"), _) => match rule.0.text_of("engine") {
-                    Some(engine @ ("soda" | "datacontract-cli")) => self.custom_rule(rule, index, subject, engine),
-                    _ => continue,
-                },
+                (Some("custom"), _) => self.custom_rule(rule, index, subject),
                 (Some("library"), _) | (None, Some(_)) => self.library_rule(rule, index, subject),
-                _ => continue,
+                _ => self.text_rule(rule, index, subject),
             };
             planned.describe(rule);
         }
     }
 
     fn library_rule(&mut self, rule: Rule<'_>, index: usize, subject: &Subject) -> &mut Planned {
-        let measurable =
-            self.metric(rule, subject).and_then(|metric| Ok((metric, rule.threshold().ok_or(NO_THRESHOLD)?)));
+        let measurable = self.metric(rule, subject).and_then(|metric| Ok((metric, rule.threshold()?)));
         let (Metric { kind, counted, probe, details }, threshold) = match measurable {
             Ok(measurable) => measurable,
             Err(reason) => {
@@ -56,8 +52,8 @@ impl Planner<'_> {
         let columns: Vec<_> = details.items_of("columns").iter().filter_map(Node::as_str).collect();
         let over = if columns.is_empty() { String::new() } else { format!(" for columns {}", columns.join(", ")) };
         let pattern = rule.argument("pattern").and_then(Node::as_str).map(|pattern| self.matcher(pattern));
-        let planned =
-            self.add(subject, kind, format!("Check that {about} has {counted} {threshold}{over}"), rule.span(), probe);
+        let name = format!("Check that {about} has {counted} {}{over}", threshold.describe(""));
+        let planned = self.add(subject, kind, name, rule.span(), probe);
         (planned.threshold, planned.details, planned.is_in_percent) = (threshold, details, rule.is_in_percent());
         if let Some(Err(reason)) = pattern {
             planned.settle(Outcome::Error, reason);
@@ -66,10 +62,10 @@ impl Planner<'_> {
     }
 
     fn metric(&mut self, rule: Rule<'_>, subject: &Subject) -> Result<Metric, String> {
-        let (field, scalar) = (subject.field, self.layout[subject.field].scalar);
+        let (field, holder) = (subject.field, &self.layout[subject.field]);
         let metric = |kind, counted, probe| Metric { kind, counted, probe, details: Node::map([]) };
         let missing =
-            |also: &[Node]| Probe::Values { field, offence: Offence::missing(subject, ValueSet::new(scalar, also)) };
+            |also: &[Node]| Probe::Values { field, offence: Offence::missing(subject, ValueSet::new(holder, also)) };
         let misplaced = |name, supported, declared| {
             format!(
                 "Metric {name} is only supported at {supported} level, but this rule is declared at {declared} level."
@@ -85,6 +81,7 @@ impl Planner<'_> {
                     ..metric("field_missing_values", "missing_count", missing(also.map_or(&[], Node::items)))
                 })
             }
+            ("invalidValues", false) if holder.scalar.is_none() => Err(OBJECT_HAS_NO_VALUE.into()),
             ("invalidValues", false) => {
                 let values = rule.argument("validValues").filter(|values| !values.is_scalar());
                 let pattern = rule.argument("pattern").and_then(Node::as_str);
@@ -95,10 +92,10 @@ impl Planner<'_> {
                 }
                 let constraint = Node::map([
                     ("valid_values", values.cloned().into()),
-                    ("pattern", pattern.map(str::to_owned).into()),
+                    ("pattern", rule.argument("pattern").cloned().into()),
                 ]);
                 let offence = Offence::Invalid {
-                    allowed: values.map(|values| ValueSet::new(scalar, values.items())),
+                    allowed: values.map(|values| ValueSet::new(holder, values.items())),
                     pattern: pattern.and_then(|pattern| self.matcher(pattern).ok()),
                 };
                 let details = Node::map([("constraint", constraint)]);
@@ -112,10 +109,9 @@ impl Planner<'_> {
             }
             ("duplicateValues", true) => {
                 let column = |name: &Node| {
-                    let name = name.as_str().unwrap_or_default();
                     self.layout
-                        .child(field, name)
-                        .ok_or_else(|| format!("'{name}' is not a property of {}.", subject.model))
+                        .child(field, name.as_str().unwrap_or_default())
+                        .ok_or_else(|| format!("'{}' is not a property of {}.", name.shown(), subject.model))
                 };
                 let key = rule
                     .argument("properties")
@@ -135,37 +131,49 @@ impl Planner<'_> {
             (name @ ("nullValues" | "missingValues" | "invalidValues"), true) => {
                 Err(misplaced(name, "property", "schema"))
             }
-            (name, _) => Err(format!("Metric '{name}' is not one of the standard library.")),
+            _ => {
+                let name = rule.written_metric().map_or("", Node::shown);
+                Err(format!("Metric '{name}' is not one of the standard library."))
+            }
         }
     }
 
     fn sql_rule(&mut self, rule: Rule<'_>, index: usize, subject: &Subject) -> &mut Planned {
         let written = rule.0.text_of("query").unwrap_or_default();
-        let columns: Vec<_> =
-            self.layout.ancestry(subject.field).into_iter().map(|id| self.layout[id].column.as_str()).collect();
-        let query = fill_placeholders(written, &subject.model, &columns, self.context.server);
-        let expanded = self.context.variables.map_or(Ok(query.clone()), |known| variables::expand(&query, known));
-        let kinds = ["model_quality_sql", "field_quality_sql"];
-        let probe = Probe::Sql(expanded.clone().unwrap_or_default());
-        let planned = self.numbered(rule, index, subject, kinds, "Quality Check".into(), probe);
+        let (layout, variables) = (self.layout, self.context.variables);
+        let fill = |spell: fn(&Field, bool) -> &str| {
+            let columns: Vec<_> =
+                layout.ancestry(subject.field).into_iter().map(|id| spell(&layout[id], true)).collect();
+            let schema = &layout[layout.schemas[layout[subject.field].schema]];
+            fill_placeholders(written, spell(schema, false), &columns, self.context.server)
+        };
+        let query = fill(|field, is_column| if is_column { &field.column } else { &field.physical_name });
         // Reports show the query before variables are expanded, as they may be secrets.
-        (planned.check.language, planned.check.implementation) = (Some("sql"), Some(query));
+        let shown = fill(
+            |field, is_column| {
+                if is_column && field.label == field.physical_name { &field.column } else { &field.label }
+            },
+        );
+        let expanded = variables.map_or(Ok(query.clone()), |known| variables::expand(&query, known));
+        let used = variables::Used::by(&shown, variables.unwrap_or_default());
+        let probe = Probe::Sql(Query::new(expanded.clone().unwrap_or_default(), used, self.context.offenders_kept));
+        let kinds = ["model_quality_sql", "field_quality_sql"];
+        let planned = self.numbered(rule, index, subject, kinds, "Quality Check".into(), probe);
+        (planned.check.language, planned.check.implementation) = (Some("sql"), Some(shown));
+        let misplaced = |place| format!("A query cannot be a rule of {place}. Move it to the schema.");
         match (rule.threshold(), expanded) {
             _ if written.trim().is_empty() => planned.settle(Outcome::Warning, "The rule has no query."),
-            _ if subject.repeats => {
-                planned.settle(
-                    Outcome::Warning,
-                    "A query cannot be a rule of the items of an array. Move it to the schema.",
-                );
-            }
-            (None, _) => planned.settle(Outcome::Warning, NO_THRESHOLD),
+            _ if subject.repeats => planned.settle(Outcome::Warning, misplaced("the items of an array")),
+            _ if subject.is_shared => planned.settle(Outcome::Warning, misplaced("a shared type")),
+            (Err(reason), _) => planned.settle(Outcome::Warning, reason),
             (_, Err(reason)) => planned.settle(Outcome::Failed, reason),
-            (Some(threshold), Ok(_)) => planned.threshold = threshold,
+            (Ok(threshold), Ok(_)) => planned.threshold = threshold,
         }
         planned
     }
 
-    fn custom_rule(&mut self, rule: Rule<'_>, index: usize, subject: &Subject, engine: &str) -> &mut Planned {
+    fn custom_rule(&mut self, rule: Rule<'_>, index: usize, subject: &Subject) -> &mut Planned {
+        let engine = rule.0.shown_of("engine").unwrap_or_default();
         let kinds = if engine == "soda" {
             ["quality_custom_soda"; 2]
         } else {
@@ -173,10 +181,23 @@ impl Planner<'_> {
         };
         let planned =
             self.numbered(rule, index, subject, kinds, format!("Custom quality check ({engine})"), Probe::Settled);
+        // A pipeline that came from datacontract-cli may count on these two being run.
+        let result = if ["soda", "datacontract-cli"].contains(&engine) { Outcome::Error } else { Outcome::Warning };
         planned.settle(
-            Outcome::Error,
+            result,
             format!("xmlproof does not run the custom engine '{engine}'. Write the rule with type: sql."),
         );
+        planned
+    }
+
+    fn text_rule(&mut self, rule: Rule<'_>, index: usize, subject: &Subject) -> &mut Planned {
+        let kinds = ["model_quality_text", "field_quality_text"];
+        let name = format!("Quality rule on {} cannot be tested", subject.qualified_name());
+        let planned = self.numbered(rule, index, subject, kinds, name, Probe::Settled);
+        match rule.0.get("query") {
+            Some(_) => planned.settle(Outcome::Warning, "The rule has a query, but not type: sql."),
+            None => planned.settle(Outcome::Skipped, "The rule is a text for people."),
+        }
         planned
     }
 
@@ -198,8 +219,8 @@ impl Planner<'_> {
 
 impl Planned {
     fn describe(&mut self, rule: Rule<'_>) {
-        let text = |key| rule.0.text_of(key).map(str::to_owned);
-        let tags: Vec<_> = rule.0.items_of("tags").iter().filter_map(Node::as_str).map(str::to_owned).collect();
+        let text = |key| rule.0.shown_of(key).map(str::to_owned);
+        let tags: Vec<_> = rule.0.items_of("tags").iter().map(|tag| tag.shown().to_owned()).collect();
         self.advisory = text("severity").filter(|_| rule.is_advisory());
         self.check.category =
             Some(if rule.0.text_of("type") == Some("custom") { Category::Custom } else { Category::Quality });

@@ -1,9 +1,9 @@
-//! Plans the two service levels that data can show: freshness and retention.
+//! Plans the two service levels that data can show, freshness and retention, and lists the others as not tested.
 
 use xmlproof_datatypes::{Builtin, Decimal, Duration, Rounding};
 
-use super::Probe;
-use super::plan::Planner;
+use super::plan::{Planner, Subject};
+use super::{Planned, Probe};
 use crate::report::{Category, Outcome};
 use crate::yaml::Node;
 
@@ -14,35 +14,87 @@ const MONTH: u64 = 30 * DAY;
 const YEAR: u64 = 365 * DAY;
 
 impl Planner<'_> {
-    pub(super) fn service_level(&mut self, level: &Node) {
-        let of_newest = match level.text_of("property").unwrap_or_default().to_ascii_lowercase().as_str() {
-            "freshness" => true,
-            "retention" => false,
-            _ => return,
+    pub(super) fn service_levels(&mut self, contract: &Node) {
+        for level in contract.items_of("slaProperties") {
+            let of_newest = match level.text_of("property").unwrap_or_default().to_ascii_lowercase().as_str() {
+                "freshness" => true,
+                "retention" => false,
+                "latency" | "ly" => {
+                    let reason = "Documents do not show when they arrived. To test their age, use freshness.";
+                    self.untested_level(level, Outcome::Warning, reason);
+                    continue;
+                }
+                _ => {
+                    self.untested_level(level, Outcome::Skipped, "Documents cannot show this service level.");
+                    continue;
+                }
+            };
+            let Some(list) = level.get("element").or(contract.get("slaDefaultElement")) else {
+                self.untested_level(level, Outcome::Warning, "It names no element, as in element: order.placed_at.");
+                continue;
+            };
+            let mut shown = list.shown().split(',');
+            for element in list.as_str().unwrap_or_default().split(',') {
+                self.age(level, of_newest, element.trim(), shown.next().unwrap_or(list.shown()).trim());
+            }
+        }
+    }
+
+    /// Plans the freshness or the retention of one `element`, which reports call `shown`.
+    fn age(&mut self, level: &Node, of_newest: bool, element: &str, shown: &str) {
+        let unknown = format!("'{shown}' is not a property of this contract.");
+        let (field, nearest) = match self.layout.resolve(element) {
+            Ok(field) if self.layout[field].parent.is_some() => (Some(field), field),
+            Err(Some(nearest)) => (None, nearest),
+            Ok(_) | Err(None) => return self.untested_level(level, Outcome::Warning, &unknown),
         };
-        let (Some(value), Some(element)) = (level.text_of("value"), level.text_of("element")) else { return };
-        let Some(schema) = element.split_once('.').and_then(|(schema, _)| self.layout.resolve(schema)) else { return };
-        let field = self.layout.resolve(element);
-        let subject = self.subject(field.unwrap_or(schema));
-        let limit = limit(value.trim(), level.text_of("unit").unwrap_or("d"), of_newest);
-        let about = if field.is_some() { subject.qualified_name() } else { element.to_owned() };
-        let (kind, name) = match &limit {
-            Some((_, written)) if of_newest => ("servicelevel_freshness", format!("Freshness of {about} < {written}")),
-            None if of_newest => ("servicelevel_freshness", format!("Freshness of {about}")),
-            Some((seconds, _)) => ("servicelevel_retention", format!("Retention of {about} < {seconds}s")),
-            None => ("servicelevel_retention", format!("Retention of {about}")),
+        let subject = self.subject(nearest);
+        let (value, unit) = (level.get("value").cloned().unwrap_or_default(), level.text_of("unit").unwrap_or("d"));
+        let limit = limit(value.as_str().unwrap_or_default().trim(), unit, of_newest);
+        let about = if field.is_some() { subject.qualified_name() } else { shown.to_owned() };
+        let (kind, title) =
+            if of_newest { ("servicelevel_freshness", "Freshness") } else { ("servicelevel_retention", "Retention") };
+        let name = match &limit {
+            None => format!("{title} of {about}"),
+            Some(_) if value.as_str() != Some(value.shown()) => format!("{title} of {about} < {}", value.shown()),
+            Some((_, written)) if of_newest => format!("{title} of {about} < {written}"),
+            Some((seconds, _)) => format!("{title} of {about} < {seconds}s"),
         };
-        let planned = self.add(&subject, kind, name, level.span, Probe::Settled);
-        planned.check.category = Some(Category::ServiceLevel);
-        let unreadable =
-            format!("The limit '{value}' cannot be read: give a number with a unit, or an ISO 8601 duration.");
+        // The value of an element with attributes is its text.
+        let field = field.map(|id| self.layout[id].texts.first().copied().unwrap_or(id));
+        let is_sensitive = field.is_some_and(|id| self.layout[id].is_sensitive);
+        let planned = self.add_level(&subject, kind, name, level);
+        planned.is_sensitive = is_sensitive;
         match (field, limit) {
-            (_, None) => planned.settle(if of_newest { Outcome::Failed } else { Outcome::Skipped }, unreadable),
-            (None, _) => planned.settle(Outcome::Error, format!("'{element}' is not a property of this contract.")),
+            (_, None) => planned.settle(
+                if of_newest { Outcome::Failed } else { Outcome::Warning },
+                format!(
+                    "The limit '{}' cannot be read: give a number with a unit, or an ISO 8601 duration.",
+                    value.shown()
+                ),
+            ),
+            (None, _) => planned.settle(Outcome::Error, unknown),
             (Some(field), Some((limit_seconds, _))) => {
                 planned.probe = Probe::Age { field, of_newest, limit_seconds, found: None }
             }
         }
+    }
+
+    fn add_level(&mut self, subject: &Subject, kind: &'static str, name: String, level: &Node) -> &mut Planned {
+        let planned = self.add(subject, kind, name, level.span, Probe::Settled);
+        planned.check.category = Some(Category::ServiceLevel);
+        planned
+    }
+
+    /// Lists a service level that belongs to no schema and is not tested.
+    fn untested_level(&mut self, level: &Node, result: Outcome, reason: &str) {
+        // Without any schema nothing is tested, which the run says itself.
+        let Some(&any) = self.layout.schemas.first() else { return };
+        let subject = Subject { model: "slaProperties".into(), ..self.subject(any) };
+        let name = format!("Service level {} cannot be tested", level.shown_of("property").unwrap_or_default());
+        let planned = self.add_level(&subject, "servicelevel_untested", name, level);
+        (planned.schema, planned.check.model, planned.check.dimension) = (None, None, None);
+        planned.settle(result, reason);
     }
 }
 

@@ -3,8 +3,8 @@
 use xmlproof_datatypes::{DateKind, DateTime, Decimal};
 
 use super::{Planned, Probe, Tally};
-use crate::report::{Check, Outcome};
-use crate::sql::{SqlAnswer, explain};
+use crate::report::{Check, Offender, Outcome};
+use crate::sql::Measured;
 use crate::yaml::Node;
 
 /// How many records a schema has.
@@ -17,19 +17,26 @@ pub(crate) struct Totals {
 
 impl Planned {
     /// Gives an SQL check its result.
-    pub fn answer(&mut self, answer: &SqlAnswer) {
-        match answer {
-            Ok(value) => {
-                let figure = value.as_deref().map(|text| match (text, Decimal::parse_scientific(text)) {
-                    ("true" | "false", _) => (text == "true").into(),
-                    (_, Some(number)) => Node::number(number),
-                    _ => text.to_owned().into(),
-                });
-                self.judge("custom_sql", value.as_deref(), figure.into(), None);
-                self.probe = Probe::Settled;
-            }
-            Err(message) => self.settle(Outcome::Failed, explain(message)),
+    pub fn answer(&mut self, answer: Result<Measured, String>) {
+        let Measured { value, shown, rows } = match answer {
+            Ok(measured) => measured,
+            Err(reason) => return self.settle(Outcome::Failed, reason),
+        };
+        let figure = shown.as_deref().map(|text| match (text, Decimal::parse_scientific(text)) {
+            ("true" | "false", _) => (text == "true").into(),
+            (_, Some(number)) => Node::number(number),
+            _ => text.to_owned().into(),
+        });
+        self.judge("custom_sql", value.as_deref(), figure.into(), None);
+        if let Some(reason) = self.check.reason.take() {
+            let hidden = || self.actual("custom_sql", shown.as_deref().unwrap_or("a value that is not shown"), "");
+            self.check.reason = Some(if shown == value { reason } else { hidden() });
         }
+        // Where there are too few rows, those that were counted are not at fault.
+        if value.is_some_and(|count| self.threshold.is_exceeded_by(&count)) {
+            self.check.offenders = rows.into_iter().map(|location| Offender { location, value: None }).collect();
+        }
+        self.probe = Probe::Settled;
     }
 
     /// The check with its result, once all records have been seen.
@@ -40,7 +47,7 @@ impl Planned {
             Probe::AnyRecords => self.judge_count("row_count", totals.found, totals.found),
             Probe::RowCount => self.judge_count("row_count", rows, rows),
             Probe::Presence(_) => self.judge_presence(),
-            Probe::Values { offence, .. } => self.judge_share(offence.metric(), rows),
+            Probe::Values { offence, .. } | Probe::Object { offence, .. } => self.judge_share(offence.metric(), rows),
             Probe::Duplicates { rows: failed_rows, .. } => {
                 self.details.set("failed_rows", failed_rows);
                 self.judge_count("duplicate_count", self.tally.count, rows);
@@ -74,7 +81,7 @@ impl Planned {
         self.check.diagnostics.set("unit", "percent");
         self.check.diagnostics.set("percent", Node::number(&percent));
         if self.check.reason.is_some() {
-            self.check.reason = Some(self.actual(metric, &format!("{percent}% ({count} of {rows} rows)")) + "%");
+            self.check.reason = Some(self.actual(metric, &format!("{percent}% ({count} of {rows} rows)"), "%"));
         }
     }
 
@@ -83,16 +90,16 @@ impl Planned {
         let mut diagnostics = self.start_diagnostics(metric);
         diagnostics.push("value".into(), figure);
         diagnostics.set("severity", self.advisory.clone());
-        diagnostics.set("threshold", self.threshold.to_string());
+        diagnostics.set("threshold", self.threshold.describe(""));
         diagnostics.set("row_count", rows);
         self.details.entries().iter().for_each(|entry| diagnostics.push(entry.key.clone(), entry.node.clone()));
         let is_met = measured.is_some_and(|measured| self.threshold.holds(measured));
-        self.decide(diagnostics, (!is_met).then(|| self.actual(metric, measured.unwrap_or("None"))));
+        self.decide(diagnostics, (!is_met).then(|| self.actual(metric, measured.unwrap_or("None"), "")));
     }
 
-    fn actual(&self, metric: &str, measured: &str) -> String {
+    fn actual(&self, metric: &str, measured: &str, unit: &str) -> String {
         let about = self.check.field.as_ref().or(self.check.model.as_ref()).map_or("", String::as_str);
-        format!("Actual {metric}({about}) was {measured}, expected {}", self.threshold)
+        format!("Actual {metric}({about}) was {measured}, expected {}", self.threshold.describe(unit))
     }
 
     fn judge_presence(&mut self) {
@@ -116,6 +123,10 @@ impl Planned {
             return self.decide(diagnostics, Some(reason));
         };
         let age = now.instant(0).0 - found.instant(0).0;
+        if self.is_sensitive {
+            let reason = format!("{title} exceeds the threshold of {limit_seconds}s");
+            return self.decide(diagnostics, (age >= limit_seconds.into()).then_some(reason));
+        }
         diagnostics.set("age_seconds", Node::number(age));
         diagnostics.set(
             key,

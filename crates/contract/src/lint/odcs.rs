@@ -4,6 +4,7 @@ use super::Version::{V3_0, V3_1, V3_2};
 use super::walk::{Keys, Linter, anything, number, scalar, text, texts};
 use super::{property, server};
 use crate::codes::CONTRACT_BAD_VALUE;
+use crate::model::{Property, custom};
 use crate::yaml::{Node, Value};
 
 pub(super) fn contract(linter: &mut Linter<'_>, node: &Node) {
@@ -11,6 +12,16 @@ pub(super) fn contract(linter: &mut Linter<'_>, node: &Node) {
         let error = linter.error(CONTRACT_BAD_VALUE, "this is not a data contract".into(), node.span);
         let help = "a contract is a YAML mapping that starts with `apiVersion: v3.2.0` and `kind: DataContract`";
         return linter.diagnostics.push(error.with_help(help));
+    }
+    if let Some(entry) = node.entry("dataContractSpecification") {
+        let message = "this contract follows the older Data Contract Specification, not ODCS".into();
+        let help = "convert it once with datacontract-cli: `datacontract export odcs`";
+        return linter.diagnostics.push(linter.error(CONTRACT_BAD_VALUE, message, entry.key_span).with_help(help));
+    }
+    // To the standard a custom property may hold anything, but a test relies on this one.
+    if let Some(types) = Property(node).custom(custom::TYPES) {
+        linter.key = custom::TYPES;
+        property::properties(linter, types);
     }
     let status = if linter.version < V3_2 { "status!" } else { "status" };
     linter.mapping(node, "a contract", |keys| {

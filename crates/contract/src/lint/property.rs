@@ -39,7 +39,7 @@ fn synonym(linter: &mut Linter<'_>, node: &Node) {
     });
 }
 
-fn properties(linter: &mut Linter<'_>, node: &Node) {
+pub(super) fn properties(linter: &mut Linter<'_>, node: &Node) {
     linter.list(node, |linter, node| linter.mapping(node, "a property", |keys| property(keys.allow("name!", text))));
 }
 

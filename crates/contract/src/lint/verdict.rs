@@ -1,12 +1,11 @@
 //! The whole of `lint`: the standard's rules, then the rules that are valid but cannot be tested.
 
-use xmlproof_diagnostics::{Diagnostic, UNREADABLE_FILE};
+use xmlproof_diagnostics::{Diagnostic, Location, UNREADABLE_FILE};
 
 use super::{Breach, place_breaches};
-use crate::checks::{self, Context};
+use crate::checks::{Context, Plan};
 use crate::codes::CONTRACT_UNUSABLE_RULE;
-use crate::model::{self, Contract, variables};
-use crate::records::Layout;
+use crate::model::{Contract, Types, variables};
 use crate::report::{Check, Offender, Outcome, Report, Stamp};
 use crate::yaml::Node;
 
@@ -61,9 +60,17 @@ fn judge(file: &str, text: &str, rules: impl FnOnce(&Contract) -> (String, Vec<D
 }
 
 fn untestable(contract: &Contract) -> Vec<Check> {
-    let layout = Layout::new(model::schemas(&contract.tree));
-    let context = Context { layout: &layout, places: &contract.places(), server: &Node::default(), variables: None };
-    let settled = checks::plan(&contract.tree, context).into_iter().filter(checks::Planned::is_settled);
+    let mut layout = Plan::layout(&contract.tree, Types::listed_in(&contract.tree).to_vec());
+    layout.expand_each_type();
+    let context = Context {
+        layout: &layout,
+        places: &contract.places(),
+        server: &Node::default(),
+        variables: None,
+        offenders_kept: 0,
+    };
+    // A rule that is skipped is prose, which nobody expects to be tested.
+    let settled = Plan::new(&contract.tree, context).checks.into_iter().filter(|planned| planned.check.could_not_run());
     // What a variable will hold is not known yet.
     settled.map(|planned| planned.check).filter(|check| !variables::has_reference(&check.name)).collect()
 }
@@ -76,13 +83,13 @@ impl Lint {
 
     /// The findings as the checks of a report.
     pub fn report(&self, started: Stamp, ended: Stamp) -> Report {
-        let mut report = Report::new(&self.tree, started);
+        let mut report = Report::new(&self.tree, Location::default(), started);
         report.log("INFO", "Linting data contract".into());
         if self.is_valid() {
             let name = format!("Data contract is valid against {}", self.rules);
             report.add(Check { result: Outcome::Passed, ..Check::new("lint", name) });
         }
-        self.diagnostics.iter().filter(|one| !one.is(CONTRACT_UNUSABLE_RULE)).for_each(|one| report.add(one.into()));
+        self.diagnostics.iter().filter(|one| !one.is(CONTRACT_UNUSABLE_RULE)).for_each(|one| report.add_mistake(one));
         for check in &self.untestable {
             let offenders = check.rule.iter().map(|rule| Offender { location: rule.clone(), value: None }).collect();
             report.add(Check { kind: "lint", result: Outcome::Warning, offenders, ..check.clone() });

@@ -36,7 +36,7 @@ impl<'a> Linter<'a> {
             Value::Number(spelling) => format!("the number {}", quote(spelling)),
             Value::List(_) => "a list".into(),
             Value::Map(_) => "a mapping".into(),
-            Value::Bool(_) | Value::Text(_) => quote(node.as_str().unwrap_or_default()),
+            Value::Bool(_) | Value::Text(_) | Value::Expanded { .. } => quote(node.shown()),
         };
         self.error(CONTRACT_BAD_VALUE, format!("`{}` takes {what}, but this is {found}", self.key), node.span)
     }

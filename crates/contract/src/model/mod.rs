@@ -4,6 +4,8 @@
 
 mod property;
 mod rule;
+mod threshold;
+mod types;
 pub(crate) mod variables;
 
 use std::sync::Arc;
@@ -12,7 +14,9 @@ use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 
 pub(crate) use property::{LogicalType, NUMBER_FORMATS, Property, XmlNode, custom};
 pub use rule::DIMENSIONS;
-pub(crate) use rule::{Operator, Rule, Threshold};
+pub(crate) use rule::Rule;
+pub(crate) use threshold::{Operator, Threshold};
+pub(crate) use types::Types;
 
 use crate::codes::CONTRACT_UNKNOWN_KEY;
 use crate::lint::{self, Breach, Version};
@@ -21,8 +25,7 @@ use crate::yaml::{self, Node, Places};
 /// An ODCS data contract that is fit to test or export.
 #[derive(Clone, Debug)]
 pub struct Contract {
-    file: Arc<str>,
-    text: String,
+    pub(crate) source: Source,
     pub(crate) tree: Node,
     warnings: Vec<Diagnostic>,
 }
@@ -62,7 +65,7 @@ impl Contract {
     pub(crate) fn parse(file: &str, text: &str) -> Result<Self, Box<Diagnostic>> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let tree = yaml::read(text, &Places::new(file, text))?;
-        Ok(Self { file: file.into(), text: text.into(), tree, warnings: Vec::new() })
+        Ok(Self { source: Source { file: file.into(), text: text.into() }, tree, warnings: Vec::new() })
     }
 
     /// The version of ODCS whose rules apply.
@@ -80,6 +83,19 @@ impl Contract {
     }
 
     pub(crate) fn places(&self) -> Places<'_> {
+        self.source.places()
+    }
+}
+
+/// The name and the text of a contract.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    file: Arc<str>,
+    text: Arc<str>,
+}
+
+impl Source {
+    pub fn places(&self) -> Places<'_> {
         Places::new(self.file.clone(), &self.text)
     }
 }

@@ -14,6 +14,9 @@ pub(crate) mod custom {
     pub const MATCH: &str = "xmlMatch";
     pub const WHITE_SPACE: &str = "xmlWhiteSpace";
     pub const DEFAULT: &str = "xmlDefault";
+    pub const TYPES: &str = "xmlTypes";
+    pub const TYPE: &str = "xmlType";
+    pub const ELEMENTS: &str = "xmlElements";
     pub const PRECISION: &str = "precision";
     pub const SCALE: &str = "scale";
 }
@@ -70,6 +73,10 @@ impl LogicalType {
     pub fn is_numeric(self) -> bool {
         matches!(self, Self::Integer | Self::Number)
     }
+
+    pub fn is_temporal(self) -> bool {
+        matches!(self, Self::Date | Self::Time | Self::Timestamp)
+    }
 }
 
 /// The values of `logicalTypeOptions.format` for numbers, and the XSD types that they stand for.
@@ -113,6 +120,12 @@ impl<'a> Property<'a> {
         self.0.text_of("physicalName").filter(|name| !name.is_empty()).unwrap_or(self.name())
     }
 
+    /// Its physical name as reports show it.
+    pub fn label(self) -> &'a str {
+        let physical = self.0.get("physicalName").filter(|name| name.as_str().is_some_and(|name| !name.is_empty()));
+        physical.or(self.0.get("name")).map_or("", Node::shown)
+    }
+
     /// Where its name is written.
     pub fn span(self) -> Span {
         self.0.get("name").unwrap_or(self.0).span
@@ -128,7 +141,7 @@ impl<'a> Property<'a> {
             }
             Some(declared) => declared,
             None if self.0.get("items").is_some() => LogicalType::Array,
-            None if self.0.get("properties").is_some() => LogicalType::Object,
+            None if self.0.get("properties").or(self.custom(custom::TYPE)).is_some() => LogicalType::Object,
             None => LogicalType::String,
         }
     }
@@ -148,6 +161,11 @@ impl<'a> Property<'a> {
 
     pub fn items(self) -> Option<Self> {
         self.0.get("items").map(Self)
+    }
+
+    /// What describes one occurrence: its items if it is an array, and else itself.
+    pub fn occurrence(self) -> Option<Self> {
+        if self.logical_type() == LogicalType::Array { self.items() } else { Some(self) }
     }
 
     /// The `key` or `value` of a map.
@@ -176,6 +194,15 @@ impl<'a> Property<'a> {
     pub fn number_format(self) -> Option<Builtin> {
         let format = self.option_text("format").filter(|_| self.logical_type().is_numeric())?;
         NUMBER_FORMATS.iter().find(|(name, _)| *name == format).map(|(_, builtin)| *builtin)
+    }
+
+    /// The pattern of its dates or times, unless they are plain ISO 8601.
+    pub fn date_format(self) -> Option<&'a str> {
+        let is_iso = |format: &&str| {
+            let letters = format.replace([' ', '-', '_'], "").to_ascii_lowercase();
+            ["iso", "iso8601", "rfc3339", "date", "datetime", "time", "timestamp"].contains(&letters.as_str())
+        };
+        self.option_text("format").filter(|format| self.logical_type().is_temporal() && !is_iso(format))
     }
 
     /// The inclusive and the exclusive bound of one side. In ODCS 3.0 the second key is a switch on the first.

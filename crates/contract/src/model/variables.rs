@@ -1,6 +1,7 @@
 //! `${NAME}` and `${NAME:-default}` in the strings of a contract (ODCS 3.2).
 //!
-//! The values come from the caller, so a contract that is not trusted is simply given none.
+//! The values come from the caller, so a contract that is not trusted is simply given none. They may be secrets,
+//! so reports show what the contract says in their place.
 
 use std::ops::Range;
 
@@ -67,7 +68,8 @@ pub(crate) fn expand(mut text: &str, variables: &[(String, String)]) -> Result<S
 pub(crate) fn expand_tree(node: &mut Node, variables: &[(String, String)]) -> Result<(), (String, Span)> {
     match &mut node.value {
         Value::Text(text) if has_reference(text) => {
-            *text = expand(text, variables).map_err(|why| (why, node.span))?.into()
+            let filled = expand(text, variables).map_err(|why| (why, node.span))?.into();
+            node.value = Value::Expanded { written: (**text).into(), filled };
         }
         Value::List(items) => items.iter_mut().try_for_each(|item| expand_tree(item, variables))?,
         Value::Map(entries) => {
@@ -78,4 +80,53 @@ pub(crate) fn expand_tree(node: &mut Node, variables: &[(String, String)]) -> Re
         _ => {}
     }
     Ok(())
+}
+
+/// The variables that one text took values from, so that what is made of that text can be shown without them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Used(Vec<(String, String)>);
+
+impl Used {
+    /// A value shorter than this is taken for itself only where it stands as a whole word.
+    const DISTINCTIVE_BYTES: usize = 4;
+
+    pub fn by(mut written: &str, variables: &[(String, String)]) -> Self {
+        let mut used = Vec::new();
+        while let Some(Reference { range, name, .. }) = first_reference(written) {
+            let set = variables.iter().filter(|(known, _)| known == name);
+            // The name of a file keeps neither of these from its path.
+            let values = set.map(|(_, value)| value.trim_start_matches("./").trim_end_matches('/'));
+            used.extend(values.filter(|value| !["", "."].contains(value)).map(|value| (name.into(), value.into())));
+            written = &written[range.end..];
+        }
+        Self(used)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// `text` with `${NAME}` in place of each value.
+    pub fn conceal(&self, text: &str) -> String {
+        let (mut concealed, mut at) = (String::new(), 0);
+        while let Some(character) = text[at..].chars().next() {
+            let is_here = |value: &str| {
+                text[at..].strip_prefix(value).is_some_and(|after| {
+                    value.len() >= Self::DISTINCTIVE_BYTES
+                        || !(text[..at].ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric))
+                })
+            };
+            match self.0.iter().filter(|(_, value)| is_here(value)).max_by_key(|(_, value)| value.len()) {
+                Some((name, value)) => {
+                    concealed.extend(["${", name, "}"]);
+                    at += value.len();
+                }
+                None => {
+                    concealed.push(character);
+                    at += character.len_utf8();
+                }
+            }
+        }
+        concealed
+    }
 }

@@ -7,13 +7,19 @@ use std::borrow::Cow;
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Span, limits};
 use xmlproof_xml::{Context, EndTag, Handler, Name, StartTag, Text};
 
-use super::layout::ByName;
+use super::field::ByName;
 use super::record::Place;
-use super::{CellId, Datum, Field, FieldId, Layout, Record, Scalar};
+use super::{CellId, Datum, Field, FieldId, Layout, Record, Scalar, Scope};
 
 /// Takes each record as its element ends.
 pub(crate) trait Sink {
     fn record(&mut self, layout: &Layout, record: &Record, context: &Context<'_>);
+
+    /// An element or attribute called `name`, which fills no field, is in an occurrence of `object`.
+    fn undeclared(&mut self, _object: FieldId, _name: &str) {}
+
+    /// The current element is in no record. It has just started, or it `has_text` that is not blank.
+    fn outside_records(&mut self, _name: &str, _has_text: bool, _context: &Context<'_>) {}
 }
 
 /// What an open element fills in one record.
@@ -39,10 +45,16 @@ struct Frame {
 }
 
 pub(crate) struct Collector<'a, S> {
-    layout: &'a Layout,
+    layout: &'a mut Layout,
     sink: S,
-    /// The fields of the schemas whose records are looked for.
-    wanted: Vec<FieldId>,
+    /// By schema: whether its records are looked for.
+    is_wanted: Vec<bool>,
+    /// The fields of the wanted schemas whose records may lie inside others.
+    nestable: Vec<FieldId>,
+    /// The depth of the outermost open record, also if its schema is not wanted.
+    outermost: Option<usize>,
+    /// Whether the document has had a record of any schema.
+    pub has_records: bool,
     /// The open records, and after them spare ones.
     records: Vec<Record>,
     open_records: usize,
@@ -56,11 +68,16 @@ pub(crate) struct Collector<'a, S> {
 
 impl<'a, S: Sink> Collector<'a, S> {
     /// A collector of the records of `schemas`, given by their positions.
-    pub fn new(layout: &'a Layout, schemas: &[usize], sink: S) -> Self {
+    pub fn new(layout: &'a mut Layout, schemas: &[usize], sink: S) -> Self {
+        let mut is_wanted = vec![false; layout.schemas.len()];
+        schemas.iter().for_each(|&schema| is_wanted[schema] = true);
+        let fields = schemas.iter().map(|&schema| layout.schemas[schema]);
         Self {
-            layout,
             sink,
-            wanted: schemas.iter().map(|&schema| layout.schemas[schema]).collect(),
+            is_wanted,
+            nestable: fields.filter(|&id| layout[id].scope <= Scope::Outermost).collect(),
+            outermost: None,
+            has_records: false,
             records: Vec::new(),
             open_records: 0,
             nesting: vec![0; layout.schemas.len()],
@@ -68,7 +85,12 @@ impl<'a, S: Sink> Collector<'a, S> {
             frames: Vec::new(),
             text: String::new(),
             syntax: Diagnostics::default(),
+            layout,
         }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.layout
     }
 
     pub fn sink(&mut self) -> &mut S {
@@ -76,9 +98,15 @@ impl<'a, S: Sink> Collector<'a, S> {
     }
 
     /// Adds a cursor for each field that the element fills in the object of `parent`.
-    fn enter_fields(&mut self, parent: Cursor, name: &Name<'_>, is_nil: bool) {
-        let (layout, record) = (self.layout, &mut self.records[parent.record]);
+    fn enter_fields(&mut self, parent: Cursor, name: &Name<'_>, is_nil: bool, context: &Context) {
+        while !self.layout.types.is_empty()
+            && let Some(field) = self.first_unexpanded(parent.field, name)
+        {
+            self.expand(field, name, context);
+        }
+        let (layout, record, mut is_declared) = (&*self.layout, &mut self.records[parent.record], false);
         for field in matching(layout, &layout[parent.field].elements, name) {
+            is_declared = true;
             if !record.has_room(parent.object, &layout[field]) {
                 continue;
             }
@@ -92,22 +120,59 @@ impl<'a, S: Sink> Collector<'a, S> {
                 self.cursors.push(Cursor { field, object, ..parent });
             }
         }
+        if !is_declared {
+            note_undeclared(&mut self.sink, layout, record, parent, name);
+        }
     }
 
-    fn enter_records(&mut self, name: &Name<'_>) {
-        let layout = self.layout;
-        for &field in self.wanted.iter().filter(|&&field| layout[field].physical_name == name.local) {
-            let nesting = &mut self.nesting[layout[field].schema];
-            if *nesting > 0 && layout[field].is_outermost {
-                continue;
+    fn first_unexpanded(&self, parent: FieldId, name: &Name<'_>) -> Option<FieldId> {
+        matching(self.layout, &self.layout[parent].elements, name).find(|&id| self.layout[id].unexpanded.is_some())
+    }
+
+    #[cold]
+    fn expand(&mut self, field: FieldId, name: &Name<'_>, context: &Context) {
+        if let Err(message) = self.layout.expand(field) {
+            self.syntax.push(Diagnostic::error(LIMIT_EXCEEDED, message, context.location(name.span)));
+        }
+    }
+
+    fn enter_records(&mut self, name: &Name<'_>, context: &Context) {
+        if self.outermost.is_none() {
+            let Some(field) = self.layout.record_named(name, context.depth() == 1) else {
+                return self.sink.outside_records(name.local, false, context);
+            };
+            (self.outermost, self.has_records) = (Some(context.depth()), true);
+            if self.layout[field].scope >= Scope::Alternative && self.is_wanted[self.layout[field].schema] {
+                self.expand(field, name, context);
+                self.open_record(field, name);
             }
-            *nesting += 1;
-            if self.open_records == self.records.len() {
-                self.records.push(Record::default());
+        }
+        for position in 0..self.nestable.len() {
+            let (id, field) = (self.nestable[position], &self.layout[self.nestable[position]]);
+            if field.physical_name == name.local && (field.scope == Scope::Anywhere || self.nesting[field.schema] == 0)
+            {
+                self.open_record(id, name);
             }
-            self.records[self.open_records].restart(layout, field, name.span);
-            self.cursors.push(Cursor { record: self.open_records, field, object: Record::ROOT });
-            self.open_records += 1;
+        }
+    }
+
+    fn open_record(&mut self, field: FieldId, name: &Name<'_>) {
+        self.nesting[self.layout[field].schema] += 1;
+        if self.open_records == self.records.len() {
+            self.records.push(Record::default());
+        }
+        self.records[self.open_records].restart(self.layout, field, name.span);
+        self.cursors.push(Cursor { record: self.open_records, field, object: Record::ROOT });
+        self.open_records += 1;
+    }
+}
+
+fn note_undeclared(sink: &mut impl Sink, layout: &Layout, record: &mut Record, holder: Cursor, name: &Name<'_>) {
+    let field = &layout[holder.field];
+    if field.scalar.is_none() && name.namespace_id != Layout::XSI {
+        sink.undeclared(holder.field, name.local);
+        if field.keeps_undeclared {
+            record.undeclared.entry(holder.object).or_default().insert(name.local.into());
         }
     }
 }
@@ -136,8 +201,7 @@ fn fill(
     let field = &layout[id];
     if record.has_room(object, field) {
         let text = normalize(field, written, is_attribute);
-        let datum = field.scalar.map_or(Datum::Object, |scalar| scalar.read(&text));
-        record.add(layout, object, id, datum, &text, place);
+        record.add(layout, object, id, field.read(&text), &text, place);
     }
 }
 
@@ -156,7 +220,7 @@ impl<S: Sink> Handler for Collector<'_, S> {
     }
 
     fn start(&mut self, tag: &StartTag, context: &Context) {
-        let (layout, depth, first_cursor) = (self.layout, context.depth(), self.cursors.len());
+        let (depth, first_cursor) = (context.depth(), self.cursors.len());
         let is_nil = tag.attributes.iter().any(|attribute| {
             attribute.name.namespace_id == Layout::XSI
                 && attribute.name.local == "nil"
@@ -164,24 +228,21 @@ impl<S: Sink> Handler for Collector<'_, S> {
         });
         let parent = self.frames.last().filter(|parent| parent.depth + 1 == depth);
         for index in parent.map_or(first_cursor, |parent| parent.first_cursor)..first_cursor {
-            self.enter_fields(self.cursors[index], &tag.name, is_nil);
+            self.enter_fields(self.cursors[index], &tag.name, is_nil, context);
         }
-        self.enter_records(&tag.name);
-        let mut wants_text = false;
-        for cursor in &self.cursors[first_cursor..] {
-            let field = &layout[cursor.field];
+        self.enter_records(&tag.name, context);
+        let (layout, mut wants_text) = (&*self.layout, false);
+        for &cursor in &self.cursors[first_cursor..] {
+            let (field, record) = (&layout[cursor.field], &mut self.records[cursor.record]);
             wants_text |= field.scalar.is_some() || !field.texts.is_empty();
             for attribute in tag.attributes {
+                let (place, mut is_declared) = (Place::Pending(attribute.value_span), false);
                 for id in matching(layout, &field.attributes, &attribute.name) {
-                    fill(
-                        &mut self.records[cursor.record],
-                        layout,
-                        cursor.object,
-                        id,
-                        attribute.value,
-                        true,
-                        Place::Pending(attribute.value_span),
-                    );
+                    is_declared = true;
+                    fill(record, layout, cursor.object, id, attribute.value, true, place);
+                }
+                if !is_declared {
+                    note_undeclared(&mut self.sink, layout, record, cursor, &attribute.name);
                 }
             }
         }
@@ -202,6 +263,9 @@ impl<S: Sink> Handler for Collector<'_, S> {
     fn text(&mut self, text: &Text, context: &Context) {
         let Some(frame) = self.frames.last_mut().filter(|frame| frame.wants_text && frame.depth == context.depth())
         else {
+            if let Some(element) = context.current().filter(|_| self.outermost.is_none() && !text.is_blank) {
+                self.sink.outside_records(element.name().rsplit(':').next().unwrap_or_default(), true, context);
+            }
             return;
         };
         if self.text.len() - frame.text_start + text.value.len() > limits::VALUE_BYTES {
@@ -222,8 +286,9 @@ impl<S: Sink> Handler for Collector<'_, S> {
     }
 
     fn end(&mut self, _: &EndTag, context: &Context) {
+        self.outermost.take_if(|depth| *depth == context.depth());
         let Some(frame) = self.frames.pop_if(|frame| frame.depth == context.depth()) else { return };
-        let (layout, written) = (self.layout, &self.text[frame.text_start..]);
+        let (layout, written) = (&*self.layout, &self.text[frame.text_start..]);
         for cursor in &self.cursors[frame.first_cursor..] {
             let (field, record) = (&layout[cursor.field], &mut self.records[cursor.record]);
             if field.scalar.is_some() {

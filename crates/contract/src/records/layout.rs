@@ -1,88 +1,142 @@
 //! Which XML nodes fill which properties.
 //!
-//! An array and its items are one field, as in XML they are one name that repeats.
+//! A shared type may contain itself, so its properties become fields only at the places where something needs them.
 
 use std::ops::Index;
+use std::rc::Rc;
 
-use hashbrown::{HashMap, HashSet};
-use xmlproof_datatypes::{Builtin, Datatype, Version, Whitespace};
+use hashbrown::HashSet;
+use xmlproof_diagnostics::limits::{CONTRACT_PROPERTIES, CONTRACT_TYPE_NESTING};
+use xmlproof_xml::Name;
 
-use super::Scalar;
-use crate::model::{LogicalType, Property, XmlNode, custom};
-
-pub(crate) type FieldId = usize;
-
-/// A schema, which has no parent, or a property.
-#[derive(Debug, Default)]
-pub(crate) struct Field {
-    pub name: String,
-    pub physical_name: String,
-    /// Its name in SQL, where names that differ only in case would clash.
-    pub column: String,
-    /// The position of its schema in the contract.
-    pub schema: usize,
-    pub parent: Option<FieldId>,
-    /// Its position among the children of its parent.
-    pub slot: usize,
-    pub children: Vec<FieldId>,
-    pub is_array: bool,
-    /// `None` for an object.
-    pub scalar: Option<Scalar>,
-    /// Whether an integer may need more than 64 bits.
-    pub is_wide: bool,
-    pub is_sensitive: bool,
-    /// For a schema: whether an element of its name inside a record is part of that record.
-    pub is_outermost: bool,
-    /// `None` trims an element's text and leaves an attribute as it is.
-    pub whitespace: Option<Whitespace>,
-    /// What an empty element stands for.
-    pub default: Option<String>,
-    /// The namespace that its node must have, where that is asked for.
-    pub namespace: Option<u32>,
-    /// The children that elements, attributes and own text fill.
-    pub elements: ByName,
-    pub attributes: ByName,
-    pub texts: Vec<FieldId>,
-}
-
-pub(crate) type ByName = HashMap<String, Vec<FieldId>>;
+use super::field::ByName;
+use super::{Field, FieldId, Scope};
+use crate::model::{Property, Types, XmlNode, custom};
+use crate::yaml::Node;
 
 /// The fields of every schema of a contract. Parents come before their children.
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
     pub fields: Vec<Field>,
-    /// The field of each schema.
+    /// The field of each schema of the contract, and then of each element that a shared type lists.
     pub schemas: Vec<FieldId>,
     /// The namespaces that matter. The position of each is its number.
     pub namespaces: Vec<String>,
+    pub types: Rc<Types>,
+    /// In the order in which they were made.
+    pub expansions: Vec<Expansion>,
+    /// [`Self::schemas`] by the names of their elements.
+    records: ByName,
+}
+
+/// The properties of a shared type, as children of one field.
+#[derive(Debug)]
+pub(crate) struct Expansion {
+    pub field: FieldId,
+    /// The position of the type.
+    pub shared_type: usize,
+    /// The field of each of its properties. One that the object describes itself has none.
+    pub children: Vec<Option<FieldId>>,
 }
 
 impl Layout {
     /// The number of the namespace of `xsi:nil`.
     pub const XSI: u32 = 1;
 
-    pub fn new<'a>(schemas: impl Iterator<Item = Property<'a>>) -> Self {
+    pub fn new<'a>(schemas: impl Iterator<Item = Property<'a>>, types: Types) -> Self {
         let namespaces = vec![String::new(), "http://www.w3.org/2001/XMLSchema-instance".into()];
-        let mut layout = Self { fields: Vec::new(), schemas: Vec::new(), namespaces };
-        for (schema, property) in schemas.enumerate() {
-            let id = layout.fields.len();
-            let is_outermost = property.custom_text(custom::RECORDS) == Some("outermost");
-            layout.schemas.push(id);
-            layout.fields.push(Field { schema, is_outermost, ..Field::named(property) });
-            layout.add_children(id, property, property.custom_text(custom::NAMESPACE).unwrap_or_default());
+        let mut layout = Self { namespaces, types: types.into(), ..Self::default() };
+        for schema in schemas {
+            let scope = match schema.custom_text(custom::RECORDS) {
+                Some("outermost") => Scope::Outermost,
+                Some("alternative") => Scope::Alternative,
+                _ => Scope::Anywhere,
+            };
+            let namespace = schema.custom_text(custom::NAMESPACE).unwrap_or_default();
+            let id = layout.add_schema(Field { scope, ..Field::named(schema) }, namespace);
+            layout.add_object(id, schema, namespace);
+            // Only a contract that is itself past the limit can fail here, and the data then meets the limit too.
+            _ = layout.expand(id);
         }
+        layout.add_listed_elements();
         layout
     }
 
-    fn add_children(&mut self, parent: FieldId, object: Property<'_>, schema_namespace: &str) {
+    fn add_schema(&mut self, field: Field, namespace: &str) -> FieldId {
+        let (id, namespace) = (self.fields.len(), Some(self.number(namespace)));
+        self.records.entry_ref(&field.physical_name).or_default().push(id);
+        self.fields.push(Field { schema: self.schemas.len(), namespace, ..field });
+        self.schemas.push(id);
+        id
+    }
+
+    fn add_listed_elements(&mut self) {
+        let types = self.types.clone();
+        for (position, shared) in types.iter().enumerate() {
+            // The reader asks for the number of a namespace only once, which may be before the type is expanded.
+            for node in shared.0.descendants().filter(|node| node.text_of("property") == Some(custom::NAMESPACE)) {
+                self.number(node.text_of("value").unwrap_or_default());
+            }
+            for listed in shared.custom(custom::ELEMENTS).map_or(&[][..], Node::items).iter().filter_map(Node::as_str) {
+                let usual = (shared.custom_text(custom::NAMESPACE).unwrap_or_default(), listed);
+                let (namespace, name) = listed.strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(usual);
+                let field = Field { scope: Scope::DocumentRoot, unexpanded: Some(position), ..Field::called(name) };
+                self.add_schema(field, namespace);
+            }
+        }
+    }
+
+    /// Expands each shared type once, on its own, as if it were the root of a document.
+    pub fn expand_each_type(&mut self) {
+        for (position, shared) in self.types.clone().iter().enumerate() {
+            let field = Field { scope: Scope::DocumentRoot, unexpanded: Some(position), ..Field::named(shared) };
+            let id = self.add_schema(field, "");
+            _ = self.expand(id);
+        }
+    }
+
+    /// Makes the properties of the shared type of `field` its children, or names the limit that forbids it.
+    pub fn expand(&mut self, field: FieldId) -> Result<(), String> {
+        let Some(position) = self.fields[field].unexpanded.take() else { return Ok(()) };
+        if self.ancestry(field).len() > CONTRACT_TYPE_NESTING {
+            return Err(format!("the contract's types nest here beyond the limit of {CONTRACT_TYPE_NESTING} levels"));
+        }
+        if self.fields.len() > CONTRACT_PROPERTIES {
+            return Err(format!(
+                "the contract's types expand here beyond the limit of {CONTRACT_PROPERTIES} properties"
+            ));
+        }
+        let types = self.types.clone();
+        let shared = types.get(position);
+        let children = self.add_children(field, shared, shared.custom_text(custom::NAMESPACE).unwrap_or_default());
+        self.expansions.push(Expansion { field, shared_type: position, children });
+        Ok(())
+    }
+
+    fn add_object(&mut self, id: FieldId, object: Property<'_>, namespace: &str) {
+        self.fields[id].unexpanded = self.types.position_for(object);
+        self.add_children(id, object, namespace);
+    }
+
+    /// Adds the properties of `object` to `parent`, apart from those whose names it had before.
+    fn add_children(&mut self, parent: FieldId, object: Property<'_>, namespace: &str) -> Vec<Option<FieldId>> {
+        let options = ["required", "minProperties", "maxProperties"];
+        self.fields[parent].keeps_undeclared |= options.into_iter().any(|key| object.option(key).is_some());
+        let types = self.types.clone();
         let is_exact = object.custom_text(custom::MATCH) == Some("exact");
         let is_attribute = |property: &Property<'_>| property.xml_node() == Some(XmlNode::Attribute);
         let claimed: HashSet<&str> = object.properties().filter(is_attribute).map(Property::xml_name).collect();
-        let mut columns = HashSet::new();
-        for (slot, property) in object.properties().enumerate() {
-            let id = self.fields.len();
+        let earlier = || self[parent].children.iter().map(|&id| &self[id]);
+        let own: HashSet<String> = earlier().map(|field| field.physical_name.clone()).collect();
+        let mut columns: HashSet<String> = earlier().map(|field| field.column.to_lowercase()).collect();
+        let mut added = Vec::new();
+        for property in object.properties() {
+            let (id, slot) = (self.fields.len(), self[parent].children.len());
+            if added.push_mut((!own.contains(property.physical_name())).then_some(id)).is_none() {
+                continue;
+            }
             let mut field = Field { schema: self[parent].schema, parent: Some(parent), slot, ..Field::of(property) };
-            field.is_sensitive |= self[parent].is_sensitive;
+            field.is_sensitive |= self[parent].is_sensitive || object.is_sensitive();
             while !columns.insert(field.column.to_lowercase()) || field.column.is_empty() {
                 field.column += &format!("_{slot}");
             }
@@ -90,12 +144,13 @@ impl Layout {
             let may_be_attribute = field.scalar.is_some() && !field.is_array && !is_exact && !claimed.contains(name);
             let node = property.xml_node().or((!may_be_attribute).then_some(XmlNode::Element));
             if is_exact {
-                let implied = if node == Some(XmlNode::Attribute) { "" } else { schema_namespace };
-                field.namespace = Some(self.number(property.custom_text(custom::NAMESPACE).unwrap_or(implied)));
+                let implied = if node == Some(XmlNode::Attribute) { "" } else { namespace };
+                field.namespace = Some(self.number(types.namespace_of(property).unwrap_or(implied)));
             }
             // A record of simple type is described as one property with the record's own name.
             let holder = &mut self.fields[parent];
-            let is_whole_record = holder.parent.is_none() && !holder.is_outermost && object.properties().count() == 1;
+            let is_whole_record =
+                holder.parent.is_none() && holder.scope == Scope::Anywhere && object.properties().count() == 1;
             if node == Some(XmlNode::Text) || (node.is_none() && is_whole_record && name == holder.physical_name) {
                 holder.texts.push(id);
             }
@@ -107,8 +162,9 @@ impl Layout {
             }
             holder.children.push(id);
             self.fields.push(field);
-            occurrence(property).inspect(|&each| self.add_children(id, each, schema_namespace));
+            property.occurrence().inspect(|&each| self.add_object(id, each, namespace));
         }
+        added
     }
 
     fn number(&mut self, namespace: &str) -> u32 {
@@ -119,6 +175,19 @@ impl Layout {
         }) as u32
     }
 
+    /// The fields of the schemas that the contract itself has.
+    pub fn declared_schemas(&self) -> &[FieldId] {
+        &self.schemas[..self.schemas.partition_point(|&id| self[id].scope != Scope::DocumentRoot)]
+    }
+
+    /// The schema of an element that is inside no record. Of several with its name, one with its namespace comes first.
+    pub(super) fn record_named(&self, name: &Name<'_>, is_root: bool) -> Option<FieldId> {
+        let namesakes = self.records.get(name.local)?.iter().copied();
+        namesakes
+            .filter(|&id| is_root || self[id].scope != Scope::DocumentRoot)
+            .min_by_key(|&id| self[id].namespace != Some(name.namespace_id))
+    }
+
     /// The fields from the top level of the schema down to `id`.
     pub fn ancestry(&self, id: FieldId) -> Vec<FieldId> {
         let mut chain: Vec<_> = std::iter::successors(Some(id), |&id| self[id].parent).collect();
@@ -127,65 +196,17 @@ impl Layout {
         chain
     }
 
-    /// The child of `parent` that has this name or physical name.
-    pub fn child(&self, parent: FieldId, name: &str) -> Option<FieldId> {
-        self.among(&self[parent].children, name)
+    /// The path of `id` as reports show it, as in `line_item[].sku`. It is empty for a schema.
+    pub fn path(&self, id: FieldId) -> String {
+        let step = |step: FieldId| self[step].label.clone() + if step != id && self[step].is_array { "[]" } else { "" };
+        self.ancestry(id).into_iter().map(step).collect::<Vec<_>>().join(".")
     }
 
-    /// The field that `schema.property` or `schema.property.inner` names. A name may itself hold dots.
-    pub fn resolve(&self, reference: &str) -> Option<FieldId> {
-        let (mut candidates, mut rest) = (&self.schemas, reference);
-        loop {
-            if let Some(found) = self.among(candidates, rest) {
-                return Some(found);
-            }
-            let step = |(dot, _)| Some((self.among(candidates, &rest[..dot])?, dot));
-            let (found, dot): (FieldId, usize) = rest.match_indices('.').find_map(step)?;
-            (candidates, rest) = (&self[found].children, &rest[dot + 1..]);
-        }
+    /// Whether any value may have to stay out of reports.
+    pub fn has_sensitive(&self) -> bool {
+        let mut shared = self.types.iter().flat_map(|shared| shared.0.descendants());
+        self.fields.iter().any(|field| field.is_sensitive) || shared.any(|node| Property(node).is_sensitive())
     }
-
-    fn among(&self, fields: &[FieldId], name: &str) -> Option<FieldId> {
-        let find = |spelling: fn(&Field) -> &str| fields.iter().copied().find(|&id| spelling(&self[id]) == name);
-        find(|field| &field.name).or_else(|| find(|field| &field.physical_name))
-    }
-}
-
-/// What describes one occurrence of `property`: its items if it is an array, and else itself.
-fn occurrence(property: Property<'_>) -> Option<Property<'_>> {
-    if property.logical_type() == LogicalType::Array { property.items() } else { Some(property) }
-}
-
-impl Field {
-    fn named(property: Property<'_>) -> Self {
-        let physical_name = property.physical_name().to_owned();
-        Self { name: property.name().into(), column: physical_name.clone(), physical_name, ..Self::default() }
-    }
-
-    fn of(property: Property<'_>) -> Self {
-        let array = Self {
-            is_array: property.logical_type() == LogicalType::Array,
-            is_sensitive: property.is_sensitive(),
-            ..Self::named(property)
-        };
-        let Some(value) = occurrence(property) else { return Self { scalar: Some(Scalar::String), ..array } };
-        let stated = value.custom_text(custom::WHITE_SPACE).and_then(Whitespace::from_name);
-        Self {
-            // ODCS 3.0 lets items of any type have properties.
-            scalar: Scalar::of(value).filter(|_| value.properties().next().is_none()),
-            is_wide: matches!(value.option_text("format"), Some("u64" | "i128" | "u128")),
-            is_sensitive: array.is_sensitive || value.is_sensitive(),
-            whitespace: stated.or(implied_whitespace(value.physical_type())),
-            default: value.custom_text(custom::DEFAULT).map(str::to_owned),
-            ..array
-        }
-    }
-}
-
-/// Types such as `token` collapse whitespace by their nature.
-pub(crate) fn implied_whitespace(physical_type: &str) -> Option<Whitespace> {
-    let builtin = Builtin::from_name(physical_type)?;
-    Some(Datatype::builtin(builtin, Version::V1_1).whitespace()).filter(|rule| *rule == Whitespace::Collapse)
 }
 
 impl Index<FieldId> for Layout {

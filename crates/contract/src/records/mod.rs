@@ -1,14 +1,20 @@
 //! Turns XML events into the records that a contract describes.
 //!
-//! A [`Layout`] is built once from the schemas. The collector fills one [`Record`] at a time, hands it on and reuses
-//! it, so memory follows the largest record rather than the document. What a record must obey is for `checks` to say.
+//! A [`Layout`] is built from the schemas, and grows where the data enters a shared type. The collector fills one
+//! [`Record`] at a time, hands it on and reuses it, so memory follows the largest record rather than the document.
+//! What a record must obey is for `checks` to say.
 
 mod collector;
+mod date_format;
 mod datum;
+mod field;
 mod layout;
 mod record;
+mod references;
 
 pub(crate) use collector::{Collector, Sink};
+pub(crate) use date_format::DateFormat;
 pub(crate) use datum::{Datum, Scalar};
-pub(crate) use layout::{Field, FieldId, Layout, implied_whitespace};
+pub(crate) use field::{Field, FieldId, Scope, implied_whitespace};
+pub(crate) use layout::Layout;
 pub(crate) use record::{CellId, Record};

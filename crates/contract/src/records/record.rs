@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
+use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::{Range, Span};
 use xmlproof_xml::Context;
 
@@ -58,6 +59,8 @@ pub(crate) struct Record {
     pub cells: Vec<Cell>,
     slots: Vec<Slot>,
     text: String,
+    /// By object: the names in it that fill no field. They are kept only for a field with `keeps_undeclared`.
+    pub undeclared: HashMap<CellId, HashSet<String>>,
     /// How many cells have a known place.
     settled: usize,
 }
@@ -70,6 +73,7 @@ impl Record {
         self.cells.clear();
         self.text.clear();
         self.slots.clear();
+        self.undeclared.clear();
         self.settled = 0;
         self.slots.resize(layout[schema].children.len(), Slot::default());
         let (content, place) = (0..self.slots.len(), Place::Pending(span));
@@ -203,7 +207,7 @@ impl Record {
                 for inner in field.children.iter().map(|&id| &layout[id]).filter(|inner| shows(inner)) {
                     let node = self.to_node(layout, cell, inner, shows);
                     if !node.is_null() {
-                        map.push(inner.physical_name.clone().into(), node);
+                        map.push(inner.label.clone().into(), node);
                     }
                 }
                 map

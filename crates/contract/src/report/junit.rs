@@ -6,7 +6,9 @@ use crate::xml_out::XmlOut;
 impl Report {
     /// The report as one JUnit `testsuite`.
     pub fn to_junit(&self) -> String {
-        let total = |result| self.checks.iter().filter(|check| check.result == result).count().to_string();
+        let total = |results: &[Outcome]| {
+            self.checks.iter().filter(|check| results.contains(&check.result)).count().to_string()
+        };
         let mut xml = XmlOut::new();
         xml.start(
             "testsuite",
@@ -14,9 +16,9 @@ impl Report {
                 ("id", Some(&self.started.uuid(0))),
                 ("name", Some(self.contract_id.as_deref().unwrap_or("Data Contract"))),
                 ("tests", Some(&self.checks.len().to_string())),
-                ("errors", Some(&total(Outcome::Error))),
-                ("failures", Some(&total(Outcome::Failed))),
-                ("skipped", Some(&total(Outcome::Skipped))),
+                ("errors", Some(&total(&[Outcome::Error]))),
+                ("failures", Some(&total(&[Outcome::Failed]))),
+                ("skipped", Some(&total(&[Outcome::Warning, Outcome::Skipped, Outcome::Unknown]))),
                 ("timestamp", Some(self.started.to_string().trim_end_matches('Z'))),
                 ("time", Some(&self.seconds())),
             ],

@@ -1,11 +1,11 @@
 //! The result of testing or linting a contract, in the shape that readers of datacontract-cli's reports expect.
 
+mod json;
 mod junit;
 mod stamp;
 mod summary;
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use xmlproof_diagnostics::{Diagnostic, Location};
 
 pub use stamp::Stamp;
@@ -136,6 +136,15 @@ pub struct Log {
     pub timestamp: String,
 }
 
+/// Something that is no fault, but that may be why a check had nothing to check.
+#[derive(Clone, Debug)]
+pub struct Note {
+    /// One sentence.
+    pub message: String,
+    /// The part of the contract that it is about.
+    pub location: Location,
+}
+
 /// The checks of one run.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -153,8 +162,14 @@ pub struct Report {
     pub is_dry_run: bool,
     /// In the order of the contract.
     pub checks: Vec<Check>,
+    /// The properties that no record has.
+    pub notes: Vec<Note>,
     /// What the run did.
     pub logs: Vec<Log>,
+    /// The start of the contract.
+    location: Location,
+    /// The mistakes in the contract itself, which are among the checks too.
+    mistakes: Vec<Diagnostic>,
     started: Stamp,
     ended: Stamp,
 }
@@ -187,6 +202,16 @@ impl Check {
         }
     }
 
+    /// Whether the data was held against it.
+    pub fn is_measured(&self) -> bool {
+        !self.diagnostics.is_null()
+    }
+
+    /// Whether it has no verdict on the data, because of a mistake in its rule or something that is lacking.
+    pub fn could_not_run(&self) -> bool {
+        self.result <= Outcome::Warning && !self.is_measured()
+    }
+
     /// The check with a result other than a pass.
     pub(crate) fn ending(self, result: Outcome, reason: impl Into<String>) -> Self {
         Self { result, reason: Some(reason.into()), ..self }
@@ -195,7 +220,7 @@ impl Check {
 
 impl Report {
     /// An empty report of a run that starts at `started`, about the contract whose tree is `contract`.
-    pub(crate) fn new(contract: &Node, started: Stamp) -> Self {
+    pub(crate) fn new(contract: &Node, location: Location, started: Stamp) -> Self {
         let text = |key| contract.text_of(key).map(str::to_owned);
         Self {
             contract_id: text("id"),
@@ -205,7 +230,10 @@ impl Report {
             filters: Vec::new(),
             is_dry_run: false,
             checks: Vec::new(),
+            notes: Vec::new(),
             logs: Vec::new(),
+            location,
+            mistakes: Vec::new(),
             started,
             ended: started,
         }
@@ -213,14 +241,24 @@ impl Report {
 
     /// The report of a run whose contract could not be read, because of `mistakes`.
     pub fn refusing(mistakes: &[Diagnostic], at: Stamp) -> Self {
-        let mut report = Self::new(&Node::default(), at);
-        mistakes.iter().for_each(|mistake| report.add(mistake.into()));
+        let mut report = Self::new(&Node::default(), Location::default(), at);
+        mistakes.iter().for_each(|mistake| report.add_mistake(mistake));
         report
     }
 
     /// Adds a check, and gives it its id.
     pub(crate) fn add(&mut self, check: Check) {
         self.checks.push(Check { id: self.started.uuid(self.checks.len() as u64 + 1), ..check });
+    }
+
+    pub(crate) fn add_mistake(&mut self, mistake: &Diagnostic) {
+        self.add(mistake.into());
+        self.mistakes.push(mistake.clone());
+    }
+
+    pub(crate) fn note(&mut self, message: String, location: Location) {
+        self.log("INFO", message.clone());
+        self.notes.push(Note { message, location });
     }
 
     pub(crate) fn log(&mut self, level: &'static str, message: String) {
@@ -241,77 +279,4 @@ impl Report {
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("all keys are strings") + "\n"
     }
-}
-
-impl Serialize for Report {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut filters = Node::map([]);
-        self.filters
-            .iter()
-            .for_each(|(schema, predicate)| filters.push(schema.clone().into(), predicate.clone().into()));
-        let header: [(_, Node); 12] = [
-            ("runId", self.started.uuid(0).into()),
-            ("datacontractCliVersion", env!("CARGO_PKG_VERSION").into()),
-            ("dataContractId", self.contract_id.clone().into()),
-            ("dataContractVersion", self.contract_version.clone().into()),
-            ("dataProductId", self.data_product.clone().into()),
-            ("outputPortId", Node::default()),
-            ("server", self.server.clone().into()),
-            ("filters", filters.unless_empty()),
-            ("timestampStart", self.started.to_string().into()),
-            ("timestampEnd", self.ended.to_string().into()),
-            ("result", self.result().name().into()),
-            ("dryRun", self.is_dry_run.into()),
-        ];
-        let mut map = serializer.serialize_map(None)?;
-        header.iter().try_for_each(|(key, node)| map.serialize_entry(key, node))?;
-        map.serialize_entry("checks", &self.checks)?;
-        map.serialize_entry("logs", &self.logs)?;
-        map.end()
-    }
-}
-
-impl Serialize for Check {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let offender = |offender: &Offender| {
-            let mut node = place(&offender.location);
-            node.push("value".into(), offender.value.clone().into());
-            node
-        };
-        let entries: [(_, Node); 20] = [
-            ("id", self.id.clone().into()),
-            ("key", self.key.clone().into()),
-            ("category", self.category.map(Category::name).into()),
-            ("type", self.kind.into()),
-            ("name", self.name.clone().into()),
-            ("model", self.model.clone().into()),
-            ("field", self.field.clone().into()),
-            ("qualityId", self.quality_id.clone().into()),
-            ("tags", self.tags.clone().map(Node::list).into()),
-            ("dimension", self.dimension.clone().into()),
-            ("qualityDefinition", self.quality_definition.clone().into()),
-            ("engine", ENGINE.into()),
-            ("language", self.language.into()),
-            ("implementation", self.implementation.clone().into()),
-            ("result", self.result.name().into()),
-            ("reason", self.reason.clone().into()),
-            ("diagnostics", self.diagnostics.clone()),
-            ("failedSamples", self.failed_samples.clone()),
-            ("offenders", Node::list(self.offenders.iter().map(offender))),
-            ("contractLocation", self.rule.as_ref().map(place).into()),
-        ];
-        let older_names =
-            [("quality_id", self.quality_id.clone().into()), ("failed_samples", self.failed_samples.clone())];
-        serializer.collect_map(entries.into_iter().chain(older_names.into_iter().filter(|(_, node)| !node.is_null())))
-    }
-}
-
-fn place(Location { file, range }: &Location) -> Node {
-    Node::map([
-        ("file", file.to_string().into()),
-        ("line", range.start.line.into()),
-        ("column", range.start.column.into()),
-        ("endLine", range.end.line.into()),
-        ("endColumn", range.end.column.into()),
-    ])
 }

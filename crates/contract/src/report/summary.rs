@@ -9,7 +9,11 @@ use xmlproof_diagnostics::{Diagnostic, Location};
 
 use super::{Check, Offender, Outcome, Report};
 use crate::codes::{CONTRACT_UNUSABLE_RULE, CONTRACT_VIOLATED};
-use crate::model::Contract;
+
+/// Characters in the name of a check. An enum of thousands of values makes a longer one than anyone reads.
+const LONGEST_NAME: usize = 400;
+/// The most fields that one line names.
+const FIELDS_NAMED: usize = 8;
 
 impl Report {
     /// How long the run took, in seconds.
@@ -47,14 +51,17 @@ impl Report {
         let mut lines = vec![verdict];
         for (number, group) in (1..).zip(self.problems()) {
             let about = match group[..] {
-                [check] => format!("{} {}", label(check), check.name),
+                [check] => format!("{} {}", label(check), shorten(&check.name, LONGEST_NAME)),
                 _ => {
                     let mut labels: Vec<_> = group
                         .iter()
                         .map(|check| Some(label(check)).filter(|label| !label.is_empty()).or(check.model.clone()))
                         .collect();
                     labels.dedup();
-                    format!("{} checks on {}", group.len(), labels.into_iter().flatten().collect::<Vec<_>>().join(", "))
+                    let more = labels.len().saturating_sub(FIELDS_NAMED);
+                    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+                    let named: Vec<_> = labels.into_iter().take(FIELDS_NAMED).flatten().collect();
+                    format!("{} checks on {}{more}", group.len(), named.join(", "))
                 }
             };
             lines.push(format!("{number}) {}: {}", about.trim(), group[0].reason.as_deref().unwrap_or_default()));
@@ -63,12 +70,19 @@ impl Report {
         lines
     }
 
+    /// The mistakes in the contract, and then each check that found a problem or could not run.
+    pub fn to_diagnostics(&self) -> Vec<Diagnostic> {
+        let is_mistake = |check: &Check| check.kind == "lint" && check.key.is_none();
+        let problems = self.checks.iter().filter(|check| check.result <= Outcome::Warning && !is_mistake(check));
+        self.mistakes.iter().cloned().chain(problems.flat_map(|check| self.diagnostics_of(check))).collect()
+    }
+
     /// The checks that found a problem, with those that give one reason together.
     fn problems(&self) -> Vec<Vec<&Check>> {
         let (mut groups, mut by_reason) = (Vec::<Vec<&Check>>::new(), HashMap::new());
         for check in self.checks.iter().filter(|check| check.result <= Outcome::Warning) {
             // Two measurements that happen to read alike are still two findings.
-            let index = if check.diagnostics.is_null() && check.key.is_some() {
+            let index = if !check.is_measured() && check.key.is_some() {
                 *by_reason.entry(&check.reason).or_insert(groups.len())
             } else {
                 groups.len()
@@ -78,25 +92,24 @@ impl Report {
         }
         groups
     }
-}
 
-impl Check {
-    /// A check of `contract` that did not pass, as one diagnostic for each offender; or else as one at its rule.
-    pub fn to_diagnostics(&self, contract: &Contract) -> Vec<Diagnostic> {
-        let code = if self.diagnostics.is_null() { CONTRACT_UNUSABLE_RULE } else { CONTRACT_VIOLATED };
+    /// One of its checks that did not pass, as one diagnostic for each offender; or else as one at its rule.
+    pub fn diagnostics_of(&self, check: &Check) -> Vec<Diagnostic> {
+        let code = if check.is_measured() { CONTRACT_VIOLATED } else { CONTRACT_UNUSABLE_RULE };
         let at = |location: Location| {
-            let make = if self.result.is_fatal() { Diagnostic::error } else { Diagnostic::warning };
-            Diagnostic { help: self.reason.clone(), ..make(code, &self.name, location) }
+            let make = if check.result.is_fatal() { Diagnostic::error } else { Diagnostic::warning };
+            Diagnostic { help: check.reason.clone(), ..make(code, shorten(&check.name, LONGEST_NAME), location) }
         };
-        if self.offenders.is_empty() {
-            return vec![at(self.rule.clone().unwrap_or_else(|| contract.places().at(contract.tree.span)))];
+        if check.offenders.is_empty() {
+            return vec![at(check.rule.as_ref().unwrap_or(&self.location).clone())];
         }
         let placed = |Offender { location, value }: &Offender| {
             let found = value.as_ref().map(|value| format!("Found {}. ", quote(value))).unwrap_or_default();
-            let help = Some(found + self.reason.as_deref().unwrap_or_default());
-            Diagnostic { schema_location: self.rule.clone(), help, ..at(location.clone()) }
+            let help = Some(found + check.reason.as_deref().unwrap_or_default());
+            let schema_location = check.rule.clone().filter(|rule| rule != location);
+            Diagnostic { schema_location, help, ..at(location.clone()) }
         };
-        self.offenders.iter().map(placed).collect()
+        check.offenders.iter().map(placed).collect()
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a caller may ask of a test.
 
-use crate::checks::Planned;
 use crate::report::{Category, Check};
 
 /// The options of a test. The defaults run every check against the contract's first server.
@@ -61,18 +60,15 @@ impl Default for TestOptions {
 }
 
 impl TestOptions {
-    /// Drops the checks that were not asked for. A schema keeps its type checks as long as it has any other, because
-    /// those pass over a value that cannot be read.
-    pub(super) fn select(&self, checks: &mut Vec<Planned>, schemas: &[usize]) {
-        checks.retain(|planned| {
-            schemas.contains(&planned.schema) && (planned.is_type_check() || self.asks_for(&planned.check))
-        });
-        let busy: hashbrown::HashSet<_> =
-            checks.iter().filter(|planned| !planned.is_type_check()).map(|planned| planned.schema).collect();
-        checks.retain(|planned| busy.contains(&planned.schema));
+    /// Whether some checks may be left out.
+    pub(super) fn chooses_checks(&self) -> bool {
+        !(self.categories.is_empty()
+            && self.dimensions.is_empty()
+            && self.quality_ids.is_empty()
+            && self.tags.is_empty())
     }
 
-    fn asks_for(&self, check: &Check) -> bool {
+    pub(super) fn asks_for(&self, check: &Check) -> bool {
         let admits = |asked: &[String], has: &[String]| asked.is_empty() || has.iter().any(|one| asked.contains(one));
         (self.categories.is_empty() || check.category.is_some_and(|category| self.categories.contains(&category)))
             && admits(&self.dimensions, check.dimension.as_slice())

@@ -1,9 +1,9 @@
-//! Settles what a test is about before it reads anything: the server, the schemas, the filters and the checks.
+//! Settles what a test is about before it reads anything: the server, the schemas and the filters.
 
 use super::{Input, TestOptions};
-use crate::checks::{self, Context, Planned, python_list};
-use crate::model::{self, Contract, variables};
-use crate::records::Layout;
+use crate::checks::{Plan, python_list};
+use crate::model::{Contract, Types, variables};
+use crate::records::{Layout, Scope};
 use crate::report::{Check, Offender, Outcome};
 use crate::yaml::Node;
 
@@ -17,7 +17,6 @@ pub(super) struct Prepared {
     /// The server under test, or null.
     pub server: Node,
     pub layout: Layout,
-    pub checks: Vec<Planned>,
     /// The positions of the schemas under test.
     pub schemas: Vec<usize>,
     /// The positions of the filtered schemas, with their predicates.
@@ -39,21 +38,19 @@ pub(super) fn prepare(contract: &Contract, options: &TestOptions) -> Result<Prep
     let places = contract.places();
     let mut server = choose_server(&contract.tree, options)?;
     let part = |key| (key, contract.tree.get(key).cloned().into());
-    let mut tree = Node::map([part("schema"), part("slaProperties")]);
-    for node in [&mut tree].into_iter().chain((!options.brings_documents).then_some(&mut server)) {
+    let mut tree = Node::map([part("schema"), part("slaProperties"), part("slaDefaultElement")]);
+    let mut types = Types::listed_in(&contract.tree).to_vec();
+    for node in [&mut tree].into_iter().chain(&mut types).chain((!options.brings_documents).then_some(&mut server)) {
         variables::expand_tree(node, &options.variables).map_err(|(reason, span)| {
             let offenders = vec![Offender { location: places.at(span), value: None }];
             Check { offenders, ..*refusal("the contract's variables are set", Outcome::Failed, reason) }
         })?;
     }
-    let layout = Layout::new(model::schemas(&tree));
+    let layout = Plan::layout(&tree, types);
     let schemas = choose_schemas(&layout, options)?;
     let filters = choose_filters(&layout, &schemas, options)?;
-    let context = Context { layout: &layout, places: &places, server: &server, variables: Some(&options.variables) };
-    let mut checks = checks::plan(&tree, context);
     require_quality_ids(&contract.tree, options)?;
-    options.select(&mut checks, &schemas);
-    Ok(Prepared { tree, server, layout, checks, schemas, filters })
+    Ok(Prepared { tree, server, layout, schemas, filters })
 }
 
 fn choose_server(contract: &Node, options: &TestOptions) -> Result<Node, Refusal> {
@@ -77,7 +74,7 @@ fn choose_server(contract: &Node, options: &TestOptions) -> Result<Node, Refusal
 fn choose_schemas(layout: &Layout, options: &TestOptions) -> Result<Vec<usize>, Refusal> {
     match options.schema_name.as_deref().filter(|name| *name != "all") {
         Some(name) => Ok(vec![find_schema(layout, name, "schema name exists")?]),
-        None if layout.schemas.is_empty() => Err(refusal(
+        None if layout.declared_schemas().is_empty() => Err(refusal(
             "data contract contains a schema",
             Outcome::Warning,
             "Schema block is missing. Skip executing tests.".into(),
@@ -87,9 +84,9 @@ fn choose_schemas(layout: &Layout, options: &TestOptions) -> Result<Vec<usize>, 
 }
 
 fn find_schema(layout: &Layout, name: &str, check_name: &str) -> Result<usize, Refusal> {
-    let found = layout.resolve(name).filter(|&id| layout[id].parent.is_none());
+    let found = layout.schema_called(name);
     found.map(|id| layout[id].schema).ok_or_else(|| {
-        let available = listed(layout.schemas.iter().map(|&id| layout[id].name.clone()));
+        let available = listed(layout.declared_schemas().iter().map(|&id| layout[id].shown_name().into()));
         refusal(
             check_name,
             Outcome::Failed,
@@ -99,7 +96,7 @@ fn find_schema(layout: &Layout, name: &str, check_name: &str) -> Result<usize, R
 }
 
 fn choose_filters(layout: &Layout, schemas: &[usize], options: &TestOptions) -> Result<Vec<(usize, String)>, Refusal> {
-    match (&options.filter, schemas) {
+    match (&options.filter, &schemas[..schemas.len().min(layout.declared_schemas().len())]) {
         (Some(predicate), [only]) if options.filters.is_empty() => Ok(vec![(*only, predicate.clone())]),
         (Some(_), _) => {
             let reason = "--filter needs a single schema: add --schema-name, or use --filters alone.".into();
@@ -115,11 +112,8 @@ fn choose_filters(layout: &Layout, schemas: &[usize], options: &TestOptions) -> 
 }
 
 fn require_quality_ids(contract: &Node, options: &TestOptions) -> Result<(), Refusal> {
-    let (mut pending, mut known) = (vec![contract], Vec::new());
-    while let Some(node) = pending.pop().filter(|_| !options.quality_ids.is_empty()) {
-        known.extend(node.items_of("quality").iter().filter_map(|rule| rule.text_of("id")));
-        pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.node)));
-    }
+    let nodes = contract.descendants().take_while(|_| !options.quality_ids.is_empty());
+    let known: Vec<_> = nodes.flat_map(|node| node.items_of("quality")).filter_map(|rule| rule.text_of("id")).collect();
     let unknown: Vec<_> = options.quality_ids.iter().map(String::as_str).filter(|id| !known.contains(id)).collect();
     if unknown.is_empty() {
         return Ok(());
@@ -137,11 +131,11 @@ impl Prepared {
     pub fn unsupported_server(&self) -> Option<String> {
         let setting = |key| self.server.text_of(key).unwrap_or_default();
         let is_local_xml = setting("type") == "local" && setting("format").eq_ignore_ascii_case("xml");
-        let format = self.server.text_of("format").map(|format| format!(" and format '{format}'")).unwrap_or_default();
+        let format = self.server.shown_of("format").map(|format| format!(" and format '{format}'")).unwrap_or_default();
         (!is_local_xml).then(|| {
             format!(
                 "xmlproof tests servers of type 'local' and format 'xml', and this one has type '{}'{format}.",
-                setting("type")
+                self.server.shown_of("type").unwrap_or_default()
             )
         })
     }
@@ -151,7 +145,11 @@ impl Prepared {
         let path = self.server.text_of("path").filter(|_| !brings_documents);
         let mut inputs = Vec::<Input>::new();
         for schema in schemas {
-            let path = path.map(|path| path.replace("{model}", &self.layout[self.layout.schemas[schema]].name));
+            let field = &self.layout[self.layout.schemas[schema]];
+            if field.scope == Scope::DocumentRoot && path.is_some_and(|path| path.contains("{model}")) {
+                continue;
+            }
+            let path = path.map(|path| path.replace("{model}", &field.name));
             match inputs.iter_mut().find(|input| input.path == path) {
                 Some(input) => input.schemas.push(schema),
                 None => inputs.push(Input { path, schemas: vec![schema] }),

@@ -1,10 +1,12 @@
 //! Takes documents in chunks, and passes each record to the checks, the SQL tables and the preview.
 
-use xmlproof_diagnostics::{Diagnostics, Location};
+use xmlproof_diagnostics::{Diagnostics, LIMIT_EXCEEDED, Location};
 use xmlproof_xml::{Context, Reader, Source};
 
-use crate::checks::{Observer, Planned, Sighting, Totals};
-use crate::records::{Collector, Layout, Record, Sink};
+use super::coverage::Coverage;
+use super::planning::Planning;
+use crate::checks::{Observer, Sighting, Totals};
+use crate::records::{Collector, FieldId, Layout, Record, Sink};
 use crate::report::{Check, Offender, Outcome};
 use crate::sql::Tables;
 use crate::yaml::Node;
@@ -24,7 +26,7 @@ pub struct Preview {
 
 /// All that a pass over the documents adds to.
 pub(super) struct Pass {
-    pub checks: Vec<Planned>,
+    pub planning: Planning,
     /// `None` in a pass that only fills the tables, because the checks must wait for the filters.
     pub observer: Option<Observer>,
     pub tables: Option<Tables>,
@@ -32,7 +34,7 @@ pub(super) struct Pass {
     pub selections: Vec<Option<String>>,
     pub totals: Vec<Totals>,
     pub previews: Vec<Preview>,
-    records_kept: usize,
+    pub coverage: Coverage,
     pub documents: u64,
     /// A check for each document that could not be read.
     pub failures: Vec<Check>,
@@ -40,47 +42,56 @@ pub(super) struct Pass {
 
 impl Sink for &mut Pass {
     fn record(&mut self, layout: &Layout, record: &Record, context: &Context<'_>) {
-        if let Some(tables) = &mut self.tables {
-            tables.add(layout, record);
+        if self.planning.plan.lags_behind(layout) {
+            self.planning.catch_up(layout);
         }
-        let Some(observer) = &mut self.observer else { return };
+        if let Some(tables) = &mut self.tables {
+            tables.add(layout, record, context);
+        }
+        let (Some(observer), checks) = (&mut self.observer, &mut self.planning.plan.checks) else { return };
+        observer.catch_up(layout, checks);
         let root = &layout[record[Record::ROOT].field];
         let (totals, preview) = (&mut self.totals[root.schema], &mut self.previews[root.schema]);
         let marks = self.selections[root.schema].as_ref();
         let is_selected = marks.is_none_or(|marks| marks.as_bytes().get(totals.found as usize) == Some(&b'1'));
         totals.found += 1;
         totals.selected += u64::from(is_selected);
-        observer.observe(&mut self.checks, &Sighting { layout, record, context, is_selected });
+        observer.observe(checks, &Sighting { layout, record, context, is_selected });
         preview.total += 1;
-        if preview.rows.len() < self.records_kept {
+        if preview.rows.len() < self.planning.options.records_kept {
+            if preview.rows.is_empty() {
+                preview.columns = root.children.iter().map(|&child| layout[child].label.clone()).collect();
+            }
             let values = root.children.iter().map(|&id| record.to_node(layout, Record::ROOT, &layout[id], |_| true));
             preview
                 .rows
                 .push((Location::new(context.file().clone(), record.range(Record::ROOT, context)), values.collect()));
         }
     }
+
+    fn undeclared(&mut self, object: FieldId, name: &str) {
+        self.coverage.undeclared(object, name);
+    }
+
+    fn outside_records(&mut self, name: &str, has_text: bool, context: &Context<'_>) {
+        self.coverage.outside_records(name, has_text, context);
+    }
 }
 
 impl Pass {
-    pub fn new(
-        layout: &Layout,
-        checks: Vec<Planned>,
-        observer: Option<Observer>,
-        tables: Option<Tables>,
-        records_kept: usize,
-    ) -> Self {
+    pub fn new(layout: &Layout, planning: Planning, observer: Option<Observer>, tables: Option<Tables>) -> Self {
         let preview = |&id: &usize| {
-            let columns = layout[id].children.iter().map(|&child| layout[child].physical_name.clone()).collect();
-            Preview { schema: layout[id].name.clone(), columns, rows: Vec::new(), total: 0 }
+            let columns = layout[id].children.iter().map(|&child| layout[child].label.clone()).collect();
+            Preview { schema: layout[id].shown_name().into(), columns, rows: Vec::new(), total: 0 }
         };
         Self {
-            checks,
+            planning,
             observer,
             tables,
             selections: vec![None; layout.schemas.len()],
             totals: vec![Totals::default(); layout.schemas.len()],
             previews: layout.schemas.iter().map(preview).collect(),
-            records_kept,
+            coverage: Coverage::default(),
             documents: 0,
             failures: Vec::new(),
         }
@@ -114,20 +125,28 @@ impl Document<'_> {
     /// Reads the whole of it, and ends it.
     pub fn read(mut self, source: &Source<'_>) {
         self.reader.read(source, &mut self.collector);
-        self.report_syntax();
+        self.conclude();
     }
 
     /// Ends it. If it is not well formed, the test ends as an error.
     pub fn finish(mut self) {
         self.reader.finish(&mut self.collector);
-        self.report_syntax();
+        self.conclude();
     }
 
-    fn report_syntax(mut self) {
+    fn conclude(mut self) {
         let Diagnostics { kept, .. } = std::mem::take(&mut self.collector.syntax);
-        if let Some(first) = kept.into_iter().find(|diagnostic| diagnostic.is_error()) {
-            let reason = format!("{} cannot be read as XML: {}", first.location.file, first.message);
-            self.collector.sink().fail(reason, vec![Offender { location: first.location, value: None }]);
-        }
+        let Some(first) = kept.into_iter().find(|diagnostic| diagnostic.is_error()) else {
+            let has_records = self.collector.has_records;
+            let pass = self.collector.sink();
+            return pass.coverage.end_document(pass.observer.is_some().then_some(has_records));
+        };
+        let why = if self.collector.layout().has_sensitive() && !first.is(LIMIT_EXCEEDED) {
+            format!("{}. Its details are not shown, as they may quote a classified value.", first.code)
+        } else {
+            first.message
+        };
+        let reason = format!("{} cannot be read as XML: {why}", first.location.file);
+        self.collector.sink().fail(reason, vec![Offender { location: first.location, value: None }]);
     }
 }

@@ -5,15 +5,26 @@
 //! argument of DuckDB's `query` function, whose own parser admits one `SELECT`. So a rule can read the tables and
 //! nothing else, and change nothing.
 
+mod answers;
 mod brackets;
+mod counting;
+mod numbers;
+mod origins;
 mod placeholders;
 mod tables;
+mod tokens;
 
 use serde::{Deserialize, Serialize};
 use xmlproof_datatypes::DateTime;
+use xmlproof_diagnostics::limits::SQL_MEMORY_BYTES;
 
+pub(crate) use answers::{Asked, Measured};
+use counting::Counting;
 pub(crate) use placeholders::fill_placeholders;
 pub(crate) use tables::Tables;
+
+use crate::model::variables;
+use crate::records::Layout;
 
 /// Statements for a new in-memory DuckDB 1.4 database, to be run in this order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,55 +53,83 @@ const SEAL: [&str; 6] = [
     "SET lock_configuration = true",
 ];
 
+/// How many times the size of its text the data may take in DuckDB, on top of the memory for queries.
+const ROOM_FOR_DATA: u64 = 8;
+
+/// The query of a rule or of a filter.
+pub(crate) struct Query {
+    text: String,
+    /// The variables that went into the text.
+    variables: variables::Used,
+    /// If it counts the rows that meet a condition: a query that also says which.
+    with_rows: Option<String>,
+}
+
+impl Query {
+    pub fn new(text: String, variables: variables::Used, rows_named: usize) -> Self {
+        let with_rows = Counting::read(&text).filter(|_| rows_named > 0).and_then(|count| count.with_rows(rows_named));
+        Self { text, variables, with_rows }
+    }
+
+    /// A query for which rows of `table` meet `predicate`: a `1` or `0` for each, in order.
+    pub fn selection(table: &str, predicate: &str) -> Self {
+        let marks = format!(
+            "SELECT row_number() OVER () AS n, CASE WHEN ({predicate}\n) THEN '1' ELSE '0' END AS mark FROM {}",
+            identifier(table)
+        );
+        Self::new(format!("SELECT string_agg(mark, '' ORDER BY n) FROM ({marks})"), variables::Used::default(), 0)
+    }
+}
+
 impl SqlJob {
     /// A job that loads `tables` and runs `queries`, for which the time is `now`.
-    pub(crate) fn new<'a>(tables: Vec<String>, queries: impl Iterator<Item = &'a str>, now: &DateTime) -> Self {
-        // Builds without ICU, as in the browser, lack these or cannot calculate with them.
-        let now = DateTime { timezone: None, ..*now };
-        let clock = [
-            ("now get_current_timestamp transaction_timestamp current_localtimestamp", "TIMESTAMP"),
-            ("current_date today", "DATE"),
-            ("get_current_time current_localtime", "TIME"),
-        ];
-        let macros = clock.into_iter().flat_map(|(names, kind)| {
-            names.split(' ').map(move |name| format!("CREATE MACRO \"{name}\"() AS CAST(TIMESTAMP '{now}' AS {kind})"))
-        });
-        Self {
-            optional: vec![SEAL[0].into(), SEAL[1].into(), "SET GLOBAL TimeZone = 'UTC'".into()],
-            setup: SEAL.map(String::from).into_iter().chain(macros).chain(tables).collect(),
-            queries: queries
-                .map(|query| format!("SELECT CAST(#1 AS VARCHAR) FROM query({}) LIMIT 1", literal(query)))
-                .collect(),
-        }
+    pub(crate) fn new<'a>(
+        tables: Tables,
+        layout: &mut Layout,
+        queries: impl Iterator<Item = &'a Query>,
+        now: &DateTime,
+    ) -> (Self, Asked) {
+        let (tables, mut asked) = tables.finish(layout);
+        let ask = |(query, needs_rows): (&String, bool)| {
+            let views = asked.origins.with_clause(query, needs_rows);
+            format!("{views}SELECT CAST(#1 AS VARCHAR) FROM query({}) LIMIT 1", literal(query))
+        };
+        let both =
+            queries.flat_map(|query| [Some(&query.text), query.with_rows.as_ref()].into_iter().zip([false, true]));
+        let queries: Vec<_> = both.filter_map(|(query, needs_rows)| Some((query?, needs_rows))).map(ask).collect();
+        asked.count = queries.len();
+
+        let data: u64 = tables.iter().map(|statement| statement.len() as u64).sum();
+        // DuckDB in a browser counts bytes in 32 bits.
+        let bytes = (SQL_MEMORY_BYTES as u64 + ROOM_FOR_DATA * data).min(usize::MAX as u64);
+        let memory = format!("SET memory_limit = '{}MB'", bytes / 1_000_000);
+        let (zoned, plain) = clock(now);
+        let settings = [SEAL[0], SEAL[1], "SET GLOBAL TimeZone = 'UTC'"].map(String::from);
+        let job = Self {
+            optional: settings.into_iter().chain(zoned).collect(),
+            setup: [memory].into_iter().chain(SEAL.map(String::from)).chain(plain).chain(tables).collect(),
+            queries,
+        };
+        (job, asked)
     }
 }
 
-/// A query for which rows of `table` meet `predicate`: a `1` or `0` for each, in order.
-pub(crate) fn selection(table: &str, predicate: &str) -> String {
-    let marks = format!(
-        "SELECT row_number() OVER () AS n, CASE WHEN ({predicate}\n) THEN '1' ELSE '0' END AS mark FROM {}",
-        identifier(table)
-    );
-    format!("SELECT string_agg(mark, '' ORDER BY n) FROM ({marks})")
-}
-
-/// The reason of a check whose query DuckDB refused with `message`.
-pub(crate) fn explain(message: &str) -> String {
-    // What follows the first paragraph quotes our wrapper rather than the user's query.
-    let message = message.split("\n\n").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-    match message.strip_prefix("Parser Error: ") {
-        Some(why) if why.starts_with("Expected a single SELECT") => {
-            "A quality rule query must be a single read-only query, so it was not executed.".into()
-        }
-        Some(why) => format!("The query could not be read as duckdb SQL: {why}, so it was not executed."),
-        None if message.contains("exists in the") && message.contains("extension") => {
-            let why = message.split(" Please try").next().unwrap_or_default();
-            format!(
-                "Error evaluating check: {why} Quality SQL cannot load extensions, and DuckDB in a browser has neither json nor icu."
-            )
-        }
-        None => format!("Error evaluating check: {message}"),
-    }
+/// Macros that stop DuckDB's clock at `now`: first those that need ICU, then all of them for a build without it.
+///
+/// Such a build, as in the browser, lacks these functions or cannot calculate with their timezone.
+fn clock(now: &DateTime) -> (Vec<String>, Vec<String>) {
+    const ZONED: &str = "now get_current_timestamp transaction_timestamp";
+    let now = format!("TIMESTAMP '{}'", DateTime { timezone: None, ..*now });
+    let define = |names: &str, value: &str| -> Vec<String> {
+        names.split(' ').map(|name| format!("CREATE MACRO IF NOT EXISTS \"{name}\"() AS {value}")).collect()
+    };
+    let plain = [
+        define(ZONED, &now),
+        define("current_localtimestamp", &now),
+        define("current_date today", &format!("CAST({now} AS DATE)")),
+        define("get_current_time current_localtime", &format!("CAST({now} AS TIME)")),
+    ];
+    (define(ZONED, &format!("timezone('UTC', {now})")), plain.concat())
 }
 
 fn literal(text: &str) -> String {

@@ -22,7 +22,7 @@ pub(crate) fn fill_placeholders(query: &str, model: &str, columns: &[&str], serv
         let parts = match word {
             "model" | "table" | "object" => vec![model],
             "field" | "column" | "property" => columns.to_vec(),
-            "schema" | "dataset" | "project" | "catalog" | "database" => vec![server.text_of(word).unwrap_or(model)],
+            "schema" | "dataset" | "project" | "catalog" | "database" => vec![server.shown_of(word).unwrap_or(model)],
             _ => Vec::new(),
         };
         let Some(after) = after.strip_prefix('}').filter(|_| !parts.is_empty()) else {

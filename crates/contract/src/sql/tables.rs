@@ -5,22 +5,34 @@
 
 use std::borrow::Cow;
 
-use super::brackets::Marked;
-use super::{identifier, literal};
-use crate::records::{Field, FieldId, Layout, Record, Scalar};
+use xmlproof_xml::Context;
 
+use super::brackets::Marked;
+use super::numbers::{Digits, Purpose};
+use super::origins::{Origins, asks_for_places};
+use super::tokens::mentions;
+use super::{Asked, Query, identifier, literal};
+use crate::records::{Field, FieldId, Layout, Record, Scalar, Scope};
+
+/// The most shared types that are expanded only because a query may name their properties.
+const MOST_EXPANSIONS: usize = 1_000;
 /// Bytes of rows in one `INSERT`.
 const BATCH_BYTES: usize = 2 << 20;
 /// No XML document can hold these two characters.
 const SEPARATOR: char = '\u{FFFF}';
 const NULL: char = '\u{FFFE}';
 
+#[derive(Default)]
 pub(crate) struct Tables {
     /// The text of all queries, in lower case.
     mentions: String,
     /// By schema: the rows that no statement holds yet, or `None` for a table that is not needed.
     batches: Vec<Option<Batch>>,
     marked: Marked,
+    digits: Digits,
+    origins: Origins,
+    /// Whether some query needs to know where rows were read.
+    needs_origins: bool,
     statements: Vec<String>,
 }
 
@@ -31,25 +43,32 @@ struct Batch {
 }
 
 impl Tables {
-    pub fn new<'a>(layout: &Layout, queries: impl Iterator<Item = &'a str>) -> Self {
-        let mentions = queries.collect::<Vec<_>>().join("\n").to_lowercase().replace("\"\"", "\"");
-        let mut tables = Self { mentions, batches: Vec::new(), marked: Marked::default(), statements: Vec::new() };
-        layout.schemas.iter().for_each(|&id| tables.add_table(layout, &layout[id]));
+    pub fn new<'a>(layout: &Layout, queries: impl Iterator<Item = &'a Query> + Clone) -> Self {
+        let texts: Vec<_> = queries.clone().map(|query| query.text.as_str()).collect();
+        let mentions = texts.join("\n").to_lowercase().replace("\"\"", "\"");
+        let needs_origins = asks_for_places(&mentions) || queries.clone().any(|query| query.with_rows.is_some());
+        let mut tables = Self { mentions, needs_origins, ..Self::default() };
+        for schema in layout.schemas.iter().map(|&id| &layout[id]) {
+            let is_named = tables.is_mentioned(&schema.name) || tables.is_mentioned(&schema.physical_name);
+            let batch = || Batch { columns: vec![String::new(); schema.children.len().max(1)], bytes: 0 };
+            tables.batches.push((is_named && schema.scope != Scope::DocumentRoot).then(batch));
+        }
         tables
     }
 
-    fn add_table(&mut self, layout: &Layout, schema: &Field) {
-        if !self.is_mentioned(&schema.name) && !self.is_mentioned(&schema.physical_name) {
-            return self.batches.push(None);
-        }
-        let column = |field: &Field| {
-            let kind = if self.stays_text(field) { "VARCHAR".into() } else { column_type(layout, field) };
-            format!("{} {kind}", identifier(&field.column))
+    /// The statement that makes the table of `schema`, whose types are known only once all rows are.
+    fn create_table(&self, layout: &Layout, schema: &Field) -> String {
+        let column = |&id: &FieldId| {
+            let kind = if self.stays_text(&layout[id]) {
+                "VARCHAR".into()
+            } else {
+                self.column_type(layout, id, Purpose::Loading)
+            };
+            format!("{} {kind}", identifier(&layout[id].column))
         };
-        let mut columns: Vec<String> = schema.children.iter().map(|&id| column(&layout[id])).collect();
+        let mut columns: Vec<String> = schema.children.iter().map(column).collect();
         columns.extend(columns.is_empty().then(|| "\"value\" VARCHAR".into()));
-        self.statements.push(format!("CREATE TABLE {} ({})", table(schema.schema), columns.join(", ")));
-        self.batches.push(Some(Batch { columns: vec![String::new(); columns.len()], bytes: 0 }));
+        format!("CREATE TABLE {} ({})", table(schema.schema), columns.join(", "))
     }
 
     fn stays_text(&self, field: &Field) -> bool {
@@ -66,8 +85,11 @@ impl Tables {
             let columns = schema.children.iter().map(named).collect::<Vec<_>>().join(", ");
             format!("SELECT {} FROM {source}", if columns.is_empty() { "*" } else { &columns })
         };
-        let typed =
-            from(&table(schema.schema), &|id, name| format!("CAST({name} AS {})", column_type(layout, &layout[id])));
+        let typed = from(&table(schema.schema), &|id, name| {
+            let [loaded, queried] =
+                [Purpose::Loading, Purpose::Querying].map(|purpose| self.column_type(layout, id, purpose));
+            format!("CAST(CAST({name} AS {loaded}) AS {queried})")
+        });
         from(&format!("({typed})"), &|id, name| self.marked.restore(layout, id, name))
     }
 
@@ -79,7 +101,10 @@ impl Tables {
         if !self.is_mentioned(name) {
             return;
         }
-        self.statements.push(format!("CREATE VIEW IF NOT EXISTS {} AS {rows}", identifier(name)));
+        if self.origins.views.iter().all(|(known, _)| known.to_lowercase() != name.to_lowercase()) {
+            self.origins.views.push((name.into(), id));
+            self.statements.push(format!("CREATE VIEW {} AS {rows}", identifier(name)));
+        }
         for &child in
             layout[id].children.iter().filter(|&&child| layout[child].is_array || layout[child].scalar.is_none())
         {
@@ -95,9 +120,13 @@ impl Tables {
         self.batches[schema].is_some()
     }
 
-    pub fn add(&mut self, layout: &Layout, record: &Record) {
+    pub fn add(&mut self, layout: &Layout, record: &Record, context: &Context<'_>) {
         let root = &layout[record[Record::ROOT].field];
         let Some(batch) = &mut self.batches[root.schema] else { return };
+        self.digits.measure(record, layout.fields.len());
+        if self.needs_origins {
+            self.origins.add(layout, record, context, &self.mentions);
+        }
         let is_first = batch.bytes == 0;
         for (slot, column) in batch.columns.iter_mut().enumerate() {
             column.extend((!is_first).then_some(SEPARATOR));
@@ -124,10 +153,29 @@ impl Tables {
         batch.bytes = 0;
     }
 
-    /// The statements that make and fill the tables, and make their views.
-    pub fn finish(mut self, layout: &Layout) -> Vec<String> {
+    /// Gives the objects that the queries name their properties, also where no record has such an object.
+    fn expand_mentioned(&self, layout: &mut Layout) {
+        let (mut id, most) = (0, layout.expansions.len() + MOST_EXPANSIONS);
+        while let Some(field) = layout.fields.get(id).filter(|_| layout.expansions.len() < most) {
+            let namesakes =
+                || layout.ancestry(id).into_iter().filter(|&outer| layout[outer].column == field.column).count();
+            if field.unexpanded.is_some()
+                && self.needs(field.schema)
+                && namesakes() <= mentions(&self.mentions, &field.column.to_lowercase())
+            {
+                // Past a limit the properties stay unknown, which DuckDB then says.
+                _ = layout.expand(id);
+            }
+            id += 1;
+        }
+    }
+
+    /// The statements that make and fill the tables and make their views, and what their answers will be read with.
+    pub fn finish(mut self, layout: &mut Layout) -> (Vec<String>, Asked) {
+        self.expand_mentioned(layout);
         let needed: Vec<FieldId> = layout.schemas.iter().copied().filter(|&id| self.needs(layout[id].schema)).collect();
         for schema in needed.iter().map(|&id| &layout[id]) {
+            self.statements.insert(0, self.create_table(layout, schema));
             self.flush(schema.schema);
             self.statements.push(format!("CREATE VIEW {} AS {}", view(schema.schema), self.rows(layout, schema)));
         }
@@ -138,7 +186,32 @@ impl Tables {
                 self.add_views(layout, id, name(&layout[id]), &format!("SELECT * FROM {}", view(layout[id].schema)));
             }
         }
-        self.statements
+        if asks_for_places(&self.mentions) {
+            self.statements.extend(self.origins.tables());
+        }
+        let classified = layout.fields.iter().filter(|field| field.is_sensitive && self.needs(field.schema));
+        let classified = classified.map(|field| field.column.to_lowercase()).collect();
+        (self.statements, Asked { origins: self.origins, classified, count: 0 })
+    }
+
+    fn column_type(&self, layout: &Layout, id: FieldId, purpose: Purpose) -> String {
+        let field = &layout[id];
+        let member =
+            |&id: &FieldId| format!("{} {}", identifier(&layout[id].column), self.column_type(layout, id, purpose));
+        let item = match field.scalar {
+            None if !field.children.is_empty() => {
+                format!("STRUCT({})", field.children.iter().map(member).collect::<Vec<_>>().join(", "))
+            }
+            None | Some(Scalar::String) => "VARCHAR".into(),
+            Some(Scalar::Integer | Scalar::Decimal | Scalar::F32 | Scalar::F64) => {
+                self.digits.sql_type(id, field, purpose)
+            }
+            Some(Scalar::Boolean) => "BOOLEAN".into(),
+            Some(Scalar::Date) => "DATE".into(),
+            Some(Scalar::Time) => "TIME".into(),
+            Some(Scalar::Timestamp) => "TIMESTAMP".into(),
+        };
+        item + if field.is_array { "[]" } else { "" }
     }
 }
 
@@ -168,26 +241,4 @@ fn view(schema: usize) -> String {
 
 fn table(schema: usize) -> String {
     format!("\"records of schema {}\"", schema + 1)
-}
-
-fn column_type(layout: &Layout, field: &Field) -> String {
-    item_type(layout, field) + if field.is_array { "[]" } else { "" }
-}
-
-fn item_type(layout: &Layout, field: &Field) -> String {
-    String::from(match field.scalar {
-        None if !field.children.is_empty() => {
-            let member =
-                |&id: &FieldId| format!("{} {}", identifier(&layout[id].column), column_type(layout, &layout[id]));
-            return format!("STRUCT({})", field.children.iter().map(member).collect::<Vec<_>>().join(", "));
-        }
-        None | Some(Scalar::String) => "VARCHAR",
-        Some(Scalar::Integer) if field.is_wide => "HUGEINT",
-        Some(Scalar::Integer) => "BIGINT",
-        Some(Scalar::Decimal | Scalar::F32 | Scalar::F64) => "DOUBLE",
-        Some(Scalar::Boolean) => "BOOLEAN",
-        Some(Scalar::Date) => "DATE",
-        Some(Scalar::Time) => "TIME",
-        Some(Scalar::Timestamp) => "TIMESTAMP",
-    })
 }

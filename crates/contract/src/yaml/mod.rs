@@ -35,6 +35,13 @@ pub enum Value {
     Number(String),
     /// A string.
     Text(Cow<'static, str>),
+    /// A string whose `${NAME}` references a test has filled. Whatever writes the node shows it as it was written.
+    Expanded {
+        /// With its references.
+        written: Box<str>,
+        /// With their values.
+        filled: Box<str>,
+    },
     /// A sequence.
     List(Vec<Node>),
     /// A mapping, in the order written. Its keys differ.
@@ -111,10 +118,16 @@ impl Node {
     pub fn as_str(&self) -> Option<&str> {
         match &self.value {
             Value::Text(text) => Some(text),
+            Value::Expanded { filled, .. } => Some(filled),
             Value::Number(spelling) => Some(spelling),
             Value::Bool(truth) => Some(if *truth { "true" } else { "false" }),
             Value::Null | Value::List(_) | Value::Map(_) => None,
         }
+    }
+
+    /// [`Self::as_str`] for a report, which never has the values of variables.
+    pub(crate) fn shown(&self) -> &str {
+        if let Value::Expanded { written, .. } = &self.value { written } else { self.as_str().unwrap_or_default() }
     }
 
     /// A truth value. YAML 1.1's `yes`, `no`, `on` and `off` count, as other contract tools read that version.
@@ -137,12 +150,22 @@ impl Node {
         Some(self.as_str()?.parse().unwrap_or(number as u64))
     }
 
+    /// This node and all that are inside it.
+    pub(crate) fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.node)).rev());
+            Some(node)
+        })
+    }
+
     pub(crate) fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }
 
     pub(crate) fn is_text(&self) -> bool {
-        matches!(self.value, Value::Text(_))
+        matches!(self.value, Value::Text(_) | Value::Expanded { .. })
     }
 
     pub(crate) fn is_scalar(&self) -> bool {
@@ -152,6 +175,11 @@ impl Node {
     /// The text of `key`.
     pub(crate) fn text_of(&self, key: &str) -> Option<&str> {
         self.get(key)?.as_str()
+    }
+
+    /// The text of `key`, as a report shows it.
+    pub(crate) fn shown_of(&self, key: &str) -> Option<&str> {
+        self.get(key).filter(|node| node.as_str().is_some()).map(Self::shown)
     }
 
     /// The items of `key`.
@@ -206,7 +234,7 @@ impl Serialize for Node {
                 (_, Some(number)) if number.is_finite() => serializer.serialize_f64(number),
                 _ => serializer.serialize_str(spelling),
             },
-            Value::Text(text) => serializer.serialize_str(text),
+            Value::Text(_) | Value::Expanded { .. } => serializer.serialize_str(self.shown()),
             Value::List(items) => serializer.collect_seq(items),
             Value::Map(entries) => serializer.collect_map(entries.iter().map(|entry| (&entry.key, &entry.node))),
         }
@@ -222,6 +250,10 @@ pub(crate) struct Places<'a> {
 impl<'a> Places<'a> {
     pub(crate) fn new(file: impl Into<Arc<str>>, text: &'a str) -> Self {
         Self { file: file.into(), locator: Locator::new(text) }
+    }
+
+    pub(crate) fn file(&self) -> &str {
+        &self.file
     }
 
     pub(crate) fn at(&self, span: Span) -> Location {

@@ -46,7 +46,7 @@ fn write_node(yaml: &mut String, node: &Node, indent: usize) {
                 yaml.push_str(line);
             }
         }
-        Value::Text(text) => write_text(yaml, text),
+        Value::Text(_) | Value::Expanded { .. } => write_text(yaml, node.shown()),
         Value::Map(_) => yaml.push_str("{}"),
         Value::List(_) => yaml.push_str("[]"),
         Value::Number(spelling) => yaml.push_str(match spelling.as_str() {

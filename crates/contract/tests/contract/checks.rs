@@ -163,6 +163,7 @@ fn a_check_that_cannot_run_never_passes_and_stops_no_other() {
         "warning field_required c.key",
         "warning field_quality_library d",
         "error quality_custom_soda d",
+        "skipped field_quality_text d",
         "warning field_relationships b",
     ];
     assert_eq!(findings(&test(&contract, "<r a='xx'/>")), expected);
@@ -209,8 +210,9 @@ fn service_levels_measure_the_newest_and_the_oldest_value() {
             .map(|check| format!("{}: {}", check.name, check.reason.as_deref().unwrap_or("ok")))
             .collect::<Vec<_>>()
     };
-    let levels = "{property: freshness, value: 3, unit: h, element: r.at}, {property: freshness, value: PT2H, element: r.at},
-        {property: retention, value: 1, unit: m, element: r.at}, {property: freshness, value: 1, element: r.never}, {property: latency, value: 1, element: r.at}";
+    let levels =
+        "{property: freshness, value: 3, unit: h, element: r.at}, {property: freshness, value: PT2H, element: r.at},
+        {property: retention, value: 1, unit: m, element: r.at}, {property: freshness, value: 1, element: r.never}";
     let expected = [
         "Freshness of r.at < 3h: ok",
         "Freshness of r.at < PT2H: Freshness is 7200s, which exceeds the threshold of 7200s",
@@ -240,7 +242,7 @@ fn options_choose_the_checks() {
     assert_eq!(kinds(TestOptions { tags: vec!["gate".into()], ..options() }), ["field_null_values"]);
     let result = |options: TestOptions| test_with(&contract, &options, "<r/>").result();
     assert_eq!(result(TestOptions { quality_ids: vec!["two".into()], ..options() }), Outcome::Failed);
-    assert_eq!(result(TestOptions { tags: vec!["other".into()], ..options() }), Outcome::Unknown);
+    assert_eq!(result(TestOptions { tags: vec!["other".into()], ..options() }), Outcome::Failed);
     assert_eq!(result(TestOptions { dry_run: true, ..options() }), Outcome::Skipped);
     let metadata = test_with(&contract, &TestOptions { metadata_only: true, ..options() }, "<r/>");
     assert_eq!(findings(&metadata)[..2], ["field_is_present v", "skipped field_required v"]);

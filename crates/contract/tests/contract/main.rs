@@ -7,4 +7,6 @@ mod lint;
 mod patterns;
 mod records;
 mod reports;
+mod rules;
+mod shared_types;
 mod support;

@@ -89,5 +89,7 @@ export interface ContractReport {
   result: CheckResult;
   dryRun: boolean;
   checks: ContractCheck[];
+  /** The properties that no record has. */
+  notes: { message: string; contractLocation: Place & { endLine: number; endColumn: number } }[];
   logs: { level: string; message: string; timestamp: string }[];
 }

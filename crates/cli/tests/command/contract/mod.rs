@@ -176,3 +176,32 @@ fn import_warns_of_schema_errors_and_of_what_it_leaves_out() {
     sandbox.run("import xsd --source broken.xsd").exits(1).says("broken.xsd:1:");
     sandbox.run("import xsd --source missing.xsd").exits(1).says("missing.xsd");
 }
+
+#[test]
+fn past_a_screenful_the_table_keeps_to_the_problems() {
+    let properties: Vec<_> = (0..50).map(|number| format!("{{name: p{number}, enum: [{{value: a}}]}}")).collect();
+    let sandbox = project(&format!("schema: [{{name: r, properties: [{}]}}]", properties.join(", ")), "<r p7='b'/>");
+    let short = sandbox.run("test").exits(1).stdout;
+    assert!(short.lines().count() < 15 && short.contains("│ failed │ Check that field p7 "), "{short}");
+    assert!(short.contains("Not listed: 50 passed. Use --all-checks to list them."));
+    assert!(short.contains("Note: No record has r.p0, "));
+    assert_eq!(sandbox.run("test --all-checks").exits(1).stdout.matches("│ passed │").count(), 50);
+}
+
+#[test]
+fn test_and_lint_write_annotations_and_sarif() {
+    let sandbox = project("schema: [{name: r, properties: [{name: v, enum: [{value: a}]}]}]", "<r\nv='b'/>");
+    let annotations = sandbox.run("test --output-format github").exits(1).stdout;
+    assert!(
+        annotations.starts_with("::error file=data.xml,line=2,endLine=2,col=4,endColumn=4,title=contract-violated::")
+    );
+    sandbox.write("datacontract.yaml", sandbox.read("datacontract.yaml").replace("enum", "enun"));
+    for command in ["lint", "test"] {
+        sandbox.run(&format!("{command} --output found.sarif")).exits(1);
+        let results =
+            serde_json::from_str::<Value>(&sandbox.read("found.sarif")).unwrap()["runs"][0]["results"].clone();
+        assert_eq!(results.as_array().unwrap().len(), 1);
+        assert_eq!(results[0]["locations"][0]["physicalLocation"]["region"]["startLine"], 6);
+        assert!(results[0]["fixes"][0].is_object());
+    }
+}

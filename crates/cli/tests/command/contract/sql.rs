@@ -101,7 +101,7 @@ fn rows_stay_whole_over_many_batches_and_in_columns_that_no_query_names() {
 
 #[test]
 fn the_clock_is_in_utc_wherever_the_command_runs() {
-    let query = "SELECT now() - INTERVAL 1 DAY < current_timestamp AND current_date = now()::DATE AND hour(TIMESTAMPTZ '2024-01-01 00:00:00Z') = 0";
+    let query = "SELECT now() - INTERVAL 1 DAY < current_timestamp AND current_date = now()::DATE AND now() AT TIME ZONE 'Asia/Tokyo' = now()::TIMESTAMP + INTERVAL 9 HOUR AND hour(TIMESTAMPTZ '2024-01-01 00:00:00Z') = 0";
     let sandbox =
         project(&format!("schema: [{{name: r, quality: [{{type: sql, mustBe: 1, query: \"{query}\"}}]}}]"), "<r/>");
     Run::from(sandbox.command(&["test"]).env("TZ", "Asia/Tokyo").output().unwrap()).exits(0);
@@ -169,6 +169,7 @@ fn a_filter_picks_records_for_every_check_but_sql() {
     assert_eq!(results(&["--filter", "n > 1"]), ["passed"; 4]);
     assert_eq!(results(&["--filters", r#"{"order": "n < 3"}"#]), ["passed", "failed", "passed", "passed"]);
     assert_eq!(results(&["--filter", "nonsense"]), ["passed", "error", "error", "passed"]);
+    assert_eq!(results(&["--filter", "n > 9"]).last().unwrap(), "failed");
 }
 
 #[test]
@@ -177,4 +178,104 @@ fn without_duckdb_only_sql_checks_are_errors_and_they_say_how_to_get_it() {
     let run = Run::from(sandbox.command(&["test"]).env("XMLPROOF_DUCKDB", "nowhere").output().unwrap()).exits(1);
     assert!(run.stdout.contains("│ passed │ Check that the documents have order elements"));
     assert!(run.stdout.contains("put it beside xmlproof, or set XMLPROOF_DUCKDB to its path"));
+}
+
+#[test]
+fn decimals_are_exact_and_as_wide_as_their_data() {
+    let properties =
+        "{name: net, logicalType: number}, {name: rate, logicalType: number}, {name: big, logicalType: integer},
+        {name: f, logicalType: number, logicalTypeOptions: {format: f64}}, {name: huge, logicalType: number},
+        {name: line, items: {properties: [{name: sum, logicalType: number}]}}";
+    let xml =
+        "<l><order net='0.10' f='1' huge='1e60' big='12345678901234567890'><line sum='0.1'/><line sum='0.2'/></order>
+        <order net='9876543210.99' rate='100000.000001'><line sum='12345678901234567890.05'/></order></l>";
+    let queries = [
+        "SELECT concat_ws(' ', typeof(net), typeof(f), typeof(huge), typeof(big), typeof(line)) FROM orders",
+        "SELECT net + 0.2 = list_sum([item.sum FOR item IN line]) FROM orders",
+        "SELECT 'is ' || max(net * rate) || ' ' || max(coalesce(rate, net)) FROM orders",
+        "SELECT 'is ' || sum(sum) FROM orders__line",
+    ];
+    let expected = [
+        json!("DECIMAL(19,2) DOUBLE DOUBLE HUGEINT STRUCT(sum DECIMAL(22,2))[]"),
+        json!(true),
+        json!("is 987654321108876.54321099 100000.000001"),
+        json!("is 12345678901234567890.35"),
+    ];
+    assert_eq!(answers(&with_queries(properties, xml, &queries)), expected);
+}
+
+const LINES: &str =
+    "{name: id, logicalType: integer}, {name: line, items: {properties: [{name: n, logicalType: integer}]}}";
+const ORDERS: &str = "<l>\n<order id='1'>\n<line n='1'/></order>\n<order id='2'>\n<line n='2'/>\n<line n='-1'/></order>\n<order id='2'/></l>";
+
+#[test]
+fn a_rule_that_counts_rows_names_them() {
+    let cases: [(&str, &[u64]); 14] = [
+        ("SELECT count(*) FROM {model} WHERE id = 2", &[4, 7]),
+        ("select COUNT(1) as bad -- from x\nfrom orders o where o.id < 2 and 'a from b' <> ''';'; ", &[2]),
+        ("SELECT count(*) FROM {model}__line WHERE n < 0", &[6]),
+        ("SELECT count(*) FROM {model}, unnest(line) AS t(item) WHERE item.n <> 1", &[4]),
+        ("SELECT count(*) FROM orders__line l LEFT JOIN orders o ON l.n = o.id WHERE o.id IS NULL", &[6]),
+        ("SELECT count(*) FILTER (WHERE id = 1) FROM orders", &[2]),
+        ("SELECT count_if(line IS NULL) FROM orders", &[7]),
+        ("SELECT sum(CASE WHEN id = 1 THEN 1 ELSE 0 END) FROM orders", &[2]),
+        ("SELECT count(*) FROM (SELECT id FROM orders GROUP BY 1 HAVING count(*) > 1)", &[7]),
+        ("WITH low AS (SELECT n FROM orders__line WHERE n < 2) SELECT count(*) FROM low", &[3, 6]),
+        // None of these counts the records that meet a condition.
+        ("SELECT count(*) FROM orders", &[]),
+        ("SELECT max(id) FROM orders WHERE id > 0", &[]),
+        ("SELECT count(*) FROM (SELECT DISTINCT id FROM orders)", &[]),
+        ("SELECT count(*) FROM range(3) WHERE range > 0", &[]),
+    ];
+    let rule = |query: &str, operator: &str, limit: u64| json!({"type": "sql", "query": query, operator: limit});
+    let mut rules: Vec<_> = cases.iter().map(|(query, _)| rule(query, "mustBe", 0)).collect();
+    rules.push(rule(cases[0].0, "mustBeGreaterThan", 5));
+    let body =
+        format!("schema: [{{name: orders, physicalName: order, properties: [{LINES}], quality: {}}}]", json!(rules));
+    let found = checks(&project(&body, ORDERS), &[]);
+    for (check, (query, lines)) in found[1..].iter().zip(cases.into_iter().chain([("too few rows", &[][..])])) {
+        let named: Vec<_> = check["offenders"].as_array().unwrap().iter().map(|one| one["line"].clone()).collect();
+        assert!(check["result"] == "failed" && check["diagnostics"].is_object() && named == lines, "{query}: {check}");
+    }
+}
+
+#[test]
+fn only_a_query_that_names_the_file_and_line_of_rows_has_them() {
+    let queries = [
+        "SELECT string_agg(_file || ':' || _line, ' ') FROM orders WHERE id = 2",
+        "SELECT _line FROM order__line WHERE n = 2",
+        "SELECT count(*) FROM (DESCRIBE SELECT * FROM orders)",
+    ];
+    assert_eq!(answers(&with_queries(LINES, ORDERS, &queries)), [json!("data.xml:4 data.xml:7"), json!(5), json!(2)]);
+}
+
+#[test]
+fn a_query_sees_the_properties_of_shared_types_also_where_no_record_has_them() {
+    let party = "customProperties: [{property: xmlType, value: Party}]";
+    let body = format!(
+        "schema: [{{name: r, properties: [{{name: seller, {party}}}, {{name: buyer, {party}}}], quality: [{{type: sql, mustBe: 1.5,
+          query: 'SELECT sum(seller.agent.fee) FROM r WHERE buyer.agent.agent.fee IS NULL'}}]}}]
+customProperties: [{{property: xmlTypes, value: [{{name: Party, properties: [{{name: fee, logicalType: number}}, {{name: agent, {party}}}]}}]}}]"
+    );
+    project(&body, "<l><r/><r><seller><agent fee='1.5'/></seller></r></l>").run("test").exits(0);
+}
+
+#[test]
+fn neither_a_classified_value_nor_a_variable_comes_back_from_sql() {
+    let properties = "{name: code, classification: pii}, {name: pay, logicalType: integer, classification: secret}, {name: n, logicalType: integer}";
+    let queries = [
+        "SELECT count(*) FROM orders WHERE CAST(code AS INTEGER) < 0",
+        "SELECT error(code) FROM orders",
+        "SELECT t FROM orders t",
+        "SELECT max(pay) FROM orders",
+        "SELECT ${TOKEN} FROM orders",
+        "SELECT 1 '${TOKEN}' '${TOKEN}'",
+        "SELECT count(*) FROM orders WHERE pay > 0",
+        "SELECT max(n) FROM orders",
+    ];
+    let sandbox = with_queries(properties, "<order code='hidden' pay='77777777777' n='5'/>", &queries);
+    sandbox.write("datacontract.yaml", sandbox.read("datacontract.yaml").replace("mustNotBe", "mustBe"));
+    let run = Run::from(sandbox.command(&["test", "--output-format", "json"]).env("TOKEN", "hidden").output().unwrap());
+    assert!(!run.stdout.contains("hidden") && !run.stdout.contains("77777777777"), "{}", run.stdout);
+    assert!(run.stdout.contains("Conversion Error") && run.stdout.contains("was 1,") && run.stdout.contains("was 5,"));
 }
