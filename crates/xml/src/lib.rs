@@ -39,6 +39,7 @@ mod format;
 mod handler;
 mod namespaces;
 mod open;
+mod other_formats;
 mod parser;
 mod reader;
 mod scan;

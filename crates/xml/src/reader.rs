@@ -10,7 +10,7 @@ use xmlproof_diagnostics::{Diagnostics, limits};
 use crate::encoding::{Charset, Decoder, HEAD_BYTES};
 use crate::parser::Parser;
 use crate::source::without_mark;
-use crate::{Handler, Source, WellFormed};
+use crate::{Handler, Source, WellFormed, other_formats};
 
 /// Longer chunks are divided, so that each pass over a window finds it in the cache and a line is quick to find.
 const WINDOW_BYTES: usize = 128 * 1024;
@@ -128,8 +128,10 @@ impl Reader {
             head.extend(taken);
             (&head[..], later)
         };
-        if is_last || first.len() >= HEAD_BYTES || (first.len() >= 4 && first.contains(&b'>')) {
-            match Charset::of_document(first) {
+        let other_format = other_formats::not_a_document(self.parser.file(), first);
+        let has_declaration = other_format.is_none() && first.len() >= 4 && first.contains(&b'>');
+        if is_last || first.len() >= HEAD_BYTES || has_declaration {
+            match other_format.map_or_else(|| Charset::of_document(first), |problem| Err(problem.into())) {
                 Ok((charset, mark)) => {
                     self.parser.charset = Some(charset);
                     self.decoder = Some(Decoder::new(charset));

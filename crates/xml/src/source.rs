@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use xmlproof_diagnostics::{Diagnostic, Locator, Span};
 
 use crate::encoding::{Charset, Decoder};
+use crate::other_formats;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::declaration;
 use crate::syntax::problem::Problem;
@@ -83,6 +84,9 @@ pub(crate) fn without_mark(text: &str) -> &str {
 #[expect(clippy::result_large_err, reason = "called once per file")]
 pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
     let place = |problem: Problem, text: &str| problem.place(&file.into(), &Locator::new(text));
+    if let Some(problem) = other_formats::binary(file, bytes) {
+        return Err(place(problem, ""));
+    }
     let (charset, mark) = Charset::of_document(bytes).map_err(|problem| place(*problem, ""))?;
     let (mut decoder, mut malformed) = (Decoder::new(charset), None);
     let text = decoder.borrow(&bytes[mark..]).map(Cow::Borrowed).unwrap_or_else(|| {

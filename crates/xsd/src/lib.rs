@@ -31,7 +31,9 @@ mod validate;
 pub mod vocabulary;
 
 pub use governing::{GivenAttribute, Governed, Governor};
-pub use load::{Files, Resolver, resolve_location, target_namespace};
+pub use load::{
+    Files, HeaderDefinition, Resolver, SchemaHeader, file_name, folder, have_same_text, normalised, resolve_location,
+};
 pub use schema::{Compilation, CompileOptions, Hint, Schema};
 pub use validate::{ValidateOptions, Validator, is_known_envelope};
 pub use xmlproof_datatypes::Version;

@@ -81,6 +81,10 @@ impl Parser {
         self.parse("", true, handler);
     }
 
+    pub fn file(&self) -> &str {
+        &self.document.file
+    }
+
     /// Reads the whole tokens that `text` starts with, and returns their length. The rest must come again.
     pub fn parse<H: Handler + ?Sized>(&mut self, text: &str, is_last: bool, mut handler: &mut H) -> usize {
         if self.is_done() {

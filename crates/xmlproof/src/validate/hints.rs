@@ -12,7 +12,7 @@ use xmlproof_xml::{Context, EndTag, Handler, Name, Reader, StartTag, Text};
 use xmlproof_xsd::codes::UNEXPECTED_ATTRIBUTE;
 use xmlproof_xsd::components::XSI_NAMESPACE;
 use xmlproof_xsd::{
-    Compilation, CompileOptions, Hint, Resolver, Schema, ValidateOptions, resolve_location, target_namespace,
+    Compilation, CompileOptions, Hint, Resolver, Schema, SchemaHeader, ValidateOptions, resolve_location,
 };
 
 use super::DocumentReport;
@@ -194,9 +194,9 @@ impl<'a> HintedSchemas<'a> {
 
     fn is_schema(&self, path: &str) -> bool {
         let mut known = self.is_schema.lock().unwrap_or_else(PoisonError::into_inner);
-        *known
-            .entry(path.into())
-            .or_insert_with(|| self.resolver.read(path).is_ok_and(|source| target_namespace(&source).is_some()))
+        *known.entry(path.into()).or_insert_with(|| {
+            self.resolver.read(path).is_ok_and(|source| SchemaHeader::read_start(path, &source).is_some())
+        })
     }
 
     /// The schema, or its errors. Its warnings are for whoever checks the schema itself, not for each document.

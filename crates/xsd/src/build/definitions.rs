@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::Severity;
+use xmlproof_diagnostics::wording::quote;
 
 use super::{Builder, Site};
 use crate::codes;
@@ -132,18 +133,27 @@ impl<'a> Builder<'a> {
         let Definition { site: first, space, name, .. } = self.definitions[first];
         let file = |site: Site| &self.components.sources.files[site.origin().file as usize].text;
         let is_from_copy = site.origin().file != first.origin().file && file(site) == file(first);
-        // Other validators read only the first import of a namespace, so real schemas ship overlapping ones.
-        let is_forgiven = !self.is_strict && site.document.unit != first.document.unit;
-        let is_same_text = file(site).get(site.extent()) == file(first).get(first.extent());
-        if site.id == first.id || is_from_copy || (is_forgiven && is_same_text) {
+        let is_from_other_unit = !self.is_strict && site.document.unit != first.document.unit;
+        let has_same_default = |name| site.schema.text(name) == first.schema.text(name);
+        let is_same = site.says_the_same_as(first.node)
+            && (site.descendants().next().is_none() || has_same_default("elementFormDefault"));
+        if site.id == first.id || is_from_copy || (is_from_other_unit && is_same) {
             return;
         }
+        // Other validators read only the first import of a namespace, so real schemas ship overlapping ones. There the
+        // author chose the order; between two entries nobody did.
+        let is_forgiven =
+            is_from_other_unit && self.entries.has_one_that_reaches(self.documents, site.document, first.document);
         let message = format!("the {} {} is defined twice", space.noun(), self.components.quoted(name));
         let origin = site.value("name").map_or(site.origin(), |name| name.origin);
         let mut error = self.components.error(origin, codes::DUPLICATE_DEFINITION, "sch-props-correct.2", message);
         if is_forgiven {
             error.severity = Severity::Warning;
             error.help = Some("the first definition is used".into());
+        } else if is_from_other_unit {
+            let path = |site: Site| quote(&self.components.sources.files[site.origin().file as usize].path);
+            error.help =
+                Some(format!("{} and {} define it differently: use only one of them", path(first), path(site)));
         }
         self.findings
             .push(error.with_related("the first definition", self.components.sources.location(first.origin())));

@@ -27,7 +27,7 @@ use crate::check::Pending;
 use crate::codes;
 use crate::components::{Components, ElementId, NameId, NamespaceId, Origin, Space, TestId, TypeId};
 use crate::findings::Findings;
-use crate::load::{Document, Loaded, Missing};
+use crate::load::{Document, Entries, Loaded, Missing};
 use crate::syntax::Tree;
 use attribute::AttributeGroup;
 use definitions::Definition;
@@ -37,6 +37,7 @@ use site::Site;
 struct Builder<'a> {
     tree: &'a Tree,
     documents: &'a [Document],
+    entries: Entries,
     missing: Vec<Missing>,
     broken: Vec<NamespaceId>,
     is_strict: bool,
@@ -63,7 +64,7 @@ struct Builder<'a> {
 }
 
 pub(crate) fn build(loaded: Loaded, version: Version, is_strict: bool) -> (Components, Pending, Findings) {
-    let Loaded { tree, names, sources, documents, missing, broken, findings } = loaded;
+    let Loaded { tree, names, sources, documents, entries, missing, broken, findings } = loaded;
     let mut seen = HashSet::new();
     let target_namespaces =
         documents.iter().map(|document| document.namespace).filter(|one| seen.insert(*one)).collect();
@@ -74,6 +75,7 @@ pub(crate) fn build(loaded: Loaded, version: Version, is_strict: bool) -> (Compo
     let mut builder = Builder {
         tree: &tree,
         documents: &documents,
+        entries,
         missing,
         broken,
         is_strict,

@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
             let (message, help) = match &missing.location {
                 Some(url) if crate::resolve_location("", url).is_none() => (
                     format!("`{}` is not beside the schema, and nothing is fetched from a network", url.escape_debug()),
-                    "download it into the schema's folder".to_owned(),
+                    "download it into the schema's folder, or map it in a catalog".to_owned(),
                 ),
                 Some(path) => (format!("the file `{path}` was not found"), "add it, or correct the path".to_owned()),
                 None if missing.is_needed => (

@@ -34,13 +34,24 @@ pub struct SourceFile {
     pub path: Arc<str>,
     /// Its decoded text.
     pub text: String,
+    /// Whether it is an entry that no other file brings in. If the entries bring each other in, all of them are.
+    pub is_main: bool,
+    /// Whether no `schemaLocation` or catalog led to it, so that it was found among the files at hand.
+    pub is_found_by_search: bool,
     landmarks: OnceLock<Vec<Position>>,
     documentation: OnceLock<HashMap<u32, String>>,
 }
 
 impl SourceFile {
     pub(crate) fn new(path: Arc<str>, text: String) -> Self {
-        Self { path, text, landmarks: OnceLock::new(), documentation: OnceLock::new() }
+        Self {
+            path,
+            text,
+            is_main: false,
+            is_found_by_search: false,
+            landmarks: OnceLock::new(),
+            documentation: OnceLock::new(),
+        }
     }
 
     fn locator_near(&self, offset: usize) -> Locator<'_> {

@@ -32,16 +32,17 @@ fn decoded(location: &str) -> String {
 }
 
 /// The folder of `path`, with its last separator.
-pub(super) fn folder(path: &str) -> &str {
+pub fn folder(path: &str) -> &str {
     &path[..path.rfind(std::path::is_separator).map_or(0, |separator| separator + 1)]
 }
 
 /// The last segment of a path or URL.
-pub(super) fn file_name(location: &str) -> String {
+pub fn file_name(location: &str) -> String {
     decoded(location.split(['?', '#']).next().unwrap_or_default()).rsplit('/').next().unwrap_or_default().to_owned()
 }
 
-pub(super) fn normalised(path: &str) -> String {
+/// `path` with `/` between its segments, and with `.` and `..` resolved.
+pub fn normalised(path: &str) -> String {
     let relative = path.trim_start_matches(std::path::is_separator);
     let mut segments = Vec::new();
     for segment in relative.split(std::path::is_separator) {

@@ -2,22 +2,30 @@
 //!
 //! A file is parsed once. It gives one [`Document`] for each namespace and each set of overrides that it is read with.
 
+mod entries;
 mod files;
+mod header;
 mod location;
 mod resolver;
+mod search;
+mod wsdl;
+
+use std::rc::Rc;
 
 use hashbrown::HashMap;
 use xmlproof_datatypes::Version;
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Code, Diagnostic, Location, UNREADABLE_FILE, limits};
 
-pub use files::target_namespace;
-pub use location::resolve_location;
+pub(crate) use entries::Entries;
+pub use header::{HeaderDefinition, SchemaHeader};
+pub use location::{file_name, folder, normalised, resolve_location};
 pub use resolver::{Files, Resolver};
+pub use search::have_same_text;
 
 use crate::components::{Names, NamespaceId, Origin, Sources};
 use crate::findings::Findings;
-use crate::syntax::{NodeId, Tree};
+use crate::syntax::{NodeId, ParsedFile, Tree};
 use crate::vocabulary::Construct;
 use crate::{CompileOptions, codes};
 
@@ -36,6 +44,8 @@ pub(crate) struct Document {
     /// The documents that it includes, redefines or overrides, each with the element that says so.
     pub parts: Vec<(NodeId, usize)>,
     pub imports: Vec<NamespaceId>,
+    /// The documents that its imports led to.
+    pub imported: Vec<usize>,
     /// The entry or imported document that it is a part of.
     pub unit: usize,
 }
@@ -56,6 +66,7 @@ pub(crate) struct Loaded {
     pub names: Names,
     pub sources: Sources,
     pub documents: Vec<Document>,
+    pub entries: Entries,
     pub missing: Vec<Missing>,
     /// Namespaces of which a file was unusable. That has been reported, so names missing from them are no news.
     pub broken: Vec<NamespaceId>,
@@ -78,13 +89,11 @@ struct Loader<'a> {
     version: Version,
     is_strict: bool,
     loaded: Loaded,
-    roots: HashMap<String, Option<NodeId>>,
+    files: HashMap<String, Option<Rc<ParsedFile>>>,
     document_indices: HashMap<(NodeId, NamespaceId, Vec<NodeId>), usize>,
     /// How many documents have had their references followed.
     followed: usize,
-    /// References that led to no file. They are matched among the siblings once all else is loaded.
-    unlocated: std::collections::VecDeque<Reference>,
-    siblings: Option<std::rc::Rc<[files::Sibling]>>,
+    search: search::Search,
     bytes_read: usize,
     is_refused: bool,
 }
@@ -96,11 +105,10 @@ pub(crate) fn load(entries: &[&str], resolver: &dyn Resolver, options: &CompileO
         version,
         is_strict: options.version.is_some(),
         loaded: Loaded::default(),
-        roots: HashMap::new(),
+        files: HashMap::new(),
         document_indices: HashMap::new(),
         followed: 0,
-        unlocated: Default::default(),
-        siblings: None,
+        search: Default::default(),
         bytes_read: 0,
         is_refused: false,
     };
@@ -110,11 +118,9 @@ pub(crate) fn load(entries: &[&str], resolver: &dyn Resolver, options: &CompileO
             loader.add_entry(&hint.path);
         }
     }
-    while let Some(reference) = loader.unlocated.pop_front() {
-        loader.match_sibling(reference);
-        loader.follow_all();
-    }
+    loader.search();
     loader.add_xml_namespace();
+    loader.loaded.mark_main_files();
     loader.loaded
 }
 
@@ -141,10 +147,14 @@ impl Loader<'_> {
 
     fn add_entry(&mut self, path: &str) {
         match self.open(path, None) {
-            // An earlier entry may have overridden it, and its old definitions must not come back.
-            Ok(Some(root)) if self.loaded.documents.iter().any(|one| one.root == root && !one.is_chameleon) => {}
-            Ok(Some(root)) => {
-                self.add_unit(root);
+            Ok(Some(file)) => {
+                let documents = self.schemas_of(file).into_iter().map(|root| {
+                    // An earlier entry may have overridden it, and its old definitions must not come back.
+                    let known = self.loaded.documents.iter().position(|one| one.root == root && !one.is_chameleon);
+                    known.unwrap_or_else(|| self.add_unit(root))
+                });
+                let documents = documents.collect();
+                self.loaded.entries.documents.push(documents);
                 self.follow_all();
             }
             Ok(None) => {}
@@ -159,9 +169,9 @@ impl Loader<'_> {
         }
     }
 
-    fn add_unit(&mut self, root: NodeId) {
+    fn add_unit(&mut self, root: NodeId) -> usize {
         let namespace = self.namespace_in(root, "targetNamespace");
-        self.add_document(root, namespace, Vec::new(), self.loaded.documents.len());
+        self.add_document(root, namespace, Vec::new(), self.loaded.documents.len())
     }
 
     fn add_document(&mut self, root: NodeId, namespace: NamespaceId, overrides: Vec<NodeId>, unit: usize) -> usize {
@@ -176,6 +186,7 @@ impl Loader<'_> {
                 overrides,
                 parts: Vec::new(),
                 imports: Vec::new(),
+                imported: Vec::new(),
                 unit,
             });
             if index == limits::FILE_SET_COUNT {
@@ -225,58 +236,33 @@ impl Loader<'_> {
         node.value("schemaLocation").map_or((None, node.origin()), |value| (Some(value.text.to_owned()), value.origin))
     }
 
+    /// Goes by the location, or else by a catalog, or else leaves `reference` to the search.
     fn follow(&mut self, reference: Reference) {
-        let base = self.path_of(reference.node);
-        let path = self.location_of(reference).0.and_then(|location| resolve_location(&base, &location));
-        if path.is_none_or(|path| !self.attach(reference, &path)) {
-            self.unlocated.push_back(reference);
-        }
-    }
-
-    fn match_sibling(&mut self, reference: Reference) {
-        let (namespace, (location, origin)) = (reference.namespace, self.location_of(reference));
-        let is_built_in = matches!(namespace, NamespaceId::XML | NamespaceId::XSI);
-        if self.is_refused || (reference.is_import && (is_built_in || self.covers(namespace))) {
+        let (base, location) = (self.path_of(reference.node), self.location_of(reference).0);
+        let path = location.as_ref().and_then(|location| resolve_location(&base, location));
+        if path.is_some_and(|path| self.attach(reference, &path)) {
             return;
         }
-        let is_path = location.as_ref().is_some_and(|location| resolve_location("", location).is_some());
-        let named = location.as_ref().filter(|_| !(is_path && self.is_strict));
-        let mut sibling =
-            named.and_then(|location| self.sibling_named(location, reference.is_import.then_some(namespace)));
-        if sibling.is_none() && reference.is_import && !is_path && namespace != NamespaceId::NONE {
-            sibling = self.sibling_for(namespace);
-        }
-        let base = self.path_of(reference.node);
-        match sibling
-            .filter(|path| location::normalised(path) != location::normalised(&base) && self.attach(reference, path))
-        {
-            Some(path) if is_path => {
-                let message =
-                    format!("{} was not found, so {} is used", quote(&location.unwrap_or_default()), quote(&path));
-                self.loaded.findings.push(Diagnostic::warning(
-                    codes::SUBSTITUTED_FILE,
-                    message,
-                    self.loaded.sources.location(origin),
-                ));
-            }
-            Some(_) => {}
-            None => {
-                let node = self.loaded.tree.node(reference.node);
-                let is_needed = node.construct() == Construct::Redefine && node.children().next().is_some();
-                self.loaded.missing.push(Missing { namespace, location, origin, is_needed });
-            }
+        let namespace = reference.is_import.then(|| self.loaded.names.uri(reference.namespace));
+        match location.as_deref().into_iter().chain(namespace).find_map(|name| self.resolver.catalog_path(name)) {
+            Some(path) if self.attach(reference, &path) => {}
+            Some(path) => self.add_missing(reference, Some(path)),
+            None => self.search.add(reference),
         }
     }
 
     /// Makes the file at `path` the target of `reference`, unless it cannot be read.
     fn attach(&mut self, reference: Reference, path: &str) -> bool {
-        let Ok(root) = self.open(path, Some(self.location_of(reference).1)) else { return false };
-        let Some(root) = root.filter(|&root| self.has_fitting_namespace(reference, root)) else {
+        let Ok(file) = self.open(path, Some(self.location_of(reference).1)) else { return false };
+        let roots = file.map(|file| self.schemas_of(file)).unwrap_or_default();
+        let own = roots.iter().find(|&&root| self.namespace_in(root, "targetNamespace") == reference.namespace);
+        let Some(&root) = own.or(roots.first()).filter(|&&root| self.has_fitting_namespace(reference, root)) else {
             self.loaded.broken.push(reference.namespace);
             return true;
         };
         if reference.is_import {
-            self.add_unit(root);
+            let units: Vec<_> = roots.iter().map(|&root| self.add_unit(root)).collect();
+            self.loaded.documents[reference.from].imported.extend(units);
             return true;
         }
         let (from, node) = (&self.loaded.documents[reference.from], self.loaded.tree.node(reference.node));
@@ -319,9 +305,9 @@ impl Loader<'_> {
         });
         if is_wanted
             && !self.covers(NamespaceId::XML)
-            && let Some(root) = self.parse(XML_NAMESPACE_FILE.0, &XML_NAMESPACE_FILE.1.into())
+            && let Some(file) = self.parse(XML_NAMESPACE_FILE.0, &XML_NAMESPACE_FILE.1.into())
         {
-            self.add_unit(root);
+            self.add_unit(file.schemas[0]);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use hashbrown::HashMap;
 use xmlproof_xml::Source;
 
-use super::location::{folder, normalised};
+use super::location::normalised;
 
 /// Gives the compiler the files that it asks for.
 pub trait Resolver {
@@ -14,9 +14,14 @@ pub trait Resolver {
 
     /// The paths of the schema files beside `entry`, among which an import is sought whose location is a URL or absent.
     fn siblings(&self, entry: &str) -> Vec<String>;
+
+    /// The path that a catalog gives for a location or a namespace. There is none by default.
+    fn catalog_path(&self, _identifier: &str) -> Option<String> {
+        None
+    }
 }
 
-/// Files in memory. All of them count as siblings, the nearest first.
+/// Files in memory. All of them count as siblings.
 #[derive(Clone, Debug, Default)]
 pub struct Files<'a>(HashMap<String, Source<'a>>);
 
@@ -41,10 +46,7 @@ impl Resolver for Files<'_> {
             .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "no such file"))
     }
 
-    fn siblings(&self, entry: &str) -> Vec<String> {
-        let mut paths: Vec<String> = self.0.keys().cloned().collect();
-        let distance = |path: &str| (!path.starts_with(folder(entry)), path.matches('/').count());
-        tiny_sort::stable::sort_by(&mut paths, |a, b| (distance(a), a).cmp(&(distance(b), b)));
-        paths
+    fn siblings(&self, _: &str) -> Vec<String> {
+        self.0.keys().cloned().collect()
     }
 }

@@ -2,10 +2,12 @@
 
 mod attributes;
 mod conditions;
+mod file;
 mod parse;
 mod tree;
 mod values;
 
+pub(crate) use file::{ParsedFile, is_embedded_schema, is_wsdl_root};
 pub(crate) use parse::Parser;
 pub(crate) use tree::{Node, NodeId, Tree, Value};
 pub(crate) use values::parse_count;

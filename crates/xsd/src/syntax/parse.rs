@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use xmlproof_datatypes::Version;
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Code, Diagnostic, Span, limits};
-use xmlproof_xml::{Context, EndTag, Handler, StartTag, Text};
+use xmlproof_xml::{Context, StartTag, Text};
 
 use super::conditions::{self, VERSIONING_NAMESPACE};
 use super::tree::{Binding, NodeData, NodeId, Tree};
@@ -25,7 +25,7 @@ struct Open {
     is_reference: bool,
 }
 
-/// Reads one file into a tree.
+/// Reads `xs:schema` elements into a tree.
 pub(crate) struct Parser<'a> {
     pub(super) tree: &'a mut Tree,
     names: &'a mut Names,
@@ -37,7 +37,8 @@ pub(crate) struct Parser<'a> {
     /// How deep the reader is in an element whose content is not read.
     skipped: usize,
     pub(super) ids: HashSet<String>,
-    root: Option<NodeId>,
+    /// The `xs:schema` that is being read.
+    pub(super) root: Option<NodeId>,
     is_root_hidden: bool,
 }
 
@@ -64,12 +65,6 @@ impl<'a> Parser<'a> {
             root: None,
             is_root_hidden: false,
         }
-    }
-
-    /// The `xs:schema` node, unless the file is no schema.
-    pub fn parse(mut self, path: &str, text: &str) -> Option<NodeId> {
-        xmlproof_xml::read::<dyn Handler>(path, text, &mut self);
-        self.root
     }
 
     /// Reports a mistake in the innermost open element.
@@ -100,16 +95,6 @@ impl<'a> Parser<'a> {
             }
         }
         is_hidden
-    }
-
-    fn root_construct(&mut self, tag: &StartTag, context: &Context) -> Option<Construct> {
-        if tag.name.local == "schema" && tag.name.namespace_id == NamespaceId::XSD.0 && self.root.is_none() {
-            return Some(Construct::Schema);
-        }
-        let message = format!("this is not an XML Schema: its root is <{}>", tag.name.qualified);
-        let help = format!("a schema starts with `<xs:schema xmlns:xs=\"{XSD_NAMESPACE}\">`");
-        self.report(mistake(codes::NOT_A_SCHEMA, message, tag.name.span, context).with_help(help));
-        None
     }
 
     /// What the element is, if it may stand here. One that is only out of order is reported and kept.
@@ -163,7 +148,10 @@ impl<'a> Parser<'a> {
     fn open_element(&mut self, construct: Construct, tag: &StartTag, context: &Context) {
         let mut binding = self.open.last().map_or(u32::MAX, |parent| parent.binding);
         let is_kept = construct != Construct::Annotation && !construct.is_prose();
-        for declared in context.declarations().filter(|_| is_kept) {
+        // A schema in a WSDL also has the prefixes of the elements around it.
+        let is_embedded = self.open.is_empty() && context.depth() > 1;
+        let inherited = is_embedded.then(|| context.bindings()).into_iter().flatten();
+        for declared in inherited.chain(context.declarations()).filter(|_| is_kept) {
             let namespace = self.names.intern_namespace(declared.uri);
             self.names.note_prefix(namespace, declared.prefix);
             self.tree.bindings.push(Binding { prefix: declared.prefix.into(), namespace, outer: binding });
@@ -176,15 +164,7 @@ impl<'a> Parser<'a> {
         self.read_attributes(construct, tag, context);
         if is_kept {
             let (origin, values) = (Origin::new(self.file, tag.name.span), first_value..self.tree.values.len() as u32);
-            self.tree.nodes.push(NodeData {
-                construct,
-                origin,
-                last_byte: 0,
-                end: 0,
-                values,
-                binding,
-                is_damaged: false,
-            });
+            self.tree.nodes.push(NodeData { construct, origin, end: 0, values, binding, is_damaged: false });
         }
     }
 
@@ -199,7 +179,6 @@ impl<'a> Parser<'a> {
         }
         let is_hidden = self.is_hidden(tag, context);
         if self.open.is_empty() {
-            let construct = self.root_construct(tag, context)?;
             (self.root, self.is_root_hidden) = (Some(self.tree.nodes.len() as NodeId), is_hidden);
             if is_hidden {
                 let message = "its `vc:` attributes hide this whole file from the version of XSD that it is read as";
@@ -210,7 +189,7 @@ impl<'a> Parser<'a> {
                     || matches!(attribute, xmlproof_xml::Attribute { name, .. } if name.qualified == "targetNamespace")
             };
             let attributes: Vec<_> = tag.attributes.iter().copied().filter(is_read).collect();
-            self.open_element(construct, &StartTag { attributes: &attributes, ..*tag }, context);
+            self.open_element(Construct::Schema, &StartTag { attributes: &attributes, ..*tag }, context);
         } else {
             let construct = if is_hidden { None } else { self.child_construct(tag, context) }?;
             self.open_element(construct, tag, context);
@@ -219,18 +198,18 @@ impl<'a> Parser<'a> {
     }
 }
 
-impl Handler for Parser<'_> {
-    fn namespace_id(&mut self, uri: &str) -> u32 {
+impl Parser<'_> {
+    pub(super) fn namespace_id(&mut self, uri: &str) -> u32 {
         self.names.find_namespace(uri).0
     }
 
-    fn start(&mut self, tag: &StartTag, context: &Context) {
+    pub(super) fn start(&mut self, tag: &StartTag, context: &Context) {
         if self.skipped > 0 || self.read_start(tag, context).is_none() {
             self.skipped += 1;
         }
     }
 
-    fn end(&mut self, tag: &EndTag, context: &Context) {
+    pub(super) fn end(&mut self, context: &Context) {
         if self.skipped > 0 {
             self.skipped -= 1;
             return;
@@ -245,11 +224,11 @@ impl Handler for Parser<'_> {
         if let Some(Open { node: Some(node), is_damaged, .. }) = self.open.pop() {
             let end = self.tree.nodes.len() as NodeId;
             let node = &mut self.tree.nodes[node as usize];
-            (node.end, node.last_byte, node.is_damaged) = (end, tag.span.end as u32, is_damaged);
+            (node.end, node.is_damaged) = (end, is_damaged);
         }
     }
 
-    fn text(&mut self, text: &Text, context: &Context) {
+    pub(super) fn text(&mut self, text: &Text, context: &Context) {
         if !text.is_blank && self.skipped == 0 && self.open.last().is_some_and(|open| !open.construct.is_prose()) {
             let parent = context.current().map_or("", |parent| parent.name());
             let message = format!("the text {} is not allowed in <{parent}>", quote(text.value.trim_ascii()));
@@ -257,10 +236,6 @@ impl Handler for Parser<'_> {
             self.findings
                 .push(error.with_rule("s4s-elt-character").with_help("put it in a comment or in <xs:documentation>"));
         }
-    }
-
-    fn error(&mut self, diagnostic: Diagnostic) {
-        self.findings.push_malformed(diagnostic);
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use xmlproof_xml::split_qname;
+
 use crate::components::{NamespaceId, Origin};
 use crate::vocabulary::Construct;
 
@@ -12,8 +14,6 @@ pub(crate) type NodeId = u32;
 pub(super) struct NodeData {
     pub construct: Construct,
     pub origin: Origin,
-    /// The byte after its end tag.
-    pub last_byte: u32,
     /// The number after that of its last descendant.
     pub end: NodeId,
     pub values: Range<u32>,
@@ -97,11 +97,6 @@ impl<'a> Node<'a> {
         self.data().origin
     }
 
-    /// The bytes from its name to the end of its end tag.
-    pub fn extent(self) -> Range<usize> {
-        self.data().origin.start as usize..self.data().last_byte as usize
-    }
-
     /// Whether an attribute or child was dropped as a mistake, so that its absence is no further mistake.
     pub fn is_damaged(self) -> bool {
         self.data().is_damaged
@@ -128,6 +123,34 @@ impl<'a> Node<'a> {
 
     pub fn flag(self, name: &str) -> Option<bool> {
         self.text(name).map(|text| matches!(text, "true" | "1"))
+    }
+
+    /// Whether `other` says the same, whatever its layout, prefixes, order of attributes and annotations.
+    pub fn says_the_same_as(self, other: Self) -> bool {
+        let size = |node: Self| node.data().end - node.id;
+        let mut pairs = [(self, other)].into_iter().chain(self.descendants().zip(other.descendants()));
+        pairs.all(|(one, two)| {
+            (one.construct(), size(one)) == (two.construct(), size(two))
+                && one.has_values_of(two)
+                && two.has_values_of(one)
+        })
+    }
+
+    fn has_values_of(self, other: Self) -> bool {
+        let Range { start, end } = other.data().values;
+        other.tree.values[start as usize..end as usize].iter().all(|value| match value.name {
+            "id" => true,
+            "base" | "itemType" | "memberTypes" | "ref" | "refer" | "substitutionGroup" | "type" => {
+                self.expanded_names(value.name).eq(other.expanded_names(value.name))
+            }
+            "minOccurs" | "maxOccurs" => self.text(value.name).or(Some("1")) == other.text(value.name),
+            name => self.text(name) == other.text(name),
+        })
+    }
+
+    fn expanded_names(self, attribute: &str) -> impl Iterator<Item = (Option<NamespaceId>, &'a str)> {
+        let names = self.text(attribute).unwrap_or_default().split_ascii_whitespace().map(split_qname);
+        names.map(move |(prefix, local)| (self.namespace_of(prefix), local))
     }
 
     /// The prefixes in scope, innermost first. The default namespace has the empty prefix.
