@@ -1,7 +1,7 @@
 //! The ways to take a workspace elsewhere: as a link, a zip or a command line.
 
 use xmlproof_diagnostics::wording::{all_of, quote};
-use xmlproof_protocol::validate::FindEntry;
+use xmlproof_protocol::validate::FindSchemaArguments;
 use yew::Callback;
 
 use crate::browser::{self, address, disk};
@@ -42,8 +42,10 @@ pub async fn zip(store: &Store, name: &str, files: &Files) {
 
 pub async fn copy_command(store: &Store) {
     let (asked, workspace) = (store.clone(), store.latest());
-    let command =
-        async move { Ok(workspace.command(asked.ask(&FindEntry(workspace.schema_choice())).await?.as_deref())) };
+    let command = async move {
+        let arguments = asked.ask(&FindSchemaArguments(workspace.schema_choice())).await?;
+        Ok(workspace.command(arguments.schemas.first().map(String::as_str)))
+    };
     store.notify(match browser::copy_when_ready(command).await {
         Ok((command, true)) => Notice::done(format!("Copied `{command}`")),
         Ok((command, false)) => {

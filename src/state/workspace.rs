@@ -151,6 +151,7 @@ impl Workspace {
             document: self.shown(Kind::Document).map(str::to_owned),
             shown: self.shown(Kind::Schema).map(str::to_owned),
             version: options.version,
+            payload: false,
         }
     }
 

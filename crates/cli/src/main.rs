@@ -17,12 +17,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use xmlproof::diagnostics::wording::{all_of, count, quote};
 
 use crate::exit::{Exit, Failure};
 use crate::files::Files;
 
 const CONVENTIONS: &str = "\
-A file argument may be a glob, or - for standard input.
+A file argument may be a glob, a folder or a .gz file, or - for standard input.
 Exit codes: 0 fine, 1 the data is at fault, 2 could not check.";
 
 /// Validate XML against XML Schemas, convert it to and from JSON, and test it against data contracts.
@@ -80,6 +81,10 @@ fn main() -> ExitCode {
         Command::Infer(args) => infer::run(args, files),
         Command::Completions { shell } => completions(shell, files),
     };
+    if let skipped @ [_, ..] = &files.skipped()[..] {
+        let names = all_of(skipped.iter().map(|name| quote(name)));
+        exit::note(&format!("note: skipped {} without an XML document: {names}", count(skipped.len() as u64, "file")));
+    }
     result.unwrap_or_else(Failure::report).into()
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
-    /// An XML Schema document.
+    /// An XML Schema document, or a WSDL.
     Schema,
     /// An XML document.
     Document,
@@ -25,7 +25,7 @@ impl Kind {
     /// The kind that the extension of `path` names, if it names one.
     pub fn of(path: &str) -> Option<Self> {
         match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "xsd" => Some(Self::Schema),
+            "xsd" | "wsdl" => Some(Self::Schema),
             "xml" => Some(Self::Document),
             "yaml" | "yml" => Some(Self::Contract),
             "json" => Some(Self::Json),

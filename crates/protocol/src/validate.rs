@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::Diagnostic;
+use xmlproof_diagnostics::wording::count;
 
 use crate::{Job, Kind};
 
@@ -20,6 +21,21 @@ pub enum XsdVersion {
     V1_1,
 }
 
+impl XsdVersion {
+    /// How each is written in an option, in the order of the variants.
+    pub const NAMES: [&str; 3] = ["auto", "1.0", "1.1"];
+
+    /// How it is written in an option.
+    pub const fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+/// "1 part was not checked", for the end of a verdict line, unless `parts` is 0.
+pub fn unchecked_remark(parts: u64) -> Option<String> {
+    (parts > 0).then(|| format!("{} {} not checked", count(parts, "part"), if parts == 1 { "was" } else { "were" }))
+}
+
 /// What the worker needs to pick the entry schema among the workspace's files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SchemaChoice {
@@ -27,26 +43,49 @@ pub struct SchemaChoice {
     pub entry: Option<String>,
     /// The document whose root element picks the entry.
     pub document: Option<String>,
-    /// The schema in the editor, which decides when the document does not.
+    /// The schema in the editor. It has no say in a verdict on a document.
     pub shown: Option<String>,
     /// The version to read it as.
     pub version: XsdVersion,
+    /// Whether any root that no schema declares is a wrapper, whose payloads are checked.
+    pub payload: bool,
 }
 
 impl SchemaChoice {
     /// Whether this file has a say in the choice, or in what the chosen schema is.
     pub fn reads(&self, path: &str, kind: Kind) -> bool {
-        kind == Kind::Schema || self.document.as_deref() == Some(path)
+        kind == Kind::Schema || self.document.as_deref() == Some(path) || is_settings_file(path)
     }
 }
 
-/// Names the entry schema, if there is any schema.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FindEntry(pub SchemaChoice);
+/// Whether the file at `path` is named like a project file or a catalog.
+pub fn is_settings_file(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    name == "xmlproof.toml" || name.contains("catalog") || name.ends_with(".cat")
+}
 
-impl Job for FindEntry {
-    const NAME: &'static str = "find-entry";
-    type Output = Option<String>;
+/// Finds what the command must be told in order to use the same schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindSchemaArguments(pub SchemaChoice);
+
+/// The result of [`FindSchemaArguments`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SchemaArguments {
+    /// The entries, then the files that the page found in other folders, where the command would not look.
+    pub schemas: Vec<String>,
+    /// The catalogs.
+    pub catalogs: Vec<String>,
+    /// The version of XML Schema.
+    pub version: XsdVersion,
+    /// Whether the payloads of any wrapper are checked.
+    pub payload: bool,
+    /// Whether the project file lets the document add schema files.
+    pub follow_hints: bool,
+}
+
+impl Job for FindSchemaArguments {
+    const NAME: &'static str = "find-schema-arguments";
+    type Output = SchemaArguments;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
         self.0.reads(path, kind)
@@ -64,8 +103,10 @@ pub enum Outcome {
     Unchecked,
     /// The schema is fine, and there is no document.
     NoDocument,
-    /// The document is well-formed, and there is no schema.
+    /// The document is well-formed, and no schema declares its root.
     NoSchema,
+    /// Several schemas declare the document's root, and none was chosen.
+    SeveralSchemas,
     /// The schema has errors.
     BrokenSchema,
     /// There is neither a schema nor a document.
@@ -96,12 +137,16 @@ pub struct CheckStream(pub SchemaChoice);
 pub struct Checked {
     /// How it ended.
     pub outcome: Outcome,
-    /// The entry schema that was used.
-    pub entry: Option<String>,
+    /// The entry files of the schema that was used: the root's first, then those of its payloads.
+    pub schemas: Vec<String>,
+    /// The schemas that declare the document's root, unless one was named.
+    pub candidates: Vec<String>,
     /// The version that it was read as: `1.0` or `1.1`.
     pub version: Option<String>,
     /// All errors, also those past the limit on diagnostics.
     pub error_count: u64,
+    /// How many of the warnings are about a part of the document that was not checked.
+    pub unchecked_count: u64,
     /// The diagnostics of the schema, then those of the document.
     pub diagnostics: Vec<Diagnostic>,
     /// The diagnostics of the shown schema when the entry does not use it, and so they have no say in the outcome.
@@ -144,6 +189,8 @@ pub struct Mark {
     pub outcome: Outcome,
     /// The errors in it.
     pub error_count: u64,
+    /// The parts of it that were not checked.
+    pub unchecked_count: u64,
 }
 
 impl Job for Survey {
@@ -151,7 +198,7 @@ impl Job for Survey {
     const DEBOUNCE_MS: u32 = 250;
     type Output = Vec<Mark>;
 
-    fn reads(&self, _path: &str, kind: Kind) -> bool {
-        matches!(kind, Kind::Schema | Kind::Document)
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        kind == Kind::Document || self.0.reads(path, kind)
     }
 }

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use xmlproof::Diagnostic;
 use xmlproof::contract::{self, Category, Contract, ImportOptions, Stamp, Test, TestOptions};
-use xmlproof::validate::{CompileOptions, Files, Schema, serialize_flat};
+use xmlproof::validate::serialize_flat;
+use xmlproof::workspace::XsdVersion;
 
 use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::validate::{SCHEMA_NAME, SchemaFiles, default_entries, named_sources};
+use crate::validate::{Paths, SchemaChoices, SchemaFiles, compile, named_sources};
 
 /// What diagnostics call a contract that was given no name.
 const CONTRACT_NAME: &str = "contract.odcs.yaml";
@@ -34,7 +35,9 @@ extern "C" {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct ImportChoices {
-    entry: Option<String>,
+    entry: Option<Paths>,
+    catalog: Option<Paths>,
+    xsd_version: XsdVersion,
     root: Option<String>,
     id: Option<String>,
     owner: Option<String>,
@@ -104,18 +107,15 @@ fn read(contract: &Input, file: Option<String>) -> Result<Contract, JsValue> {
 /// Makes an ODCS data contract that every valid document passes. The diagnostics say where it allows more than the XSD.
 #[wasm_bindgen(js_name = importXsd, unchecked_return_type = "{ contract: string; diagnostics: Diagnostic[] }")]
 pub fn import_xsd(files: &SchemaFiles, options: Option<JsImportOptions>) -> Result<JsValue, JsValue> {
-    let ImportChoices { entry, root, id, owner, max_properties } = js::options(options)?;
-    let files = named_sources(files, SCHEMA_NAME)?;
-    let entry = entry.or_else(|| default_entries(&files).into_iter().next());
-    let entry = entry.ok_or_else(|| js::misuse("a schema needs at least one file"))?;
-    let schema = Schema::compile(&[&entry], &Files::from_iter(files), &CompileOptions::default());
+    let ImportChoices { entry, catalog, xsd_version, root, id, owner, max_properties } = js::options(options)?;
+    let schema = &compile(files, SchemaChoices { entry, catalog, xsd_version })?.compilation;
     let options = ImportOptions {
         root,
         id,
         owner,
         max_properties: max_properties.unwrap_or(ImportOptions::default().max_properties),
     };
-    let imported = contract::import(&schema, &options).map_err(|errors| js::failure(&errors))?;
+    let imported = contract::import(schema, &options).map_err(|errors| js::failure(&errors))?;
     let diagnostics =
         imported.flaws.into_iter().chain(imported.losses.into_iter().flat_map(|loss| loss.warnings)).collect();
     Ok(js::plain(&Outcome { contract: Some(imported.yaml), diagnostics, ..Outcome::default() }))

@@ -1,20 +1,18 @@
 //! The JavaScript API for compiling schemas and validating documents.
 
-use hashbrown::HashSet;
+use std::sync::Arc;
+
 use js_sys::{Array, Map, Object};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
-use xmlproof::diagnostics::limits;
-use xmlproof::validate::resolve_location;
-use xmlproof::validate::{self as engine, Compilation, CompileOptions, DocumentReport, Files, SchemaReport, Version};
-use xmlproof::xml::{Reader, Source, WellFormed};
-use xmlproof::{Diagnostic, Diagnostics};
-use xmlproof_worker::outline::SchemaOutline;
+use xmlproof::Source;
+use xmlproof::validate::{self as engine, Files, SchemaReport};
+use xmlproof::workspace::{Cache, Choice, Compiled, DocumentCheck, Settings, Workspace, XsdVersion};
 
 use crate::js::{self, DOCUMENT_NAME, Input};
 
 /// What diagnostics call a schema that was given no name.
-pub(crate) const SCHEMA_NAME: &str = "schema.xsd";
+const SCHEMA_NAME: &str = "schema.xsd";
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types/validate.d.ts");
@@ -31,16 +29,26 @@ extern "C" {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct SchemaChoices {
-    entry: Option<Entry>,
-    xsd_version: Option<String>,
+pub(crate) struct SchemaChoices {
+    pub entry: Option<Paths>,
+    pub catalog: Option<Paths>,
+    pub xsd_version: XsdVersion,
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "`entry` must be a path or an array of paths")]
-enum Entry {
+#[serde(untagged, expecting = "`entry` and `catalog` must each be a path or an array of paths")]
+pub(crate) enum Paths {
     One(String),
     Many(Vec<String>),
+}
+
+impl Paths {
+    fn list(self) -> Vec<String> {
+        match self {
+            Self::One(path) => vec![path],
+            Self::Many(paths) => paths,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -48,25 +56,17 @@ enum Entry {
 struct DocumentChoices {
     file: Option<String>,
     max_errors: Option<usize>,
-}
-
-impl DocumentChoices {
-    fn read(options: Option<ValidateOptions>) -> Result<(String, usize), JsValue> {
-        let Self { file, max_errors } = js::options(options)?;
-        Ok((file.unwrap_or_else(|| DOCUMENT_NAME.into()), max_errors.unwrap_or(limits::DIAGNOSTICS_KEPT)))
-    }
+    payload: bool,
 }
 
 /// A compiled XML Schema. Compile once, and validate any number of documents.
 #[wasm_bindgen]
-pub struct Schema {
-    inner: engine::Schema,
-    warnings: Vec<Diagnostic>,
-}
+pub struct Schema(Arc<Compiled>);
 
 impl Schema {
     pub(crate) fn inner(&self) -> &engine::Schema {
-        &self.inner
+        // It has no errors, so nothing in it is a stand-in.
+        &self.0.compilation.lenient
     }
 }
 
@@ -75,20 +75,29 @@ impl Schema {
     /// Compiles a schema. Throws an `XmlproofError` with all its mistakes if it cannot be used.
     #[wasm_bindgen(constructor)]
     pub fn new(files: &SchemaFiles, options: Option<SchemaOptions>) -> Result<Self, JsValue> {
-        let Compilation { schema, diagnostics, .. } = compile(files, options)?;
-        Ok(Self { inner: schema.ok_or_else(|| js::failure(&diagnostics.kept))?, warnings: diagnostics.kept })
+        let compiled = compile(files, js::options(options)?)?;
+        match compiled.compilation.schema {
+            Some(_) => Ok(Self(compiled)),
+            None => Err(js::failure(&compiled.compilation.diagnostics.kept)),
+        }
     }
 
     /// The version that the schema was read as.
     #[wasm_bindgen(getter, js_name = xsdVersion, unchecked_return_type = r#""1.0" | "1.1""#)]
     pub fn xsd_version(&self) -> String {
-        self.inner.version().name().into()
+        self.inner().version().name().into()
     }
 
     /// The warnings about the schema.
     #[wasm_bindgen(getter, unchecked_return_type = "Diagnostic[]")]
     pub fn diagnostics(&self) -> JsValue {
-        js::diagnostics(&self.warnings)
+        js::diagnostics(&self.0.compilation.diagnostics.kept)
+    }
+
+    /// The paths of all the files that are a part of the schema.
+    #[wasm_bindgen(getter)]
+    pub fn files(&self) -> Vec<String> {
+        self.0.files().map(Into::into).collect()
     }
 
     /// Validates a whole document.
@@ -101,18 +110,20 @@ impl Schema {
 
     /// Starts on a document that will come in chunks.
     pub fn validator(&self, options: Option<ValidateOptions>) -> Result<Validator, JsValue> {
-        let (file, max_errors) = DocumentChoices::read(options)?;
-        let inner =
-            self.inner().validator(file.as_str(), &engine::ValidateOptions { max_errors, ..Default::default() });
-        Ok(Validator { inner, file })
+        Validator::start(self.0.clone().into(), options)
     }
 }
 
 /// Validates one document that comes in chunks, which may be cut anywhere.
 #[wasm_bindgen]
-pub struct Validator {
-    inner: engine::Validator,
-    file: String,
+pub struct Validator(DocumentCheck);
+
+impl Validator {
+    fn start(choice: Choice, options: Option<ValidateOptions>) -> Result<Self, JsValue> {
+        let (DocumentChoices { file, max_errors, payload }, defaults) = (js::options(options)?, Settings::default());
+        let settings = Settings { max_errors: max_errors.unwrap_or(defaults.max_errors), payload, ..defaults };
+        Ok(Self(DocumentCheck::new(file.as_deref().unwrap_or(DOCUMENT_NAME), choice, &settings)))
+    }
 }
 
 #[wasm_bindgen]
@@ -120,72 +131,41 @@ impl Validator {
     /// Reads the next chunk. All chunks of a document are strings, or all are bytes.
     pub fn feed(&mut self, chunk: &Input) -> Result<(), JsValue> {
         chunk.stream(|part| match part {
-            Source::Bytes(bytes) => self.inner.feed(&bytes),
-            Source::Text(text) => self.inner.feed_text(&text),
+            Source::Bytes(bytes) => self.0.feed(&bytes),
+            Source::Text(text) => self.0.feed_text(&text),
         })
     }
 
     /// Ends the document, and frees the validator.
     #[wasm_bindgen(unchecked_return_type = "DocumentReport")]
-    pub fn finish(mut self) -> JsValue {
-        js::plain(&DocumentReport::new(self.file, self.inner.finish()))
+    pub fn finish(self) -> JsValue {
+        js::plain(&self.0.finish())
     }
 }
 
 /// Checks a schema, and returns its mistakes rather than throwing them.
 #[wasm_bindgen(js_name = checkSchema, unchecked_return_type = "SchemaReport")]
 pub fn check_schema(files: &SchemaFiles, options: Option<SchemaOptions>) -> Result<JsValue, JsValue> {
-    Ok(js::plain(&SchemaReport::from(&compile(files, options)?)))
+    Ok(js::plain(&SchemaReport::from(&*compile(files, js::options(options)?)?)))
 }
 
 /// Checks the syntax of a document, without a schema.
 #[wasm_bindgen(js_name = checkWellFormed, unchecked_return_type = "DocumentReport")]
 pub fn check_well_formed(xml: &Input, options: Option<ValidateOptions>) -> Result<JsValue, JsValue> {
-    let (file, max_errors) = DocumentChoices::read(options)?;
-    let (mut reader, mut found) = (Reader::new(file.as_str()), WellFormed(Diagnostics::keeping(max_errors)));
-    xml.stream(|part| match part {
-        Source::Bytes(bytes) => reader.feed(&bytes, &mut found),
-        Source::Text(text) => reader.feed_text(&text, &mut found),
-    })?;
-    reader.finish(&mut found);
-    Ok(js::plain(&DocumentReport::new(file, found.0)))
+    let mut validator = Validator::start(Choice::default(), options)?;
+    validator.feed(xml)?;
+    Ok(validator.finish())
 }
 
-fn compile(files: &SchemaFiles, options: Option<SchemaOptions>) -> Result<Compilation, JsValue> {
-    let SchemaChoices { entry, xsd_version } = js::options(options)?;
-    let version = match xsd_version.as_deref() {
-        None | Some("auto") => None,
-        Some("1.0") => Some(Version::V1_0),
-        Some("1.1") => Some(Version::V1_1),
-        Some(_) => return Err(js::misuse(r#"`xsdVersion` must be "auto", "1.0" or "1.1""#)),
-    };
-    let files = named_sources(files, SCHEMA_NAME)?;
-    let entries = match entry {
-        Some(Entry::One(path)) => vec![path],
-        Some(Entry::Many(paths)) => paths,
-        None => default_entries(&files),
-    };
-    if entries.is_empty() {
-        return Err(js::misuse("a schema needs at least one file"));
-    }
-    let entries: Vec<&str> = entries.iter().map(String::as_str).collect();
-    Ok(engine::Schema::compile(
-        &entries,
-        &Files::from_iter(files),
-        &CompileOptions { version, ..CompileOptions::default() },
-    ))
-}
-
-/// The files that no other includes, redefines or overrides; or the first, if they do so in a circle.
-pub(crate) fn default_entries(files: &[(String, Source)]) -> Vec<String> {
-    let paths = || files.iter().map(|(path, _)| path);
-    let outline = |(path, source): &(String, Source)| SchemaOutline::read(path, &source.decode(path).ok()?);
-    let outlines = files.iter().filter(|_| files.len() > 1).filter_map(outline);
-    let parts: HashSet<String> = outlines.flat_map(|outline| outline.parts).collect();
-    // Resolving the empty location spells a path as the parts are spelt.
-    let is_part = |path: &str| resolve_location(path, "").is_some_and(|path| parts.contains(&path));
-    let entries: Vec<String> = paths().filter(|path| !is_part(path)).cloned().collect();
-    if entries.is_empty() { paths().take(1).cloned().collect() } else { entries }
+pub(crate) fn compile(files: &SchemaFiles, choices: SchemaChoices) -> Result<Arc<Compiled>, JsValue> {
+    let (SchemaChoices { entry, catalog, xsd_version }, sources) = (choices, named_sources(files, SCHEMA_NAME)?);
+    let catalogs = catalog.map(Paths::list).unwrap_or_default();
+    let paths = sources.iter().map(|(path, _)| path.clone()).filter(|path| !catalogs.contains(path)).collect();
+    let (files, cache) = (Files::from_iter(sources), Cache::default());
+    let workspace = Workspace::new(&files, &cache);
+    let schemas = entry.map_or_else(|| workspace.entries_among(paths, &catalogs), Paths::list);
+    let settings = Settings { schemas, catalogs, version: xsd_version, ..Settings::default() };
+    workspace.compile(&settings).ok_or_else(|| js::misuse("a schema needs at least one file"))
 }
 
 /// The files of an object or a `Map`, or one input under the name `unnamed`.

@@ -10,7 +10,6 @@ use xmlproof::diagnostics::wording::count;
 use xmlproof_protocol::contract::{Import, Imported, Outcome, QuietCheck, Records, SqlJob, Test, Tested, View};
 
 use crate::documents::Documents;
-use crate::outline::Root;
 use crate::{Files, Run, Session};
 
 const OFFENDERS_KEPT: usize = 50;
@@ -22,8 +21,8 @@ const LONGEST_TEXT: usize = 240;
 impl Run for Import {
     fn run(self, session: &mut Session) -> Imported {
         let Some(compiled) = session.schema(&self.schema) else { return Imported::default() };
-        let (entry, roots) = (Some(compiled.entry.clone()), contract::root_names(&compiled.compilation));
-        let of_document = || Some(Root::read(&session.files, self.schema.document.as_deref()?)?.local);
+        let (entry, roots) = (Some(compiled.entries[0].clone()), contract::root_names(&compiled.compilation));
+        let of_document = || Some(session.files.root(self.schema.document.as_deref()?)?.local);
         let root =
             self.root.filter(|root| roots.contains(root)).or_else(|| of_document().filter(|root| roots.contains(root)));
         match contract::import(&compiled.compilation, &ImportOptions { root, ..ImportOptions::default() }) {

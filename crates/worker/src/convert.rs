@@ -28,7 +28,7 @@ impl Run for Convert {
             Some(None) if !self.settings.ignore_schema => Converted { role: SchemaRole::Broken, ..convert(None) },
             _ => convert(None),
         };
-        Converted { entry: compiled.map(|compiled| compiled.entry.clone()), ..converted }
+        Converted { entry: compiled.map(|compiled| compiled.entries[0].clone()), ..converted }
     }
 }
 

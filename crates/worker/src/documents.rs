@@ -3,9 +3,9 @@
 //! They are those that its first server names, as for the command. A pasted contract often names folders of another
 //! machine, so when it names none of the workspace, all are read and the verdict says so.
 
-use glob::{MatchOptions, Pattern};
 use xmlproof::contract::{Contract, Input, Step, Test, TestOptions};
 use xmlproof::diagnostics::wording::{all_of, quote};
+use xmlproof::workspace::Glob;
 use xmlproof_protocol::Kind;
 
 use crate::Files;
@@ -70,8 +70,5 @@ impl<'a> Documents<'a> {
 
 /// Whether `pattern`, which is a path or a glob relative to `base`, names the file at `path`.
 fn names(pattern: &str, base: &str, path: &str) -> bool {
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-    let pattern = pattern.trim_start_matches("./");
-    path.strip_prefix(base)
-        .is_some_and(|path| path == pattern || Pattern::new(pattern).is_ok_and(|glob| glob.matches_with(path, options)))
+    path.strip_prefix(base).is_some_and(|path| Glob::new(pattern).matches(path))
 }

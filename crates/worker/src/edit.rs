@@ -3,24 +3,23 @@
 use xmlproof::diagnostics::limits::{EDITOR_BYTES, FILE_SET_BYTES};
 use xmlproof::format::{Layout, format};
 use xmlproof::generate::{Inferrer, SampleOptions, Split, sample};
-use xmlproof::xml::{Transcoder, check, decode};
+use xmlproof::workspace::is_document;
+use xmlproof::xml::{check, decode};
 use xmlproof::{Diagnostic, Diagnostics, convert};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::{Format, Infer, Inferred, Open, Opened, Sample, Sampled};
 
-use crate::outline::Root;
-use crate::{Files, Run, Session};
+use crate::{Run, Session};
 
 const INDENT: usize = 2;
-/// Files that start with `<`, and come with schemas without being documents to check.
-const OTHER_MARKUP: &[&str] = &["htm", "html", "md", "sch", "xsl", "xslt"];
 
 impl Run for Open {
     fn run(self, session: &mut Session) -> Vec<Opened> {
         let files = &session.files;
         let mut room = FILE_SET_BYTES as u64;
         let open = |(path, file): (&str, &crate::File)| {
-            let kind = Kind::of(path).or_else(|| is_document(files, path).then_some(Kind::Document))?;
+            let kind = Kind::of(path)
+                .or_else(|| is_document(path, || files.head(path).unwrap_or_default()).then_some(Kind::Document))?;
             // A schema is compiled whole, so streaming it would save nothing.
             let is_held = file.size() <= room && (kind == Kind::Schema || file.size() <= EDITOR_BYTES as u64);
             let bytes = is_held.then(|| files.bytes(path).ok()).flatten();
@@ -30,14 +29,6 @@ impl Run for Open {
         };
         files.iter().filter_map(open).collect()
     }
-}
-
-/// Whether a file with an extension of its own, such as `.gpx`, holds XML.
-fn is_document(files: &Files, path: &str) -> bool {
-    let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-    let mut start = String::new();
-    Transcoder::default().decode(&files.head(path).unwrap_or_default(), &mut start);
-    !OTHER_MARKUP.contains(&extension.as_str()) && start.trim_start().starts_with('<')
 }
 
 impl Run for Format {
@@ -71,10 +62,9 @@ impl Run for Infer {
             files.feed(path, |chunk| inferrer.feed(chunk)).map_err(|cause| format!("cannot read {path}: {cause}"))?;
         }
 
-        let (root, mut documents) = (Root::read(files, path), 1);
+        let (root, mut documents) = (files.root(path), 1);
         for (other, _) in files.of_kind(Kind::Document).filter(|(other, _)| *other != path) {
-            let is_alike =
-                root.as_ref().zip(Root::read(files, other)).is_some_and(|(root, other)| root.has_name_of(&other));
+            let is_alike = root.is_some() && root == files.root(other);
             if let Some(text) = files.text(other).filter(|text| is_alike && check(other, &**text).is_valid()) {
                 inferrer.read(other, &*text);
                 documents += 1;

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::rc::Rc;
 
+use xmlproof::Source;
 use xmlproof::diagnostics::limits::VALUE_BYTES;
 use xmlproof::diagnostics::wording::quote;
 use xmlproof::diagnostics::{Diagnostic, Location, Range, UNREADABLE_FILE};
+use xmlproof::workspace::{Cache, DocumentOutline, ElementName, Workspace};
 use xmlproof_protocol::Kind;
 
 use crate::{Host, Stream};
@@ -49,12 +51,13 @@ impl File {
 pub struct Files {
     by_path: BTreeMap<String, File>,
     revisions: u64,
+    cache: Cache,
     host: Rc<dyn Host>,
 }
 
 impl Files {
     pub(crate) fn new(host: Rc<dyn Host>) -> Self {
-        Self { by_path: BTreeMap::new(), revisions: 0, host }
+        Self { by_path: BTreeMap::new(), revisions: 0, cache: Cache::default(), host }
     }
 
     /// Where the files come from, and where downloads go.
@@ -64,13 +67,22 @@ impl Files {
 
     /// Adds or replaces a file.
     pub fn put(&mut self, path: String, kind: Kind, content: Content) {
+        self.remove(&path);
+        self.cache.forget(&path, kind == Kind::Schema);
         self.revisions += 1;
         self.by_path.insert(path, File { kind, content, revision: self.revisions });
     }
 
     /// Forgets a file.
     pub fn remove(&mut self, path: &str) {
-        self.by_path.remove(path);
+        if let Some(file) = self.by_path.remove(path) {
+            self.cache.forget(path, file.kind == Kind::Schema);
+        }
+    }
+
+    /// The schemas among them.
+    pub fn workspace(&self) -> Workspace<'_> {
+        Workspace::new(self, &self.cache)
     }
 
     /// The file at `path`.
@@ -110,10 +122,20 @@ impl Files {
 
     /// Hands the bytes of the file at `path` to `consume`, chunk by chunk.
     pub fn feed(&self, path: &str, mut consume: impl FnMut(&[u8])) -> io::Result<()> {
+        self.feed_while(path, |chunk| {
+            consume(chunk);
+            true
+        })
+    }
+
+    /// [`Self::feed`], for as long as `consume` answers `true`.
+    pub fn feed_while(&self, path: &str, mut consume: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
         let mut reader = self.open(path)?;
         while let chunk @ [_, ..] = reader.fill_buf()? {
             let length = chunk.len();
-            consume(chunk);
+            if !consume(chunk) {
+                break;
+            }
             reader.consume(length);
         }
         Ok(())
@@ -135,6 +157,18 @@ impl Files {
     /// Enough of the start of the file at `path` to tell what it is.
     pub fn head(&self, path: &str) -> io::Result<Vec<u8>> {
         self.first_bytes(path, HEAD_BYTES)
+    }
+
+    /// The name of the root element of the file at `path`.
+    pub fn root(&self, path: &str) -> Option<ElementName> {
+        DocumentOutline::root_of(&self.start(path))
+    }
+
+    pub(crate) fn start(&self, path: &str) -> Source<'_> {
+        match self.get(path).map(|file| &file.content) {
+            Some(Content::Text(text)) => Source::from(&**text),
+            _ => self.head(path).unwrap_or_default().into(),
+        }
     }
 
     fn first_bytes(&self, path: &str, most: usize) -> io::Result<Vec<u8>> {

@@ -8,10 +8,8 @@ mod contract;
 mod convert;
 mod documents;
 mod edit;
-mod entry;
 mod files;
 mod host;
-pub mod outline;
 mod rows;
 mod schemas;
 mod session;
@@ -21,7 +19,6 @@ use xmlproof_protocol::Job;
 
 pub use files::{Content, File, Files};
 pub use host::{DownloadWriter, Host, Stream};
-pub use schemas::Compiled;
 pub use session::Session;
 
 /// The worker's half of a [`Job`].

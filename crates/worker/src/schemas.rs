@@ -1,111 +1,109 @@
-//! Compiled schemas, each kept until a file that it was compiled from changes.
+//! Puts the page's choice of schema to the workspace.
 
-use std::cell::{Cell, RefCell};
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use hashbrown::HashMap;
-use xmlproof::validate::{Compilation, CompileOptions, Resolver, Schema, Version};
-use xmlproof::xml::Source;
-use xmlproof_protocol::validate::XsdVersion;
+use xmlproof::validate::Resolver;
+use xmlproof::workspace::{self, Choice, Compiled, Document, Fallback, Project, Settings};
+use xmlproof::{Diagnostics, Source};
+use xmlproof_protocol::validate::is_settings_file;
 use xmlproof_protocol::{Kind, SchemaChoice};
 
-use crate::entry::Entries;
+use crate::files::unreadable;
 use crate::{Content, Files, Session};
 
-/// How many compiled schemas are kept.
-const KEPT: usize = 32;
-
-/// An entry schema, compiled.
-pub struct Compiled {
-    /// Its path.
-    pub entry: String,
-    /// The schema, unless it has errors, and its diagnostics.
-    pub compilation: Compilation,
-    version: XsdVersion,
-    /// Each path that the compiler asked for, with the revision that it got.
-    reads: HashMap<String, Option<u64>>,
-    /// The paths of all schemas, if the compiler looked among them.
-    siblings: Option<Vec<String>>,
-}
-
-impl Compiled {
-    /// Whether the compiler read the file at `path`.
-    pub fn uses(&self, path: &str) -> bool {
-        self.reads.contains_key(path)
-    }
-
-    fn new(files: &Files, entry: String, version: XsdVersion) -> Self {
-        let strict = match version {
-            XsdVersion::Auto => None,
-            XsdVersion::V1_0 => Some(Version::V1_0),
-            XsdVersion::V1_1 => Some(Version::V1_1),
-        };
-        let recorder = Recorder { files, reads: RefCell::default(), listed: Cell::new(false) };
-        let compilation =
-            Schema::compile(&[&entry], &recorder, &CompileOptions { version: strict, ..Default::default() });
-        let siblings = recorder.listed.get().then(|| schema_paths(files));
-        Self { entry, compilation, version, reads: recorder.reads.into_inner(), siblings }
-    }
-
-    fn is_current(&self, files: &Files) -> bool {
-        self.reads.iter().all(|(path, revision)| files.get(path).map(|file| file.revision) == *revision)
-            && self.siblings.as_ref().is_none_or(|siblings| *siblings == schema_paths(files))
-    }
-}
-
-/// The most recently used come last.
-#[derive(Default)]
-struct Kept(Vec<Rc<Compiled>>);
-
 impl Session {
-    /// The path of the entry schema for `choice`, unless the workspace has no schema.
-    pub fn entry(&mut self, choice: &SchemaChoice) -> Option<String> {
-        let entry = self.with_cache(|entries: &mut Entries, session| entries.pick(&session.files, choice));
-        entry.filter(|entry| !self.files.is_blank(entry))
+    /// The schema for `choice`: that of its document, or else that of the shown schema file, or else the only one.
+    ///
+    /// It is the same `Arc` for as long as its files are unchanged.
+    pub fn schema(&self, choice: &SchemaChoice) -> Option<Arc<Compiled>> {
+        let (settings, chosen) = self.choose(choice);
+        chosen.schema.or_else(|| self.shown_schema(choice, &settings))
     }
 
-    /// The schema for `choice`. It is the same `Rc` for as long as its files are unchanged.
-    pub fn schema(&mut self, choice: &SchemaChoice) -> Option<Rc<Compiled>> {
-        let entry = self.entry(choice)?;
-        Some(self.with_cache(|Kept(kept): &mut Kept, session| {
-            let earlier =
-                kept.iter().position(|compiled| compiled.entry == entry && compiled.version == choice.version);
-            let current =
-                earlier.map(|index| kept.remove(index)).filter(|compiled| compiled.is_current(&session.files));
-            let compiled = current.unwrap_or_else(|| Rc::new(Compiled::new(&session.files, entry, choice.version)));
-            kept.drain(..kept.len().saturating_sub(KEPT - 1));
-            kept.push(compiled.clone());
-            compiled
-        }))
+    /// What applies to the document of `choice`. Without a document, only a schema that is named does.
+    pub(crate) fn choose(&self, choice: &SchemaChoice) -> (Settings, Choice) {
+        let refusal = |reasons: Diagnostics| Choice { diagnostics: reasons.kept, ..Choice::default() };
+        let (workspace, given) = (self.files.workspace(), self.given_settings(choice));
+        let settings = match self.project_settings(choice.document.as_deref().unwrap_or_default(), &given) {
+            Ok(settings) => settings,
+            Err(mistakes) => return (given, refusal(mistakes)),
+        };
+        let chosen = match choice.document.as_deref().filter(|path| !self.files.is_blank(path)) {
+            Some(path) => (workspace.choose(&mut FileDocument { files: &self.files, path }, &settings))
+                .unwrap_or_else(|cause| refusal(unreadable(path, &cause).into())),
+            None => workspace.compile(&settings).map(Choice::from).unwrap_or_default(),
+        };
+        (settings, chosen)
     }
-}
 
-/// Gives the compiler the workspace's files, and notes what it asks for.
-struct Recorder<'a> {
-    files: &'a Files,
-    reads: RefCell<HashMap<String, Option<u64>>>,
-    listed: Cell<bool>,
-}
-
-impl Resolver for Recorder<'_> {
-    fn read(&self, path: &str) -> io::Result<Source<'_>> {
-        let file = self.files.get(path);
-        self.reads.borrow_mut().insert(path.to_owned(), file.map(|file| file.revision));
-        match file.map(|file| &file.content) {
-            Some(Content::Text(text)) => Ok(Source::from(&**text)),
-            _ => self.files.bytes(path).map(Source::from),
+    pub(crate) fn shown_schema(&self, choice: &SchemaChoice, settings: &Settings) -> Option<Arc<Compiled>> {
+        match &choice.shown {
+            Some(shown) => self.files.workspace().schema_with(shown, settings),
+            None => self.files.workspace().only_schema(settings),
         }
     }
 
-    /// Every schema of the workspace, the nearest first.
-    fn siblings(&self, entry: &str) -> Vec<String> {
-        self.listed.set(true);
-        let paths = schema_paths(self.files);
-        paths.iter().map(|path| (path, "")).collect::<xmlproof::validate::Files>().siblings(entry)
+    fn given_settings(&self, choice: &SchemaChoice) -> Settings {
+        Settings {
+            schemas: choice.entry.iter().filter(|entry| !self.files.is_blank(entry)).cloned().collect(),
+            version: choice.version,
+            payload: choice.payload,
+            fallback: Fallback::SchemasAtHand,
+            ..Settings::default()
+        }
+    }
+
+    /// Adds what the nearest project file says of `document`. Without one, every catalog in the workspace applies.
+    fn project_settings(&self, document: &str, given: &Settings) -> Result<Settings, Diagnostics> {
+        let folders = document.rmatch_indices('/').map(|(slash, _)| &document[..=slash]).chain([""]);
+        for folder in folders {
+            let path = format!("{folder}{}", Project::FILE_NAME);
+            if self.files.get(&path).is_some() {
+                return Ok(Project::read(&path, &self.files)?.settings_for(&[&document[folder.len()..]], given));
+            }
+        }
+        let catalogs = self.files.iter().map(|(path, _)| path).filter(|path| self.files.is_catalog(path));
+        Ok(Settings { catalogs: catalogs.map(Into::into).collect(), ..given.clone() })
     }
 }
 
-fn schema_paths(files: &Files) -> Vec<String> {
-    files.of_kind(Kind::Schema).map(|(path, _)| path.to_owned()).collect()
+impl Files {
+    pub(crate) fn is_catalog(&self, path: &str) -> bool {
+        is_settings_file(path) && workspace::is_catalog(&self.start(path))
+    }
+}
+
+impl Resolver for Files {
+    fn read(&self, path: &str) -> io::Result<Source<'_>> {
+        match self.get(path).map(|file| &file.content) {
+            Some(Content::Text(text)) => Ok(Source::from(&**text)),
+            Some(Content::Stream(_)) => self.bytes(path).map(Source::from),
+            None => Err(io::Error::new(io::ErrorKind::NotFound, "no such file")),
+        }
+    }
+
+    /// Every schema of the workspace.
+    fn siblings(&self, _: &str) -> Vec<String> {
+        self.of_kind(Kind::Schema).map(|(path, _)| path.to_owned()).collect()
+    }
+}
+
+/// A file of the workspace, as a document to check.
+pub(crate) struct FileDocument<'a> {
+    pub files: &'a Files,
+    pub path: &'a str,
+}
+
+impl Document for FileDocument<'_> {
+    fn name(&self) -> &str {
+        self.path
+    }
+
+    fn read(&mut self, take: &mut dyn FnMut(Source) -> bool) -> io::Result<()> {
+        match self.files.text(self.path) {
+            Some(text) => (self.path, Source::from(&*text)).read(take),
+            None => self.files.feed_while(self.path, |chunk| take(chunk.into())),
+        }
+    }
 }

@@ -1,20 +1,31 @@
 //! Answers the jobs of the Validate tab.
 
 use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::sync::{Arc, Weak};
 
-use xmlproof::validate::Verdict;
-use xmlproof::validate::{Schema, ValidateOptions};
-use xmlproof::xml::{self, Reader, WellFormed};
-use xmlproof::{Diagnostic, Diagnostics};
-use xmlproof_protocol::validate::{Check, CheckStream, Checked, Excerpt, FindEntry, Mark, Outcome, Survey};
+use xmlproof::Diagnostic;
+use xmlproof::diagnostics::Range;
+use xmlproof::validate::codes::{AMBIGUOUS_SCHEMA, NO_SCHEMA};
+use xmlproof::validate::{DocumentReport, Verdict};
+use xmlproof::workspace::{Choice, Compiled, Settings};
+use xmlproof_protocol::validate::{
+    Check, CheckStream, Checked, Excerpt, FindSchemaArguments, Mark, Outcome, SchemaArguments, Survey,
+};
 use xmlproof_protocol::{Kind, SchemaChoice};
 
 use crate::files::unreadable;
-use crate::{Compiled, Files, Run, Session};
+use crate::schemas::FileDocument;
+use crate::{Files, Run, Session};
 
-/// What is known of documents, each for as long as its revision and its compiled schema stay the same.
-struct Known<T>(BTreeMap<String, (u64, Option<Weak<Compiled>>, T)>);
+/// What is known of documents, each for as long as all that it was worked out from stays the same.
+struct Known<T>(BTreeMap<String, (Grounds, T)>);
+
+struct Grounds {
+    revision: u64,
+    schema: Option<Weak<Compiled>>,
+    settings: Settings,
+    reasons: Vec<Diagnostic>,
+}
 
 impl<T> Default for Known<T> {
     fn default() -> Self {
@@ -23,65 +34,86 @@ impl<T> Default for Known<T> {
 }
 
 impl<T: Clone> Known<T> {
-    fn get_or(&mut self, files: &Files, path: &str, schema: Option<&Rc<Compiled>>, find: impl FnOnce() -> T) -> T {
+    fn get_or(
+        &mut self,
+        files: &Files,
+        path: &str,
+        (settings, choice): &(Settings, Choice),
+        find: impl FnOnce() -> T,
+    ) -> T {
         let revision = files.get(path).map_or(0, |file| file.revision);
-        match self.0.get(path) {
-            Some((known, used, value))
-                if *known == revision && used.as_ref().map(Weak::as_ptr) == schema.map(Rc::as_ptr) =>
-            {
-                value.clone()
-            }
-            _ => {
-                let value = find();
-                self.0.insert(path.to_owned(), (revision, schema.map(Rc::downgrade), value.clone()));
-                value
-            }
+        let holds = |known: &Grounds| {
+            (known.revision, &known.settings, &known.reasons) == (revision, settings, &choice.diagnostics)
+                && known.schema.as_ref().map(Weak::as_ptr) == choice.schema.as_ref().map(Arc::as_ptr)
+        };
+        if let Some((_, value)) = self.0.get(path).filter(|(known, _)| holds(known)) {
+            return value.clone();
         }
+        let (schema, value) = (choice.schema.as_ref().map(Arc::downgrade), find());
+        let grounds = Grounds { revision, schema, settings: settings.clone(), reasons: choice.diagnostics.clone() };
+        self.0.insert(path.to_owned(), (grounds, value.clone()));
+        value
     }
 }
 
-impl Run for FindEntry {
-    fn run(self, session: &mut Session) -> Option<String> {
-        session.entry(&self.0)
+impl Run for FindSchemaArguments {
+    fn run(self, session: &mut Session) -> SchemaArguments {
+        let (settings, chosen) = session.choose(&self.0);
+        let has_document = self.0.document.as_deref().is_some_and(|path| !session.files.is_blank(path));
+        let schema = chosen.schema.or_else(|| session.shown_schema(&self.0, &settings).filter(|_| !has_document));
+        let Settings { catalogs, version, payload, follow_hints, .. } = settings;
+        let schemas = schema.map(|schema| schema.files_to_name()).unwrap_or_default();
+        SchemaArguments { schemas, catalogs, version, payload, follow_hints }
     }
 }
 
 impl Run for Check {
     fn run(self, session: &mut Session) -> Checked {
-        let schema = session.schema(&self.0);
-        let checked = check(&session.files, schema.as_deref(), self.0.document.as_deref());
-        Checked { aside: aside(session, &self.0, schema.as_deref()), ..checked }
+        let chosen = session.choose(&self.0);
+        with_schemas(check(&session.files, self.0.document.as_deref(), &chosen), session, &self.0, chosen)
     }
 }
 
 impl Run for CheckStream {
     fn run(self, session: &mut Session) -> Checked {
-        let (schema, path) = (session.schema(&self.0), self.0.document.as_deref().unwrap_or_default());
-        let checked = session.with_cache(|known: &mut Known<Checked>, Session { files, .. }| {
-            known.get_or(files, path, schema.as_ref(), || {
-                let checked = check(files, schema.as_deref(), Some(path));
-                Checked { excerpts: excerpts(files, path, &checked.diagnostics), ..checked }
-            })
-        });
-        Checked { aside: aside(session, &self.0, schema.as_deref()), ..checked }
+        let (chosen, path) = (session.choose(&self.0), self.0.document.as_deref().unwrap_or_default());
+        let (report, excerpts) =
+            session.with_cache(|known: &mut Known<(Option<DocumentReport>, Vec<_>)>, Session { files, .. }| {
+                known.get_or(files, path, &chosen, || {
+                    let report = check(files, Some(path), &chosen);
+                    let excerpts =
+                        report.iter().flat_map(|report| excerpts(files, path, &report.diagnostics)).collect();
+                    (report, excerpts)
+                })
+            });
+        let checked = with_schemas(report, session, &self.0, chosen);
+        let excerpts = BTreeMap::from_iter(excerpts);
+        let excerpt =
+            |found: &Diagnostic| excerpts.get(&found.location.range).filter(|_| *found.location.file == *path).cloned();
+        Checked { excerpts: checked.diagnostics.iter().map(excerpt).collect(), ..checked }
     }
 }
 
 impl Run for Survey {
     fn run(self, session: &mut Session) -> Vec<Mark> {
-        let documents = session.files.of_kind(Kind::Document).filter(|(path, _)| session.files.text(path).is_some());
+        let files = &session.files;
+        let documents =
+            files.of_kind(Kind::Document).filter(|(path, _)| files.text(path).is_some() && !files.is_catalog(path));
         let documents: Vec<String> = documents.map(|(path, _)| path.to_owned()).collect();
-        let mut schemas = BTreeMap::from_iter(session.schema(&self.0).map(|schema| (schema.entry.clone(), schema)));
+        let mut schemas = BTreeMap::from_iter(session.schema(&self.0).map(|schema| (schema.entries.clone(), schema)));
         let mut marks = Vec::new();
         for path in documents {
-            let schema = session.schema(&SchemaChoice { document: Some(path.clone()), ..self.0.clone() });
+            let chosen = session.choose(&SchemaChoice { document: Some(path.clone()), ..self.0.clone() });
             marks.push(session.with_cache(|known: &mut Known<Mark>, Session { files, .. }| {
-                known.get_or(files, &path, schema.as_ref(), || {
-                    let Checked { outcome, error_count, .. } = check(files, schema.as_deref(), Some(&path));
-                    Mark { path: path.clone(), outcome, error_count }
+                known.get_or(files, &path, &chosen, || {
+                    let report = check(files, Some(&path), &chosen);
+                    let (outcome, error_count) = outcome(chosen.1.schema.as_deref(), report.as_ref());
+                    let unchecked_count = report.map_or(0, |report| report.unchecked_count);
+                    Mark { path: path.clone(), outcome, error_count, unchecked_count }
                 })
             }));
-            schemas.extend(schema.map(|schema| (schema.entry.clone(), schema)));
+            let used = chosen.1.schema.iter().cloned().chain(rivals(session, &chosen));
+            schemas.extend(used.map(|schema| (schema.entries.clone(), schema)));
         }
         marks.extend(schemas.values().flat_map(|schema| broken_files(schema)));
         // A schema file that several entries use has a mark from each.
@@ -95,66 +127,73 @@ impl Run for Survey {
     }
 }
 
-fn check(files: &Files, compiled: Option<&Compiled>, document: Option<&str>) -> Checked {
-    let compilation = compiled.map(|compiled| &compiled.compilation);
-    let schema = compilation.and_then(|compilation| compilation.schema.as_ref());
-    let mut diagnostics = compilation.map(|compilation| compilation.diagnostics.kept.clone()).unwrap_or_default();
-    let schema_errors = compilation.map_or(0, |compilation| compilation.diagnostics.error_count);
-    // Under a broken schema the document's syntax is still worth underlining.
-    let found = document.filter(|path| !files.is_blank(path)).map(|path| read(files, schema, path));
+/// The report on `document`, unless there is none or it is blank.
+fn check(files: &Files, document: Option<&str>, (settings, choice): &(Settings, Choice)) -> Option<DocumentReport> {
+    let path = document.filter(|path| !files.is_blank(path))?;
+    // The page lists a schema's diagnostics itself, so the report need not repeat them.
+    let report = Choice { is_named: true, ..choice.clone() }.check(&mut FileDocument { files, path }, settings);
+    Some(report.unwrap_or_else(|cause| DocumentReport::unchecked(path, vec![unreadable(path, &cause)])))
+}
 
-    let (outcome, error_count) = match (compiled, &found) {
-        (Some(_), _) if schema.is_none() => (Outcome::BrokenSchema, schema_errors),
-        (Some(_), None) => (Outcome::NoDocument, 0),
-        (None, None) => (Outcome::Empty, 0),
-        (_, Some(found)) => match Verdict::of(found) {
-            Verdict::Valid if schema.is_none() => (Outcome::NoSchema, 0),
-            Verdict::Valid => (Outcome::Valid, 0),
-            Verdict::Invalid => (Outcome::Invalid, found.error_count),
-            Verdict::CouldNotCheck => (Outcome::Unchecked, found.error_count),
-        },
+/// How the check ended, and the number of errors that say why.
+fn outcome(schema: Option<&Compiled>, report: Option<&DocumentReport>) -> (Outcome, u64) {
+    let Some(report) = report.filter(|_| schema.is_none_or(|schema| schema.compilation.schema.is_some())) else {
+        return match schema.map(|schema| schema.compilation.diagnostics.error_count) {
+            None => (Outcome::Empty, 0),
+            Some(0) => (Outcome::NoDocument, 0),
+            Some(errors) => (Outcome::BrokenSchema, errors),
+        };
     };
-    diagnostics.extend(found.into_iter().flat_map(|found| found.kept));
-    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(Diagnostic::is_error);
+    let has = |code| report.diagnostics.iter().any(|diagnostic| diagnostic.is(code));
+    let outcome = match report.verdict {
+        Verdict::Valid => Outcome::Valid,
+        Verdict::Invalid => Outcome::Invalid,
+        Verdict::CouldNotCheck if has(NO_SCHEMA) => Outcome::NoSchema,
+        Verdict::CouldNotCheck if has(AMBIGUOUS_SCHEMA) => Outcome::SeveralSchemas,
+        Verdict::CouldNotCheck => Outcome::Unchecked,
+    };
+    (outcome, report.error_count)
+}
+
+/// The schemas that a document could not choose between.
+fn rivals(session: &Session, (settings, choice): &(Settings, Choice)) -> Vec<Arc<Compiled>> {
+    let candidates = choice.candidates.iter().filter(|_| choice.schema.is_none());
+    candidates.filter_map(|path| session.files.workspace().schema_with(path, settings)).collect()
+}
+
+/// Joins the report on the document with what there is to say of the schemas.
+fn with_schemas(
+    report: Option<DocumentReport>,
+    session: &Session,
+    asked: &SchemaChoice,
+    chosen: (Settings, Choice),
+) -> Checked {
+    let (rivals, (settings, choice)) = (rivals(session, &chosen), chosen);
+    let is_shown_used =
+        asked.shown.as_ref().is_some_and(|shown| choice.schema.as_ref().is_some_and(|used| used.uses(shown)));
+    let shown = (!is_shown_used).then(|| session.shown_schema(asked, &settings)).flatten();
+    let (schema, shown) = match choice.schema {
+        None if report.is_none() => (shown, None),
+        schema => (schema, shown),
+    };
+    let (outcome, error_count) = outcome(schema.as_deref(), report.as_ref());
+    let of_schema = |schema: &Arc<Compiled>| schema.compilation.diagnostics.kept.clone();
+    let (unchecked_count, of_document) =
+        report.map_or((0, choice.diagnostics), |report| (report.unchecked_count, report.diagnostics));
+    let of_rivals = rivals.iter().flat_map(of_schema).filter(Diagnostic::is_error);
+    let diagnostics = schema.iter().flat_map(of_schema).chain(of_document).chain(of_rivals);
+    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.partition(Diagnostic::is_error);
     Checked {
         outcome,
-        entry: compiled.map(|compiled| compiled.entry.clone()),
-        version: compilation.map(|compilation| compilation.version.to_string()),
+        schemas: schema.iter().flat_map(|schema| schema.entries.clone()).collect(),
+        candidates: choice.candidates,
+        version: schema.map(|schema| schema.compilation.version.to_string()),
         error_count,
+        unchecked_count,
         diagnostics: errors.into_iter().chain(warnings).collect(),
-        aside: Vec::new(),
+        aside: shown.iter().flat_map(of_schema).collect(),
         excerpts: Vec::new(),
     }
-}
-
-/// Validates the document at `path`, or checks its syntax if there is no schema.
-fn read(files: &Files, schema: Option<&Schema>, path: &str) -> Diagnostics {
-    let streamed = match (files.text(path), schema) {
-        (Some(text), Some(schema)) => return schema.validate(path, &*text),
-        (Some(text), None) => return xml::check(path, &*text),
-        (None, Some(schema)) => {
-            let mut validator = schema.validator(path, &ValidateOptions::default());
-            files.feed(path, |chunk| validator.feed(chunk)).map(|()| validator.finish())
-        }
-        (None, None) => {
-            let (mut reader, mut syntax) = (Reader::new(path), WellFormed::default());
-            let fed = files.feed(path, |chunk| reader.feed(chunk, &mut syntax));
-            reader.finish(&mut syntax);
-            fed.map(|()| syntax.0)
-        }
-    };
-    streamed.unwrap_or_else(|cause| {
-        let mut diagnostics = Diagnostics::default();
-        diagnostics.push(unreadable(path, &cause));
-        diagnostics
-    })
-}
-
-/// The diagnostics of the shown schema, if `used` does not read it.
-fn aside(session: &mut Session, choice: &SchemaChoice, used: Option<&Compiled>) -> Vec<Diagnostic> {
-    let is_used = choice.shown.as_ref().is_none_or(|shown| used.is_some_and(|used| used.uses(shown)));
-    let own = (!is_used).then(|| session.schema(&SchemaChoice { entry: None, document: None, ..choice.clone() }));
-    own.flatten().map(|own| own.compilation.diagnostics.kept.clone()).unwrap_or_default()
 }
 
 fn broken_files(schema: &Compiled) -> impl Iterator<Item = Mark> {
@@ -162,25 +201,21 @@ fn broken_files(schema: &Compiled) -> impl Iterator<Item = Mark> {
     for error in schema.compilation.diagnostics.kept.iter().filter(|diagnostic| diagnostic.is_error()) {
         *errors.entry(&*error.location.file).or_default() += 1;
     }
-    errors.into_iter().map(|(path, error_count)| Mark { path: path.to_owned(), outcome: Outcome::Invalid, error_count })
+    errors.into_iter().map(|(path, error_count)| Mark {
+        path: path.to_owned(),
+        outcome: Outcome::Invalid,
+        error_count,
+        unchecked_count: 0,
+    })
 }
 
-fn excerpts(files: &Files, path: &str, diagnostics: &[Diagnostic]) -> Vec<Option<Excerpt>> {
-    let ranges =
-        diagnostics.iter().map(|diagnostic| (*diagnostic.location.file == *path).then_some(diagnostic.location.range));
-    let found = files
-        .open(path)
-        .and_then(|file| xmlproof::validate::excerpts(file, ranges.clone().flatten()))
-        .unwrap_or_default();
-    let excerpt = |range| found.get(&range?).cloned();
-    ranges
-        .map(excerpt)
-        .map(|found| {
-            found.map(|found| Excerpt {
-                before: if found.starts_line { found.before } else { format!("…{}", found.before) },
-                marked: found.marked,
-                after: found.after,
-            })
-        })
-        .collect()
+fn excerpts(files: &Files, path: &str, diagnostics: &[Diagnostic]) -> Vec<(Range, Excerpt)> {
+    let ranges = diagnostics.iter().filter(|found| *found.location.file == *path).map(|found| found.location.range);
+    let found = files.open(path).and_then(|file| xmlproof::validate::excerpts(file, ranges)).unwrap_or_default();
+    let shown = |found: xmlproof::validate::Excerpt| Excerpt {
+        before: if found.starts_line { found.before } else { format!("…{}", found.before) },
+        marked: found.marked,
+        after: found.after,
+    };
+    found.into_iter().map(|(range, found)| (range, shown(found))).collect()
 }

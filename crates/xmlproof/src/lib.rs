@@ -11,6 +11,7 @@ pub mod format;
 pub mod generate;
 pub mod rows;
 pub mod validate;
+pub mod workspace;
 pub mod xml;
 
 pub use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity};

@@ -78,7 +78,7 @@ fn ended(checked: &Checked, choice: &SchemaChoice, files: &Files) -> CheckState 
     let mut problems = Problems::new(files, &checked.diagnostics);
     problems.excerpts = checked.excerpts.as_slice().into();
     CheckState {
-        entry: checked.entry.clone(),
+        entry: checked.schemas.first().cloned(),
         in_schema: if checked.aside.is_empty() { problems.clone() } else { Problems::new(files, &checked.aside) },
         problems,
         ..at(Stage::Ended { outcome: checked.outcome, title, reason: reason.into() })

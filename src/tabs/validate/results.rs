@@ -48,7 +48,7 @@ const fn tone(outcome: Outcome) -> Tone {
     match outcome {
         Outcome::Valid => Tone::Good,
         Outcome::Invalid => Tone::Bad,
-        Outcome::Unchecked | Outcome::BrokenSchema => Tone::Unsure,
+        Outcome::Unchecked | Outcome::BrokenSchema | Outcome::SeveralSchemas => Tone::Unsure,
         Outcome::NoDocument | Outcome::NoSchema | Outcome::Empty => Tone::Idle,
     }
 }

@@ -9,7 +9,7 @@ use super::{IgnoredArgs, write_result};
 use crate::exit::{Exit, Failure, note};
 use crate::files::Files;
 use crate::report;
-use crate::schema::Entries;
+use crate::schema::ReadingArgs;
 
 /// How many places in the XSD each kind of warning names.
 const PLACES_SHOWN: usize = 3;
@@ -20,9 +20,11 @@ pub struct ImportArgs {
     /// The format to import from
     #[arg(value_parser = ["xsd"])]
     format: String,
-    /// The XML Schema. Files that it includes or imports are read too
-    #[arg(long, value_name = "XSD")]
-    source: PathBuf,
+    /// The XML Schema or WSDL. Files that it includes or imports are read too. Repeat it to combine several
+    #[arg(long, value_name = "XSD", required = true)]
+    source: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArgs,
     /// Write the contract to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -44,11 +46,11 @@ pub struct ImportArgs {
 
 /// Runs `xmlproof import`.
 pub fn import(args: ImportArgs, files: &Files) -> Result<Exit, Failure> {
-    let ImportArgs { source, output, root, id, owner, max_properties, .. } = args;
+    let ImportArgs { source, reading, output, root, id, owner, max_properties, .. } = args;
     let options = ImportOptions { root, id, owner, max_properties };
-    let entries = Entries::new(&[source], None, files);
+    let entries = reading.open(&source, files)?;
     let schema = entries.compile().ok_or_else(|| Failure::new("--source names no file"))?;
-    let imported = match contract::import(&schema, &options) {
+    let imported = match contract::import(&schema.compilation, &options) {
         Ok(imported) => imported,
         Err(errors) => {
             report::print_with(&errors, &entries.held());

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::read::MultiGzDecoder;
 use same_file::Handle;
 
-use super::{STANDARD_STREAM, cannot};
+use super::cannot;
 
 /// Large enough that system calls cost nothing, small enough to stay in the processor's cache.
 const CHUNK_BYTES: usize = 128 * 1024;
@@ -21,7 +22,12 @@ pub struct Input {
 }
 
 impl Input {
-    pub(super) fn file(path: PathBuf) -> Self {
+    pub(super) fn standard() -> Self {
+        Self { name: "<stdin>".into(), path: None }
+    }
+
+    /// The file at `path`.
+    pub fn file(path: PathBuf) -> Self {
         Self { name: path.to_string_lossy().into_owned(), path: Some(path) }
     }
 
@@ -33,6 +39,11 @@ impl Input {
     /// Its path, unless it is standard input.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Whether it is a `.gz` file, which is unpacked as it is read.
+    pub fn is_compressed(&self) -> bool {
+        self.path().and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
     }
 
     /// Opens it for reading in chunks.
@@ -56,11 +67,11 @@ impl Input {
         }
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + Send>> {
-        Ok(match &self.path {
-            Some(path) => Box::new(File::open(path).map_err(|error| cannot("read", &self.name, error))?),
-            None => Box::new(io::stdin()),
-        })
+    /// Opens it.
+    pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
+        let Some(path) = &self.path else { return Ok(Box::new(io::stdin())) };
+        let file = File::open(path).map_err(|error| cannot("read", &self.name, error))?;
+        Ok(if self.is_compressed() { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
     }
 }
 
@@ -90,32 +101,4 @@ impl Chunks<'_> {
             };
         }
     }
-}
-
-/// The inputs that one argument names.
-pub(super) fn expand(argument: &Path) -> io::Result<Vec<Input>> {
-    if argument == Path::new(STANDARD_STREAM) {
-        return Ok(vec![Input { name: "<stdin>".into(), path: None }]);
-    }
-    Ok(matches(argument)?.into_iter().map(Input::file).collect())
-}
-
-/// The files that a path or glob names. One that exists is taken as it is, even with `[` or `*` in its name.
-pub(super) fn matches(argument: &Path) -> io::Result<Vec<PathBuf>> {
-    let Some(pattern) = argument.to_str().filter(|text| text.contains(['*', '?', '[']) && !argument.exists()) else {
-        return Ok(vec![argument.to_owned()]);
-    };
-    let paths =
-        glob::glob(pattern).map_err(|error| io::Error::other(format!("{pattern} is no glob: {}", error.msg)))?;
-    let mut files = Vec::new();
-    for path in paths {
-        let path = path.map_err(|error| cannot("read", &error.path().display().to_string(), error.into()))?;
-        if !path.is_dir() {
-            files.push(path);
-        }
-    }
-    if files.is_empty() {
-        return Err(io::Error::new(io::ErrorKind::NotFound, format!("no file matches {pattern}")));
-    }
-    Ok(files)
 }

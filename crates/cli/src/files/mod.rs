@@ -3,15 +3,19 @@
 //! All go through one [`Files`], which is how an output is known never to replace an input.
 //! The I/O errors that come out of here name their file.
 
+mod expand;
 mod input;
 #[cfg(unix)]
 mod interrupt;
 mod output;
 mod staged;
 
-use std::io::{self, Write};
+use std::collections::HashSet;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use xmlproof::workspace::{Project, is_document, is_schema_path};
 
 pub use input::{Chunks, Input};
 pub use output::{Finished, Output};
@@ -19,36 +23,96 @@ pub use output::{Finished, Output};
 /// The argument that stands for standard input or standard output.
 const STANDARD_STREAM: &str = "-";
 
+/// Enough of a file to tell whether it is XML.
+const HEAD_BYTES: u64 = 4096;
+
+/// What a folder among the arguments stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Folder {
+    /// The XML documents in it and below it.
+    Documents,
+    /// The XSD and WSDL files in it and below it.
+    Schemas,
+    /// Itself, which cannot be read.
+    Nothing,
+}
+
+/// A file, or the argument that should have named some and why it does not.
+pub type Named = Result<Input, (String, io::Error)>;
+
 /// The files of one run of the command.
 #[derive(Default)]
 pub struct Files {
     inputs: Mutex<Vec<Input>>,
     outputs: Mutex<Vec<PathBuf>>,
+    skipped: Mutex<Vec<String>>,
 }
 
 impl Files {
-    /// The files that `arguments` name, in order. Each is a path, a glob or `-`; a glob must match something.
+    /// The files that `arguments` name, in order and each once. Each is a path, a glob, a folder or `-`.
+    pub fn named(&self, arguments: &[impl AsRef<Path>], folder: Folder) -> Vec<Named> {
+        let mut named = Vec::new();
+        for argument in arguments.iter().map(AsRef::as_ref) {
+            match self.expand(argument, folder) {
+                Ok(inputs) => named.extend(inputs.into_iter().map(Ok)),
+                Err(error) => named.push(Err((argument.display().to_string(), error))),
+            }
+        }
+        let (mut seen, is_alone) = (HashSet::new(), named.len() == 1);
+        named.retain(|file| is_alone || file.as_ref().ok().is_none_or(|input| is_first(input.path(), &mut seen)));
+        named
+    }
+
+    /// [`Self::named`] for documents, where each argument must name something.
     pub fn inputs(&self, arguments: &[impl AsRef<Path>]) -> io::Result<Vec<Input>> {
-        let mut inputs = Vec::new();
-        for argument in arguments {
-            inputs.extend(input::expand(argument.as_ref())?);
-        }
-        let mut known = lock(&self.inputs);
-        known.extend(inputs.iter().cloned());
-        let is_standard = |input: &Input| input.path().is_none();
-        if inputs.iter().any(is_standard) && known.iter().filter(|input| is_standard(input)).count() > 1 {
-            return Err(io::Error::other("standard input (-) can be read only once"));
-        }
-        Ok(inputs)
+        self.named(arguments, Folder::Documents).into_iter().map(|file| file.map_err(|(_, error)| error)).collect()
     }
 
     /// The one file that `argument` names.
     pub fn input(&self, argument: impl AsRef<Path>) -> io::Result<Input> {
         let argument = argument.as_ref();
-        let [input] = self.inputs(&[argument])?.try_into().map_err(|matches: Vec<Input>| {
+        let [input] = self.expand(argument, Folder::Nothing)?.try_into().map_err(|matches: Vec<Input>| {
             io::Error::other(format!("{} matches {} files, but one is needed", argument.display(), matches.len()))
         })?;
         Ok(input)
+    }
+
+    /// The files in folders of documents that were left out, other than schemas and the project file.
+    pub fn skipped(&self) -> Vec<String> {
+        lock(&self.skipped).clone()
+    }
+
+    fn expand(&self, argument: &Path, folder: Folder) -> io::Result<Vec<Input>> {
+        let inputs = if argument == Path::new(STANDARD_STREAM) {
+            if lock(&self.inputs).iter().any(|input| input.path().is_none()) {
+                return Err(io::Error::other("standard input (-) can be read only once"));
+            }
+            vec![Input::standard()]
+        } else if folder != Folder::Nothing && argument.is_dir() {
+            self.in_folder(argument, folder)?
+        } else {
+            expand::matches(argument)?.into_iter().map(Input::file).collect()
+        };
+        lock(&self.inputs).extend(inputs.iter().cloned());
+        Ok(inputs)
+    }
+
+    fn in_folder(&self, path: &Path, folder: Folder) -> io::Result<Vec<Input>> {
+        let files = expand::files_in(path)?.into_iter().map(Input::file);
+        let (mut wanted, others): (Vec<_>, Vec<_>) = files.partition(|file| is_schema_path(file.name()));
+        if folder == Folder::Documents {
+            let (documents, skipped): (_, Vec<_>) = others.into_iter().partition(holds_document);
+            let mut known = lock(&self.skipped);
+            let listed: HashSet<_> = known.iter().cloned().collect();
+            let names = skipped.iter().map(|file| file.name().to_owned());
+            known.extend(names.filter(|name| !name.ends_with(Project::FILE_NAME) && !listed.contains(name)));
+            wanted = documents;
+        }
+        if wanted.is_empty() {
+            let kind = if folder == Folder::Documents { "XML document" } else { "schema" };
+            return Err(io::Error::new(io::ErrorKind::NotFound, format!("there is no {kind} in {}", path.display())));
+        }
+        Ok(wanted)
     }
 
     /// A file that another file names, such as an included schema. Its path is never a glob or `-`.
@@ -64,7 +128,8 @@ impl Files {
 
     /// [`Self::referenced`] for a path that may be a glob, as that of a contract's server.
     pub fn all_referenced(&self, pattern: &str) -> io::Result<Vec<Input>> {
-        input::matches(pattern.as_ref())?.into_iter().map(|path| self.referenced(path)).collect()
+        let (paths, mut seen) = (expand::matches(pattern.as_ref())?, HashSet::new());
+        paths.into_iter().filter(|path| is_first(Some(path), &mut seen)).map(|path| self.referenced(path)).collect()
     }
 
     /// Opens `path`, or standard output for `None` and `-`. Name every input first: one is refused as an output.
@@ -90,6 +155,22 @@ impl Files {
         output.write_all(contents.as_ref())?;
         output.commit()
     }
+}
+
+/// Whether no file so far was the one at `path`, by whatever links they were reached.
+fn is_first(path: Option<&Path>, seen: &mut HashSet<file_id::FileId>) -> bool {
+    path.and_then(|path| file_id::get_file_id(path).ok()).is_none_or(|id| seen.insert(id))
+}
+
+fn holds_document(file: &Input) -> bool {
+    let head = || {
+        let mut head = Vec::new();
+        // A file that cannot be read shows nothing of XML, and is named among the skipped.
+        let _ = file.open().and_then(|opened| opened.take(HEAD_BYTES).read_to_end(&mut head));
+        head
+    };
+    // A pipe or a device could be waited on for ever.
+    file.path().is_some_and(|path| path.is_file() || !path.exists()) && is_document(file.name(), head)
 }
 
 fn lock<T>(list: &Mutex<Vec<T>>) -> MutexGuard<'_, Vec<T>> {

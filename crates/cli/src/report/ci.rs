@@ -46,7 +46,9 @@ pub fn junit(cases: &[DocumentReport]) -> Result<String, Unwritable> {
     }
     for case in cases {
         writer.start("testcase");
-        writer.attribute("classname", "xmlproof")?;
+        let suite =
+            if case.schemas.is_empty() { "xmlproof".into() } else { format!("xmlproof {}", case.schemas.join(", ")) };
+        writer.attribute("classname", &writable(&suite))?;
         writer.attribute("name", &writable(&case.file))?;
         writer.attribute("file", &writable(&case.file))?;
         let omitted = (case.omitted_errors() > 0).then(|| format!("and {} more\n", case.omitted_errors()));
@@ -75,11 +77,15 @@ pub fn sarif(cases: &[DocumentReport]) -> Value {
     let diagnostics = || cases.iter().flat_map(|case| &case.diagnostics);
     let codes: BTreeSet<&str> = diagnostics().map(|diagnostic| &*diagnostic.code).collect();
     let rules: Vec<Value> = codes.into_iter().map(|code| json!({ "id": code })).collect();
+    let schemas: BTreeSet<&String> = cases.iter().flat_map(|case| &case.schemas).collect();
+    let artifact =
+        |schema: &String| json!({ "location": { "uri": file_uri(schema) }, "roles": ["userSpecifiedConfiguration"] });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": { "name": "xmlproof", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "artifacts": schemas.into_iter().map(artifact).collect::<Vec<_>>(),
             "columnKind": "unicodeCodePoints",
             "invocations": [{ "executionSuccessful": cases.iter().all(|case| case.verdict != Verdict::CouldNotCheck) }],
             "results": diagnostics().map(sarif_result).collect::<Vec<_>>(),

@@ -1,11 +1,12 @@
 //! The excerpts of every file that some diagnostics name.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::Path;
 
 use xmlproof::diagnostics::{Location, Range};
 use xmlproof::validate::{Excerpt, excerpts};
+
+use crate::files::Input;
 
 pub struct Excerpts<'a>(BTreeMap<&'a str, BTreeMap<Range, Excerpt>>);
 
@@ -19,7 +20,9 @@ impl<'a> Excerpts<'a> {
         let search = |(file, ranges)| match held.iter().find(|(name, _)| *name == file) {
             Some(&(_, bytes)) => Some((file, excerpts(bytes, ranges).ok()?)),
             // Opening a pipe again would wait for ever.
-            None if Path::new(file).is_file() => Some((file, excerpts(File::open(file).ok()?, ranges).ok()?)),
+            None if Path::new(file).is_file() => {
+                Some((file, excerpts(Input::file(Path::new(file).into()).open().ok()?, ranges).ok()?))
+            }
             None => None,
         };
         Self(wanted.into_iter().filter_map(search).collect())

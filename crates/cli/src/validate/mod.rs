@@ -1,23 +1,25 @@
-//! `xmlproof validate`: compiles the schema once, checks the documents on every core, and reports them in order.
+//! `xmlproof validate`: compiles each schema once, checks the documents on every core, and reports them in order.
 
-mod checker;
+mod document;
 mod printer;
 
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use xmlproof::diagnostics::limits;
-use xmlproof::validate::{DocumentReport, SchemaReport, ValidateOptions, Verdict};
+use xmlproof::validate::{DocumentReport, Verdict};
+use xmlproof::workspace::{Compiled, Fallback, Project};
 
-use self::checker::{Checker, Rules};
+use self::document::InputDocument;
 use self::printer::{Format, Printer, Style};
 use crate::exit::{Exit, Failure};
-use crate::files::{Files, Input};
-use crate::report::{self, Head};
-use crate::schema::{Entries, SchemaArgs};
+use crate::files::{Files, Folder, Input, Named};
+use crate::report;
+use crate::schema::{SchemaArgs, Schemas};
 
 /// How many documents are checked before their reports are written, which bounds the memory that reports take.
 const BATCH: usize = 512;
@@ -28,16 +30,19 @@ const LONG_WORK_FILES: usize = 5_000;
 /// The arguments of `xmlproof validate`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The documents. Without any, the schema alone is checked
-    #[arg(value_name = "XML", required_unless_present = "schema")]
+    /// The documents, or folders of them. Without any: the schema alone, or all that xmlproof.toml names
+    #[arg(value_name = "XML")]
     documents: Vec<PathBuf>,
     #[command(flatten)]
     schema: SchemaArgs,
-    /// Also use the local files that xsi:schemaLocation names, for namespaces that --schema does not cover
+    /// Also use the local files that a document names in xsi:schemaLocation or <?xml-model?>, for namespaces that --schema does not cover
     #[arg(long)]
     follow_hints: bool,
+    /// Check the payloads in a root that the schema does not declare, as is always done in a SOAP envelope
+    #[arg(long)]
+    payload: bool,
     /// Check syntax alone
-    #[arg(long, conflicts_with_all = ["schema", "follow_hints"])]
+    #[arg(long, conflicts_with_all = ["schema", "follow_hints", "payload"])]
     well_formed: bool,
     /// How many errors to show per document. The rest are counted
     #[arg(long, value_name = "N", default_value_t = limits::DIAGNOSTICS_KEPT)]
@@ -53,83 +58,94 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-/// A document, or the argument that should have named some and why it does not.
-type Subject = Result<Input, (String, io::Error)>;
-
 /// Runs `xmlproof validate`.
 pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
-    let expand = |argument: &PathBuf| match files.inputs(&[argument]) {
-        Ok(inputs) => inputs.into_iter().map(Ok).collect(),
-        Err(error) => vec![Err((argument.display().to_string(), error))],
-    };
-    let subjects: Vec<Subject> = args.documents.iter().flat_map(expand).collect();
-    let entries = args.schema.entries(files);
+    // Freeing a large schema takes longer than validating a small document, and the process is about to end.
+    let mut schemas = ManuallyDrop::new(args.schema.open(files)?);
+    let settings = &mut schemas.settings;
+    (settings.follow_hints, settings.payload, settings.max_errors) = (args.follow_hints, args.payload, args.max_errors);
+    settings.fallback = if args.well_formed { Fallback::Syntax } else { Fallback::Hints };
+    let run = Run { documents: documents(&args, &schemas, files)?, args: &args, schemas: &schemas, files };
     let verdict = if let Some(path) = &args.output {
         // Which files are inputs, and so must not be replaced, is known only once every hint has been followed.
         let mut report = Vec::new();
-        let verdict = validate(&args, &subjects, &entries, &mut report, false)?;
+        let verdict = run.write(&mut report, false)?;
         files.write(Some(path), report).and(Ok(verdict))
     } else {
         let mut output = files.output(None)?;
         let in_colour = report::wants_colour(output.is_terminal());
-        let verdict = validate(&args, &subjects, &entries, &mut output, in_colour)?;
+        let verdict = run.write(&mut output, in_colour)?;
         output.commit().and(Ok(verdict))
     };
     Ok(verdict?.into())
 }
 
-fn validate(
-    args: &Args,
-    subjects: &[Subject],
-    entries: &Entries,
-    output: &mut dyn Write,
-    in_colour: bool,
-) -> io::Result<Verdict> {
-    let style = Style { format: args.output_format, in_colour, is_quiet: args.quiet };
-    let (mut printer, compilation) = (Printer::new(output, style), entries.compile());
-    if let Some(compilation) = &compilation {
-        printer.schema(entries.names().join(", "), SchemaReport::from(compilation), &entries.held())?;
+/// Those that the arguments name, or else the project file.
+fn documents(args: &Args, schemas: &Schemas, files: &Files) -> Result<Vec<Named>, Failure> {
+    if !args.documents.is_empty() || !schemas.settings.schemas.is_empty() {
+        return Ok(files.named(&args.documents, Folder::Documents));
     }
-    // Freeing a large schema takes longer than validating a small document, and the process is about to end.
-    let compilation = ManuallyDrop::new(compilation);
-    let rules = match compilation.as_ref().map(|compilation| compilation.schema.clone()) {
-        _ if args.well_formed => Rules::Syntax,
-        Some(None) => Rules::Unusable,
-        Some(Some(schema)) if !args.follow_hints => Rules::Schema(schema),
-        given => Rules::Hinted(entries.with_hints(given.flatten())),
-    };
-    let progress = progress_bar(subjects);
-    let checker = Checker {
-        rules,
-        options: ValidateOptions { max_errors: args.max_errors, ..Default::default() },
-        progress: &progress,
-    };
-    for batch in subjects.chunks(BATCH) {
-        let check = |subject| outcome(subject, &checker, style);
-        // Starting threads would take longer than one small document does.
-        let outcomes: Vec<_> =
-            if let [only] = batch { vec![check(only)] } else { batch.par_iter().map(check).collect() };
-        progress.suspend(|| {
-            outcomes.into_iter().try_for_each(|(document, lines)| printer.document(document, &lines))?;
-            printer.flush()
-        })?;
+    match schemas.project.as_ref().map(Project::documents) {
+        Some(patterns) if !patterns.is_empty() => Ok(files.named(&patterns, Folder::Documents)),
+        Some(_) => Err(Failure::new("xmlproof.toml has no [[check]], so name a document or a schema (--schema)")),
+        None => Err(Failure::new("name a document or a schema (--schema), or list them in xmlproof.toml")),
     }
-    progress.finish_and_clear();
-    printer.finish()
 }
 
-fn outcome(subject: &Subject, checker: &Checker, style: Style) -> (DocumentReport, String) {
-    let worded = |document, held: &[_]| {
-        let lines = style.document(&document, held);
-        (document, lines)
-    };
-    match subject {
-        Ok(input) => {
-            let mut head = Head::of(input);
-            let document = checker.check(input, &mut head).unwrap_or_else(|error| unreadable(input.name(), &error));
-            worded(document, head.held().as_slice())
+struct Run<'a> {
+    args: &'a Args,
+    files: &'a Files,
+    schemas: &'a Schemas<'a>,
+    documents: Vec<Named>,
+}
+
+/// What became of one document.
+struct Outcome {
+    report: DocumentReport,
+    /// What to print for it at once.
+    lines: String,
+    /// The schema that the project file gave it.
+    project_schema: Option<Arc<Compiled>>,
+}
+
+impl Run<'_> {
+    fn write(&self, output: &mut dyn Write, in_colour: bool) -> io::Result<Verdict> {
+        let (format, is_quiet) = (self.args.output_format, self.args.quiet);
+        let style = Style { format, in_colour, is_quiet, given_schemas: &self.schemas.settings.schemas };
+        let (mut printer, progress) = (Printer::new(output, style), progress_bar(&self.documents));
+        if let Some(compiled) = self.schemas.compile() {
+            printer.given_schema(&compiled, &self.schemas.held())?;
         }
-        Err((argument, error)) => worded(unreadable(argument, error), &[]),
+        for batch in self.documents.chunks(BATCH) {
+            let check = |document| self.check(document, style, &progress);
+            // Starting threads would take longer than one small document does.
+            let outcomes: Vec<_> =
+                if let [only] = batch { vec![check(only)] } else { batch.par_iter().map(check).collect() };
+            progress.suspend(|| {
+                for Outcome { report, lines, project_schema } in outcomes {
+                    project_schema.map_or(Ok(()), |compiled| printer.project_schema(&compiled))?;
+                    printer.document(report, &lines)?;
+                }
+                printer.flush()
+            })?;
+        }
+        progress.finish_and_clear();
+        printer.finish(self.files.skipped())
+    }
+
+    fn check(&self, named: &Named, style: Style, progress: &ProgressBar) -> Outcome {
+        let input = match named {
+            Ok(input) => input,
+            Err((argument, error)) => {
+                let report = unreadable(argument, error);
+                return Outcome { lines: style.document(&report, &[]), report, project_schema: None };
+            }
+        };
+        let (workspace, settings) = (self.schemas.workspace(), self.schemas.settings_for(input));
+        let mut document = InputDocument::new(input, settings.depends_on_document(), progress);
+        let report = workspace.check(&mut document, &settings).unwrap_or_else(|error| unreadable(input.name(), &error));
+        let project_schema = self.schemas.settings.schemas.is_empty().then(|| workspace.compile(&settings)).flatten();
+        Outcome { lines: style.document(&report, document.head.held().as_slice()), report, project_schema }
     }
 }
 
@@ -138,13 +154,13 @@ fn unreadable(file: &str, error: &io::Error) -> DocumentReport {
 }
 
 /// A bar on standard error, which shows only on a terminal and only for long work.
-fn progress_bar(subjects: &[Subject]) -> ProgressBar {
+fn progress_bar(documents: &[Named]) -> ProgressBar {
     if !io::stderr().is_terminal() {
         return ProgressBar::hidden();
     }
     let size = |input: &Input| Some(input.path()?.metadata().ok()?.len());
-    let bytes = subjects.iter().flatten().filter_map(size).sum();
-    if bytes < LONG_WORK_BYTES && subjects.len() < LONG_WORK_FILES {
+    let bytes = documents.iter().flatten().filter_map(size).sum();
+    if bytes < LONG_WORK_BYTES && documents.len() < LONG_WORK_FILES {
         return ProgressBar::hidden();
     }
     let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left");

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use xmlproof::Diagnostic;
 use xmlproof::diagnostics::wording::count;
 use xmlproof::validate::{DocumentReport, Report, SchemaReport, Verdict};
+use xmlproof::workspace::Compiled;
 
 use crate::report::{self, ci, inert};
 
@@ -24,25 +25,35 @@ pub enum Format {
 
 /// How lines are written. It is apart from the [`Printer`] so that each thread can word its own documents.
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct Style<'a> {
     pub format: Format,
     pub in_colour: bool,
     pub is_quiet: bool,
+    /// The schema files that the first line names, and the others therefore need not.
+    pub given_schemas: &'a [String],
 }
 
-impl Style {
+impl Style<'_> {
     /// What to print at once for a document. `held` is as for [`report::render`].
     pub fn document(self, document: &DocumentReport, held: &[(&str, &[u8])]) -> String {
         let omitted = match document.omitted_errors() {
             0 => String::new(),
             omitted => format!(" ({omitted} not shown; see --max-errors)"),
         };
-        let verdict = match document.verdict {
-            Verdict::Valid => "valid".into(),
-            Verdict::Invalid => format!("invalid, {}{omitted}", count(document.error_count, "error")),
-            Verdict::CouldNotCheck => "could not check".into(),
+        let against = match &document.schemas[..] {
+            [] => String::new(),
+            given if given == self.given_schemas && !self.is_quiet => String::new(),
+            own => format!(" against {}", own.join(", ")),
         };
-        self.lines(&document.file, &verdict, document.valid, &document.diagnostics, held)
+        let remark = document.unchecked_remark();
+        let verdict = match document.verdict {
+            Verdict::Valid if document.schemas.is_empty() => "well-formed".into(),
+            Verdict::Valid => format!("valid{against}"),
+            Verdict::Invalid => format!("invalid{against}, {}{omitted}", count(document.error_count, "error")),
+            Verdict::CouldNotCheck => format!("could not check{against}"),
+        };
+        let verdict = remark.iter().fold(verdict, |verdict, remark| format!("{verdict}; {remark}"));
+        self.lines(&document.file, &verdict, document.valid && remark.is_none(), &document.diagnostics, held)
     }
 
     fn lines(
@@ -61,7 +72,7 @@ impl Style {
         if !(is_fine && self.is_quiet) {
             // In a workflow's log, a line that started with a file's name could pass for a command.
             let lead = if self.format == Format::Github { "xmlproof: " } else { "" };
-            lines += &format!("{lead}{}: {verdict}\n", inert(file).replace('\n', " "));
+            lines += &(inert(&format!("{lead}{file}: {verdict}")).replace('\n', " ") + "\n");
         }
         lines
     }
@@ -69,31 +80,54 @@ impl Style {
 
 pub struct Printer<'a> {
     output: &'a mut dyn Write,
-    style: Style,
+    style: Style<'a>,
     /// What the formats that are written at the end need.
     report: Report,
-    schema_name: String,
     verdicts: Vec<Verdict>,
+    /// How many valid documents have a part that was not checked.
+    partly_checked: usize,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(output: &'a mut dyn Write, style: Style) -> Self {
-        Self { output, style, report: Report::default(), schema_name: String::new(), verdicts: Vec::new() }
+    pub fn new(output: &'a mut dyn Write, style: Style<'a>) -> Self {
+        Self { output, style, report: Report::default(), verdicts: Vec::new(), partly_checked: 0 }
     }
 
-    pub fn schema(&mut self, name: String, schema: SchemaReport, held: &[(&str, &[u8])]) -> io::Result<()> {
+    /// Adds the schema that the arguments name.
+    pub fn given_schema(&mut self, compiled: &Compiled, held: &[(&str, &[u8])]) -> io::Result<()> {
+        self.report.schema = Some(self.schema(compiled, held)?);
+        Ok(())
+    }
+
+    /// Adds a schema that the project file names, unless an earlier document had it too.
+    pub fn project_schema(&mut self, compiled: &Compiled) -> io::Result<()> {
+        let version = compiled.compilation.version.name();
+        if !self
+            .report
+            .project_schemas
+            .iter()
+            .any(|known| known.entries == compiled.entries && known.xsd_version == version)
+        {
+            let schema = self.schema(compiled, &[])?;
+            self.report.project_schemas.push(schema);
+        }
+        Ok(())
+    }
+
+    fn schema(&mut self, compiled: &Compiled, held: &[(&str, &[u8])]) -> io::Result<SchemaReport> {
+        let (name, schema) = (compiled.entries.join(", "), SchemaReport::from(compiled));
         let errors = schema.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
         let verdict =
             if schema.valid { "valid schema".into() } else { format!("unusable schema, {}", count(errors, "error")) };
         let verdict = format!("{verdict} (XSD {})", schema.xsd_version);
         self.output.write_all(self.style.lines(&name, &verdict, schema.valid, &schema.diagnostics, held).as_bytes())?;
-        (self.report.schema, self.schema_name) = (Some(schema), name);
-        Ok(())
+        Ok(schema)
     }
 
     /// Adds a document, with the lines that [`Style::document`] gave for it.
     pub fn document(&mut self, document: DocumentReport, lines: &str) -> io::Result<()> {
         self.verdicts.push(document.verdict);
+        self.partly_checked += usize::from(document.valid && document.unchecked_count > 0);
         if !matches!(self.style.format, Format::Text | Format::Github) {
             self.report.documents.push(document);
         }
@@ -105,13 +139,11 @@ impl<'a> Printer<'a> {
     }
 
     /// Ends the output, and returns the worst verdict.
-    pub fn finish(mut self) -> io::Result<Verdict> {
-        let schema_verdict = self
-            .report
-            .schema
-            .as_ref()
-            .map(|schema| if schema.valid { Verdict::Valid } else { Verdict::CouldNotCheck });
-        let worst = self.verdicts.iter().copied().chain(schema_verdict).max().unwrap_or(Verdict::Valid);
+    pub fn finish(mut self, skipped: Vec<String>) -> io::Result<Verdict> {
+        self.report.skipped = skipped;
+        let broken = self.report.schema.iter().chain(&self.report.project_schemas).find(|schema| !schema.valid);
+        let worst =
+            self.verdicts.iter().copied().chain(broken.map(|_| Verdict::CouldNotCheck)).max().unwrap_or(Verdict::Valid);
         let end = match self.style.format {
             Format::Text | Format::Github => self.totals(),
             Format::Json => serde_json::to_string_pretty(&self.report)? + "\n",
@@ -123,8 +155,12 @@ impl<'a> Printer<'a> {
     }
 
     fn totals(&self) -> String {
+        let valid = match self.partly_checked {
+            0 => "valid".into(),
+            partly => format!("valid ({partly} with parts that were not checked)"),
+        };
         let kinds = [
-            (Verdict::Valid, "valid"),
+            (Verdict::Valid, valid.as_str()),
             (Verdict::Invalid, "invalid"),
             (Verdict::CouldNotCheck, "could not be checked"),
         ];
@@ -141,13 +177,14 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The schema and the documents as one list of files.
+    /// The schemas and the documents as one list of files.
     fn take_cases(&mut self) -> Vec<DocumentReport> {
-        let Report { schema, documents } = std::mem::take(&mut self.report);
-        let schema = schema.map(|SchemaReport { valid, diagnostics, .. }| {
-            let case = DocumentReport::unchecked(&self.schema_name, diagnostics);
-            if valid { DocumentReport { valid, verdict: Verdict::Valid, ..case } } else { case }
-        });
-        schema.into_iter().chain(documents).collect()
+        let Report { schema, project_schemas, documents, .. } = std::mem::take(&mut self.report);
+        let schemas =
+            schema.into_iter().chain(project_schemas).map(|SchemaReport { valid, entries, diagnostics, .. }| {
+                let case = DocumentReport::unchecked(entries.join(", "), diagnostics);
+                if valid { DocumentReport { valid, verdict: Verdict::Valid, ..case } } else { case }
+            });
+        schemas.chain(documents).collect()
     }
 }

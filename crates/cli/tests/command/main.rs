@@ -1,6 +1,7 @@
 //! The command, run as users run it.
 
 #[cfg(unix)]
+mod arrival;
 mod confinement;
 mod contract;
 mod convert;
@@ -11,8 +12,10 @@ mod generate;
 mod manual;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod project;
 mod route;
 mod sandbox;
 mod saved;
+mod schema_files;
 mod usage;
 mod validate;

@@ -5,6 +5,7 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub fn repository() -> PathBuf {
@@ -100,10 +101,33 @@ impl Run {
         self
     }
 
+    /// Requires `text` on standard output.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "{text:?} is not in:\n{}", self.stdout);
+        self
+    }
+
     /// Requires `text` on standard error.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
         self
     }
+}
+
+pub fn parsed(run: Run) -> Value {
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+/// The verdict on the first document, and the codes of its diagnostics.
+pub fn outcome(run: Run) -> String {
+    let document = &parsed(run)["documents"][0];
+    let codes = document["diagnostics"].as_array().unwrap().iter().map(|diagnostic| &diagnostic["code"]);
+    [&document["verdict"]].into_iter().chain(codes).map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// A schema document. `rest` is what follows the `xs:schema` in its start tag.
+pub fn xsd(rest: &str) -> String {
+    format!("<xs:schema xmlns:xs='http://www.w3.org/2001/XMLSchema' {rest}</xs:schema>")
 }

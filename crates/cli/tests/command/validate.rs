@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, outcome, parsed};
 
 const COUNT: &str = r#"<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
   <xs:element name="count" type="xs:int"/>
@@ -20,17 +20,6 @@ const XSI: &str = r#"xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance""#;
 
 fn sandbox() -> Sandbox {
     Sandbox::with(&[("count.xsd", COUNT), ("good.xml", "<count>1</count>"), ("bad.xml", "<count>é</count>")])
-}
-
-fn parsed(run: Run) -> Value {
-    serde_json::from_str(&run.stdout).unwrap()
-}
-
-/// The verdict on the first document, and the codes of its diagnostics.
-fn outcome(run: Run) -> String {
-    let document = &parsed(run)["documents"][0];
-    let codes = document["diagnostics"].as_array().unwrap().iter().map(|diagnostic| &diagnostic["code"]);
-    [&document["verdict"]].into_iter().chain(codes).map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 /// Each folder has a schema, a document, and the verdict, error lines and words that the report must have.

@@ -60,7 +60,7 @@ pub fn import(schema: &Compilation, options: &ImportOptions) -> Result<Imported,
     let (schemas, losses) = tree::expand(&types, &roots, options.max_properties);
     let name = match roots[..] {
         [only] => components.names.local(components[only].name),
-        _ => components.sources.files.first().map_or("", |entry| stem(&entry.path)),
+        _ => components.sources.main_file().map_or("", |entry| stem(&entry.path)),
     };
     let contract = Node::map([
         ("version", "1.0.0".into()),

@@ -7,7 +7,7 @@ use crate::codes::IMPORT_NO_ROOT;
 
 /// The element called `name`, or else those that stand inside nothing but themselves.
 pub(super) fn choose(components: &Components, name: Option<&str>) -> Result<Vec<ElementId>, Box<Diagnostic>> {
-    let entry = components.sources.files.first().map(|file| Location::new(file.path.clone(), Range::default()));
+    let entry = components.sources.main_file().map(|file| Location::new(file.path.clone(), Range::default()));
     let entry = entry.unwrap_or_default();
     if let Some(name) = name.filter(|_| components.global_elements().next().is_some()) {
         return Ok(vec![components.root_named(name, IMPORT_NO_ROOT, &entry)?]);

@@ -1,6 +1,4 @@
-export interface ImportOptions {
-  /** The path of the schema to import, if the files hold several. */
-  entry?: string;
+export interface ImportOptions extends SchemaOptions {
   /** The only global element to make a schema of. */
   root?: string;
   id?: string;

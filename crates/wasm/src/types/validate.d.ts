@@ -4,6 +4,8 @@ export type SchemaFiles = Record<string, Input> | Map<string, Input> | Input;
 export interface SchemaOptions {
   /** The files to start from. The default is every file that no other includes, redefines or overrides. */
   entry?: string | string[];
+  /** Those of the files that are OASIS XML catalogs. */
+  catalog?: string | string[];
   /** `auto`, the default, reads a schema as 1.0, or as 1.1 when it needs that. A version is strict. */
   xsdVersion?: "auto" | "1.0" | "1.1";
 }
@@ -13,19 +15,29 @@ export interface ValidateOptions {
   file?: string;
   /** How many errors to keep; the rest are counted. The default is 1,000. */
   maxErrors?: number;
+  /** Checks the payloads in a root that the schema does not declare, as is always done in a SOAP envelope. */
+  payload?: boolean;
 }
 
 export interface SchemaReport {
   valid: boolean;
   xsdVersion: "1.0" | "1.1";
+  /** The files that it was compiled from. */
+  entries: string[];
+  /** Every file that is a part of it. */
+  files: string[];
   diagnostics: Diagnostic[];
 }
 
 export interface DocumentReport {
   file: string;
   valid: boolean;
-  /** `could-not-check` means that a limit was reached, or that part of the document is in an external entity. */
+  /** `could-not-check` means that an error prevented a check, as when a limit is reached or the file is a PDF. */
   verdict: "valid" | "invalid" | "could-not-check";
+  /** The entry files of the schema that it was checked against. Empty if none ran. */
+  schemas: string[];
+  /** How many of its warnings are about a part of it that was not checked. */
+  uncheckedCount: number;
   /** All errors, also those beyond `maxErrors`. */
   errorCount: number;
   diagnostics: Diagnostic[];

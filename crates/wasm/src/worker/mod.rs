@@ -26,7 +26,7 @@ const HANDLERS: &[Handler] = &[
     Handler::of::<rows::Route>(),
     Handler::of::<rows::List>(),
     Handler::of::<rows::Inspect>(),
-    Handler::of::<validate::FindEntry>(),
+    Handler::of::<validate::FindSchemaArguments>(),
     Handler::of::<validate::Check>(),
     Handler::of::<validate::CheckStream>(),
     Handler::of::<validate::Survey>(),

@@ -98,7 +98,7 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
             Err(error) => (Err(Obstacle::Unreadable), vec![*error]),
         },
     };
-    let entry = compiled.map(|compiled| compiled.entry.clone());
+    let entry = compiled.map(|compiled| compiled.entries[0].clone());
     Routing { fields: fields.names().map(Into::into).collect(), field, entry, routed, diagnostics }
 }
 

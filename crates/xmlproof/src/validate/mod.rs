@@ -13,13 +13,10 @@
 //! ```
 
 mod excerpts;
-mod hints;
-mod report;
 
 pub use excerpts::{Excerpt, excerpts};
-pub use hints::{HintReader, HintedSchemas};
-pub use report::{DocumentReport, Report, SchemaReport};
 pub use xmlproof_diagnostics::{FlatDiagnostic, Verdict, serialize_flat};
+pub use xmlproof_workspace::{DocumentReport, Report, SchemaReport};
 pub use xmlproof_xsd::{
     Compilation, CompileOptions, Files, Resolver, Schema, ValidateOptions, Validator, Version, codes as xsd_codes,
     resolve_location,
@@ -27,8 +24,7 @@ pub use xmlproof_xsd::{
 
 /// The reasons for which a document has no schema to be checked against.
 pub mod codes {
-    xmlproof_diagnostics::codes! {
-        NO_SCHEMA = "no-schema" (prevents_check): "No schema was given and the document names none, so it could not be checked.",
-        UNUSABLE_HINT = "unusable-hint": "An `xsi:schemaLocation` names a URL, a missing file or a file that is no schema. An error if it is the root's only schema.",
-    }
+    pub use xmlproof_workspace::codes::{
+        AMBIGUOUS_SCHEMA, INVALID_CATALOG, INVALID_PROJECT_FILE, NO_SCHEMA, UNUSABLE_HINT,
+    };
 }

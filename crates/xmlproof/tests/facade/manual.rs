@@ -21,7 +21,7 @@ fn assert_page_ends_with(page: &str, generated: &str) {
 #[test]
 fn every_code_is_listed_once() {
     let areas: [(&str, &[&[Code]]); 8] = [
-        ("Any input", &[xmlproof_diagnostics::CODES, xmlproof::validate::codes::CODES]),
+        ("Any input", &[xmlproof_diagnostics::CODES, xmlproof_workspace::codes::CODES]),
         ("XML syntax", &[xmlproof::xml::codes::CODES]),
         ("Schemas and documents", &[xmlproof_xsd::codes::CODES]),
         ("Values and facets", &[xmlproof_datatypes::codes::CODES]),

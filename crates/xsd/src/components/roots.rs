@@ -12,8 +12,8 @@ use super::{Components, ElementId, Term, TypeGraph};
 const WEIGHED: usize = 64;
 
 impl Components {
-    /// Every element that a valid document can start with, in the order written: those of the main namespace, which
-    /// is the first entry file's, and then the others.
+    /// Every element that a valid document can start with, in the order written: those in the namespace of a main
+    /// file, and then the others.
     pub fn possible_roots(&self) -> Vec<ElementId> {
         let concrete = self.global_elements().filter(|&element| !self[element].is_abstract);
         let (mut own, imported): (Vec<_>, Vec<_>) = concrete.partition(|&element| self.is_in_main_namespace(element));
@@ -53,10 +53,11 @@ impl Components {
         roots
     }
 
-    /// Those of [`Self::outermost_roots`] that the first entry file declares, if it declares any. The one that can
+    /// Those of [`Self::outermost_roots`] that a main file declares, if any does. The one that can
     /// hold the most different elements comes first.
     pub fn likely_roots(&self) -> Vec<ElementId> {
-        let (mut roots, is_in_entry) = (self.outermost_roots(), |root: &ElementId| self[*root].origin.file == 0);
+        let (mut roots, is_in_entry) =
+            (self.outermost_roots(), |root: &ElementId| self.sources.files[self[*root].origin.file as usize].is_main);
         if roots.iter().any(is_in_entry) {
             roots.retain(is_in_entry);
         }
@@ -98,6 +99,6 @@ impl Components {
     }
 
     fn is_in_main_namespace(&self, element: ElementId) -> bool {
-        self.target_namespaces.first() == Some(&self.names.namespace(self[element].name))
+        self.sources.main_namespaces.contains(&self.names.namespace(self[element].name))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::{Location, Locator, Position, Span};
 
-use super::XSD_NAMESPACE;
+use super::{NamespaceId, XSD_NAMESPACE};
 
 /// Lines are counted from the nearest of positions this many bytes apart.
 const LANDMARK_SPACING: usize = 2048;
@@ -97,9 +97,16 @@ fn without_indentation(text: &str) -> String {
 pub struct Sources {
     /// Every file that was read, the first entry file first.
     pub files: Vec<SourceFile>,
+    /// The target namespaces of the main files.
+    pub main_namespaces: HashSet<NamespaceId>,
 }
 
 impl Sources {
+    /// The file to name the schema after.
+    pub fn main_file(&self) -> Option<&SourceFile> {
+        self.files.iter().filter(|file| file.is_main).min_by_key(|file| &file.path)
+    }
+
     /// The file, lines and columns of `origin`.
     pub fn location(&self, origin: Origin) -> Location {
         let file = &self.files[origin.file as usize];

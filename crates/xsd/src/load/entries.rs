@@ -47,6 +47,7 @@ impl Loaded {
         let has_free = entries.documents.iter().any(is_free);
         for &document in entries.documents.iter().filter(|entry| !has_free || is_free(entry)).flatten() {
             sources.files[tree.node(documents[document].root).origin().file as usize].is_main = true;
+            sources.main_namespaces.insert(documents[document].namespace);
         }
     }
 }
