@@ -8,10 +8,10 @@ site-package: site
 	mkdir -p release
 	tar -czf release/site.tar.gz -C dist .
 
-test-page: site-package browser
+test-page: site-package command browser
 	npx playwright test --project chromium
 
-test-firefox: site-package firefox ## Runs the page's tests in Firefox
+test-firefox: site-package command firefox ## Runs the page's tests in Firefox
 	npx playwright test --project firefox
 
 test-firefox-quick: site-package

@@ -1,9 +1,11 @@
 //! The root component.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use crate::browser::{matches_media, preference, set_preference};
-use crate::hooks::{Notice, Store, use_library, use_new_store};
+use crate::hooks::{Notice, Store, use_new_store, use_switcher};
 use crate::shell::{Banners, Intake, Masthead, Sidebar, Toast};
 use crate::state::Tab;
 use crate::tabs::{ContractTab, ConvertTab, RowsTab, ValidateTab};
@@ -13,20 +15,15 @@ const SIDEBAR: &str = "sidebar";
 /// The whole page.
 #[component]
 pub fn App() -> Html {
-    let notice = use_state(|| None::<Notice>);
+    let notice = use_state(|| None::<(Rc<str>, Notice)>);
     let set_notice = notice.setter();
     let on_notice = Callback::from(move |notice| set_notice.set(notice));
     let store = use_new_store(on_notice.reform(Some));
-    let library = use_library(&store);
+    let switcher = use_switcher(&store);
 
     // An offer such as Undo is about one workspace, and would overwrite the files of the next.
-    let offers_action = notice.as_ref().is_some_and(|notice| notice.action.is_some() && !notice.failed);
-    let dismiss = on_notice.clone();
-    use_effect_with(store.id.clone(), move |_| {
-        if offers_action {
-            dismiss.emit(None);
-        }
-    });
+    let is_in_place = |(id, notice): &&(Rc<str>, Notice)| *id == store.id || notice.action.is_none() || notice.failed;
+    let shown = notice.as_ref().filter(is_in_place).map(|(_, notice)| notice.clone());
 
     let sidebar = use_state(|| matches_media("(width >= 1000px)") && preference(SIDEBAR).as_deref() != Some("false"));
     let (sidebar_open, tab, id) = (*sidebar, store.view.tab, store.id.clone());
@@ -38,11 +35,11 @@ pub fn App() -> Html {
     html! {
         <ContextProvider<Store> context={store}>
             if !id.is_empty() {
-                <Masthead library={library.clone()} {sidebar_open} {toggle_sidebar} />
-                <Banners library={library.clone()} />
+                <Masthead switcher={switcher.clone()} {sidebar_open} {toggle_sidebar} />
+                <Banners switcher={switcher.clone()} />
                 <div class="workbench">
                     if sidebar_open {
-                        <Sidebar key={&*id} library={library.clone()} />
+                        <Sidebar key={&*id} switcher={switcher.clone()} />
                     }
                     <main>
                         <div key={&*id} class="tab-panel" id="tab-panel" role="tabpanel" aria-labelledby={tab.label()}>
@@ -50,9 +47,9 @@ pub fn App() -> Html {
                         </div>
                     </main>
                 </div>
-                <Intake {library} />
+                <Intake {switcher} />
             }
-            <Toast notice={(*notice).clone()} on_dismiss={on_notice.reform(|()| None)} />
+            <Toast notice={shown} on_dismiss={on_notice.reform(|()| None)} />
         </ContextProvider<Store>>
     }
 }

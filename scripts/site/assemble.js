@@ -39,7 +39,8 @@ await build({
   bundle: true,
   splitting: true,
   format: "esm",
-  target: "es2022",
+  // The oldest browsers that docs/page.md names.
+  target: ["chrome111", "firefox121", "safari16.4"],
   minify: profile === "release",
   alias: { "#generated/page": join(site, "page.js"), "#generated/engine": join(engine, "xmlproof.js") },
   define: { DUCKDB_FOLDER: JSON.stringify(`../${duckdb}/`) },

@@ -81,7 +81,7 @@ pub fn Diagram() -> Html {
                 <Button label="Collapse" onclick={act.reform(|()| Action::Collapse)} disabled={view == OutlineView::default()} />
             </div>
             if outline.roots.is_empty() {
-                <Empty>{ "No global element or type to show." }</Empty>
+                <Empty>{ "No element or type to show." }</Empty>
             } else {
                 <div class="diagram-canvas" role="group" aria-label="Schema diagram" ref={canvas}>
                     { branches(&outline.roots, view.selected.as_deref(), &act) }

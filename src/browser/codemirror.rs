@@ -37,6 +37,10 @@ extern "C" {
     #[wasm_bindgen(method, js_class = "Editor")]
     pub fn reveal(this: &CodeMirror, from: usize, to: usize);
 
+    /// Takes the focus.
+    #[wasm_bindgen(method, js_class = "Editor")]
+    pub fn focus(this: &CodeMirror);
+
     /// Removes the editor, and keeps its document's history.
     #[wasm_bindgen(method, js_class = "Editor")]
     pub fn destroy(this: &CodeMirror);

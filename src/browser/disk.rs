@@ -1,6 +1,6 @@
 //! Files on the user's disk, by way of `www/glue/disk.ts`.
 
-use js_sys::{Array, Promise};
+use js_sys::{Array, Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DataTransfer, HtmlElement, HtmlInputElement};
@@ -72,23 +72,23 @@ impl Incoming {
         Self(glue::dropped(transfer, to_js(&LIMITS)))
     }
 
-    /// The files, not yet read: what kind each is stays a guess until then.
-    pub async fn files(self) -> Result<Files, String> {
-        let mut files = Files::default();
-        for Entry(path, blob) in settle::<Vec<Entry>>(self.0).await? {
+    /// The files, not yet read: what kind each is stays a guess until then. Also the paths that were passed over.
+    pub async fn files(self) -> Result<(Files, Vec<String>), String> {
+        let (mut files, (entries, skipped)) = (Files::default(), settle::<(Vec<Entry>, _)>(self.0).await?);
+        for Entry(path, blob) in entries {
             let Some(path) = clean_path(&path) else { continue };
             if files.get(&path).is_some() {
                 return Err(format!("two files have the path `{path}`"));
             }
-            files.insert(&path, File { kind: Kind::Document, content: Content::Blob(blob), crlf: false });
+            files.insert(&path, File::opaque(Kind::Document, Content::Blob(blob)));
         }
-        Ok(files)
+        Ok((files, skipped))
     }
 }
 
 /// Saves the file at `path` to the user's disk.
 pub fn download_file(path: &str, file: &File) {
-    super::download_blob(file_name(path), content(file).unchecked_ref());
+    super::download_blob(file_name(path), &blob(file));
 }
 
 /// Saves `files` to the user's disk as `name.zip`.
@@ -96,17 +96,18 @@ pub async fn download_zip(name: &str, files: &Files) -> Result<(), String> {
     if files.iter().map(|(_, file)| file.size()).sum::<u64>() > FILE_SET_BYTES as u64 {
         return Err(format!("the files are larger than the limit of {} MB", FILE_SET_BYTES / 1_000_000));
     }
-    let entries = files.iter().map(|(path, file)| Array::of2(&path.into(), &content(file)));
+    let entries = files.iter().map(|(path, file)| Array::of2(&path.into(), &blob(file)));
     for Entry(_, zip) in settle::<Vec<Entry>>(glue::zip(entries.collect())).await? {
         super::download_blob(&format!("{name}.zip"), &zip);
     }
     Ok(())
 }
 
-/// A string or a blob, which the glue treats alike.
-fn content(file: &File) -> JsValue {
-    match &file.content {
-        Content::Text(_) => file.text_for_disk().into(),
-        Content::Blob(blob) => blob.into(),
+/// The bytes of `file`.
+pub fn blob(file: &File) -> Blob {
+    if let Content::Blob(blob) = &file.content {
+        return blob.clone();
     }
+    let bytes = Uint8Array::from(&*file.bytes().unwrap_or_default());
+    Blob::new_with_u8_array_sequence(&Array::of1(&bytes)).expect("bytes make a blob")
 }

@@ -12,10 +12,11 @@ mod glue {
     #[wasm_bindgen(raw_module = "#glue/storage.ts")]
     extern "C" {
         pub fn save(change: JsValue) -> Promise;
+        pub fn flush() -> Promise;
         pub fn load(id: &str) -> Promise;
         pub fn list() -> Promise;
         pub fn remove(id: &str) -> Promise;
-        pub fn watch(on_change: JsValue, on_remove: JsValue);
+        pub fn watch(on_change: JsValue, on_remove: JsValue, on_written: JsValue);
     }
 }
 
@@ -24,26 +25,37 @@ pub fn save(change: &Stored) -> impl Future<Output = Result<(), String>> + use<>
     settle(glue::save(to_js(change)))
 }
 
+/// Writes what earlier writes could not. The future ends when everything is stored.
+pub fn flush() -> impl Future<Output = Result<(), String>> + use<> {
+    settle(glue::flush())
+}
+
 /// The workspace saved under `id`.
 pub async fn load(id: &str) -> Result<Option<Stored>, String> {
     settle(glue::load(id)).await
 }
 
 /// Every saved workspace, the latest first.
-pub async fn list() -> Result<Vec<Head>, String> {
-    settle(glue::list()).await
+pub async fn list() -> Vec<Head> {
+    settle(glue::list()).await.unwrap_or_default()
 }
 
-/// Deletes the workspace saved under `id`.
+/// Deletes the workspace saved under `id`, for good.
 pub async fn remove(id: &str) -> Result<(), String> {
     settle(glue::remove(id)).await
 }
 
-/// Hears of each change that another browser tab saves, and of the id of each workspace that one deletes.
-pub fn watch(on_change: impl Fn(Stored) + 'static, on_remove: impl Fn(String) + 'static) {
+/// Hears of each change that another browser tab saves, of the id of each workspace that one deletes for good, and
+/// of how each of their writes ends: with why it failed, if it did.
+pub fn watch(
+    on_change: impl Fn(Stored) + 'static,
+    on_remove: impl Fn(String) + 'static,
+    on_written: impl Fn(Option<String>) + 'static,
+) {
     let on_change = move |change| from_js(change).into_iter().for_each(&on_change);
     glue::watch(
         Closure::<dyn Fn(JsValue)>::new(on_change).into_js_value(),
         Closure::<dyn Fn(String)>::new(on_remove).into_js_value(),
+        Closure::<dyn Fn(Option<String>)>::new(on_written).into_js_value(),
     );
 }

@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
-use super::Icon;
+use super::{Icon, Narrow, single_click};
 use crate::browser;
 use crate::hooks::{Notice, use_store};
 use crate::state::Text;
@@ -35,13 +35,16 @@ pub struct ButtonProps {
     pub title: Option<AttrValue>,
     #[prop_or_default]
     pub disabled: bool,
+    /// Whether clicks in quick succession each count. Otherwise a double click is one.
+    #[prop_or_default]
+    pub repeats: bool,
     #[prop_or_default]
     pub class: Classes,
 }
 
 /// A button.
 #[component]
-pub fn Button(ButtonProps { label, onclick, icon, look, title, disabled, class }: &ButtonProps) -> Html {
+pub fn Button(ButtonProps { label, onclick, icon, look, title, disabled, repeats, class }: &ButtonProps) -> Html {
     let look_class = match look {
         Look::Quiet => "quiet",
         Look::IconOnly => "icon-only",
@@ -49,9 +52,10 @@ pub fn Button(ButtonProps { label, onclick, icon, look, title, disabled, class }
         Look::Primary => "primary",
     };
     let title = title.clone().or_else(|| (*look == Look::IconOnly).then(|| label.clone()));
+    let onclick = if *repeats { onclick.reform(drop) } else { onclick.narrow(single_click) };
     html! {
         <button type="button" class={classes!("button", look_class, class.clone())} {title} disabled={*disabled}
-            onclick={onclick.reform(drop)}>
+            {onclick}>
             { for icon.map(Icon::html) }
             <span class="label">{ label }</span>
         </button>

@@ -1,6 +1,6 @@
 //! Callbacks for events of which only some matter, such as key presses.
 
-use yew::Callback;
+use yew::{Callback, MouseEvent};
 
 /// [`Callback::filter_reform`] in a form that elements accept as a listener.
 pub trait Narrow<T> {
@@ -17,4 +17,9 @@ impl<T: 'static> Narrow<T> for Callback<T> {
             }
         })
     }
+}
+
+/// Passes over the second click of a double click, which would land on whatever the first has put under the pointer.
+pub fn single_click(event: MouseEvent) -> Option<()> {
+    (event.detail() < 2).then_some(())
 }

@@ -21,7 +21,7 @@ pub fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
     let onclick = move |event: MouseEvent| {
         let target: Element = event.target_unchecked_into();
         let closes = target.tag_name() == "DIALOG" || target.closest(".closes").is_ok_and(|found| found.is_some());
-        if let Some(dialog) = clicked.cast::<HtmlDialogElement>().filter(|_| closes) {
+        if let Some(dialog) = clicked.cast::<HtmlDialogElement>().filter(|_| closes && event.detail() < 2) {
             dialog.close();
         }
     };

@@ -49,6 +49,9 @@ pub struct EditorProps {
     /// A range to select.
     #[prop_or_default]
     pub reveal: Option<Reveal>,
+    /// Whether to take the focus, with the cursor where it was.
+    #[prop_or_default]
+    pub takes_focus: bool,
     /// What the undo history is kept under while another text is shown.
     #[prop_or_default]
     pub history: Option<String>,
@@ -146,6 +149,9 @@ impl Mounted {
             let marks = diagnostics.iter().map(|diagnostic| Mark::new(diagnostic, &locator, props.on_action.is_some()));
             self.view.set_marks(&to_js(&marks.collect::<Vec<_>>()));
             shown.underlined = diagnostics.clone();
+        }
+        if props.takes_focus {
+            self.view.focus();
         }
         if let Some(Reveal(place)) =
             props.reveal.as_ref().filter(|_| before.is_none_or(|before| before.reveal != props.reveal))

@@ -6,7 +6,7 @@ use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::Format;
 use yew::prelude::*;
 
-use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pane, ProblemAction};
+use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pane, ProblemAction, long_name};
 use crate::assist;
 use crate::browser::codemirror::history_key;
 use crate::browser::disk::Picker;
@@ -41,9 +41,10 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
         _ => JsValue::UNDEFINED,
     });
     let reveal = store.reveal.clone().filter(|reveal| *reveal.0.file == path);
-    let revealed = store.clone();
-    use_effect_with(reveal.is_some(), move |&done| {
-        revealed.update(|workspace| drop(workspace.reveal.take_if(|_| done)))
+    let takes_focus = store.focus.as_ref() == Some(&path);
+    let served = store.clone();
+    use_effect_with((reveal.is_some(), takes_focus), move |&(revealed, focused)| {
+        served.update(|workspace| drop((workspace.reveal.take_if(|_| revealed), workspace.focus.take_if(|_| focused))));
     });
 
     let formattable = matches!(language, Language::Xml | Language::Json) && (kind != Kind::Rows);
@@ -65,23 +66,18 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
             }
         </>
     };
-    // A keystroke can arrive before the editor has caught up with a change of file, and must not land in the new one.
-    let (id, typed_in) = (store.id.clone(), path.clone());
-    let onchange = store.on(move |workspace, text| {
-        if workspace.id == id {
-            workspace.edit(kind, &typed_in, text);
-        }
-    });
+    let (typed_in, typed_store) = (path.clone(), store.clone());
+    let onchange = Callback::from(move |text| edit(&typed_store, kind, &typed_in, text));
     let acted_on = problems.clone();
     let on_action = store
         .on(move |workspace, (diagnostic, action): (_, ProblemAction)| action.apply(workspace, &acted_on, &diagnostic));
-    let detail = html! { <span class="file-name" title={path.clone()}>{ file_name(&path) }</span> };
+    let detail = html! { <span class="file-name" title={path.clone()}>{ long_name(file_name(&path)) }</span> };
     html! {
         <Pane title={kind.label()} {detail} actions={own_actions}>
             if let Some(text) = text {
                 <div class="editor-frame" {onkeydown}>
                     <Editor label={kind.label()} {language} {text} {reveal} {on_action} assistant={(*assistant).clone()}
-                        {onchange}
+                        {onchange} {takes_focus}
                         diagnostics={problems.in_file(&path, &store.files)}
                         history={history_key(&store, &path)} placeholder={placeholder(kind)} />
                 </div>
@@ -92,12 +88,26 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
     }
 }
 
+fn edit(store: &Store, kind: Kind, path: &str, text: Text) {
+    // A keystroke can arrive before the editor has caught up with a change of workspace, and must not land in the new one.
+    if store.latest().id != store.id {
+        return;
+    }
+    let is_too_large = text.len() > EDITOR_BYTES;
+    if let Some(id) = store.update(|workspace| workspace.edit(kind, path, text)).filter(|_| is_too_large) {
+        store.notify(store.trashed(format!("The earlier text of `{}` is in the trash.", file_name(path)), id));
+    }
+}
+
 async fn format(store: &Store, kind: Kind) {
     let before = store.latest();
     let Some(path) = before.shown(kind) else { return };
     let formatted = store.attempt(&Format(path.to_owned()), "Could not format").await;
     if let Some(text) = formatted.filter(|_| store.latest().files.get(path) == before.files.get(path)) {
-        store.update(|workspace| workspace.set_text(path, text.into()));
+        store.update(|workspace| {
+            workspace.set_text(path, text.into());
+            workspace.focus(path);
+        });
     }
 }
 
@@ -123,7 +133,7 @@ const fn placeholder(kind: Kind) -> &'static str {
 
 fn not_editable(file: &File) -> Html {
     let (bytes, limit) = (file.size(), EDITOR_BYTES / 1_000_000);
-    let streamed = file.text().is_none().then_some(" It is read from your disk, so it is neither saved nor shared.");
+    let streamed = file.is_streamed().then_some(" It is read from your disk, so it is neither saved nor shared.");
     let reason = if bytes > EDITOR_BYTES as u64 {
         format!("At {} MB, this file is too large to edit here: the limit is {limit} MB.", bytes.div_ceil(1_000_000))
     } else {

@@ -14,7 +14,7 @@ mod split;
 mod verdict;
 
 pub use button::{Button, CopyButton, DownloadButton, Look};
-pub use callback::Narrow;
+pub use callback::{Narrow, single_click};
 pub use dialog::Dialog;
 pub use editor::{Editor, ProblemAction};
 pub use field::{Checkbox, Segmented, Select, TextField};
@@ -22,7 +22,7 @@ pub use file_editor::FileEditor;
 pub use icon::Icon;
 pub use pane::{Empty, Pane, Toolbar};
 pub use problems::ProblemList;
-pub use prose::prose;
+pub use prose::{long_name, prose};
 pub use split::Split;
 pub use verdict::{Progress, Tone, Verdict};
 

@@ -4,7 +4,7 @@ use xmlproof_diagnostics::{Diagnostic, Location};
 use xmlproof_protocol::validate::Excerpt;
 use yew::prelude::*;
 
-use super::{Button, Icon, Look, ProblemAction, Tone, prose};
+use super::{Button, Icon, Look, Narrow, ProblemAction, Tone, prose, single_click};
 use crate::hooks::use_store;
 use crate::state::{Problems, file_name};
 
@@ -57,7 +57,7 @@ fn row(
         reveal.reform(move |_| location.clone())
     };
     let fixes = diagnostic.fixes.iter().enumerate().filter(|_| excerpt.is_none()).map(|(index, fix)| {
-        let onclick = act.reform(move |_| ProblemAction::Fix(index));
+        let onclick = act.narrow(move |event| single_click(event).map(|()| ProblemAction::Fix(index)));
         html! { <button type="button" class="chip fix" {onclick}>{ Icon::SPARK.html() }<span>{ prose(&fix.title) }</span></button> }
     });
     let related = diagnostic.related.iter().map(|related| {
@@ -66,6 +66,7 @@ fn row(
     });
     let (tone, severity) = if diagnostic.is_error() { (Tone::Bad, "Error") } else { (Tone::Unsure, "Warning") };
     let facts = [diagnostic.path.as_deref(), Some(&*diagnostic.code), diagnostic.rule.as_deref()];
+    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     html! {
         <li class={tone.class()}>
             <button type="button" class="problem" onclick={go_to(&diagnostic.location)}>
@@ -73,13 +74,13 @@ fn row(
                 <span class="message">{ prose(&diagnostic.message) }</span>{ " " }
                 <span class="place">{ place(&diagnostic.location) }</span>
             </button>
-            if let Some(help) = &diagnostic.help {
-                <p class="help">{ prose(help) }</p>
-            }
             if let Some(Excerpt { before, marked, after }) = excerpt.clone() {
                 <pre class="excerpt">{ before }<mark>{ marked }</mark>{ after }</pre>
             }
             <div class="chips">
+                if let Some(help) = &diagnostic.help {
+                    <p class="help">{ prose(help) }</p>
+                }
                 { for fixes }
                 if let Some(rule) = &diagnostic.schema_location {
                     <button type="button" class="chip" title={place(rule)} onclick={act.reform(|_| ProblemAction::ShowRule)}>
@@ -87,7 +88,7 @@ fn row(
                     </button>
                 }
                 { for related }
-                <span class="facts">{ facts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</span>
+                <span class="facts" title={facts.clone()}>{ facts }</span>
             </div>
         </li>
     }

@@ -16,7 +16,7 @@ use web_sys::{MessageEvent, Worker};
 use xmlproof_protocol::{Reply, Request};
 
 use super::Event;
-use crate::browser::{from_js, to_js};
+use crate::browser::{disk, from_js, to_js};
 use crate::state::{Content, Files};
 
 /// How long a withdrawn job may go on before its worker is terminated.
@@ -73,7 +73,7 @@ impl Connection {
             };
             let payload = match &file.content {
                 Content::Text(text) => JsValue::from_str(text),
-                Content::Blob(blob) => blob.into(),
+                Content::Bytes(_) | Content::Blob(_) => disk::blob(file).into(),
             };
             self.post(&Request::Put(path.to_owned(), file.kind), &payload);
         }

@@ -14,26 +14,29 @@ use crate::state::{Files, Stored, Workspace};
 pub(super) const EDITED_LINK: &str = "copy";
 
 /// Whether the open workspace is safe.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Saving {
-    /// It is a link that has not been edited, or nothing is open yet.
-    #[default]
+    /// It is a link that has not been edited.
     NotNeeded,
     /// A change is being written.
     Pending,
     /// Every change is stored.
     Saved,
-    /// Why the last change was not stored.
+    /// It was deleted in another tab. Its next change brings it back.
+    Deleted,
+    /// Why a change, to this workspace or to one that was open before, was not stored.
     Failed(String),
 }
 
-/// Where a workspace that is being opened comes from.
-#[derive(Clone, Copy)]
-pub(super) enum Origin {
-    New,
-    Saved,
-    Link,
-    EditedLink,
+/// How much of a workspace is in storage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kept {
+    /// Nothing: it is new, or a link.
+    NotYet,
+    /// All, as far as the writes so far have worked.
+    Stored,
+    /// It is in the trash, or gone from there too.
+    Deleted,
 }
 
 pub(super) struct Saver {
@@ -41,11 +44,17 @@ pub(super) struct Saver {
     redraw: UseForceUpdateHandle,
     /// The workspace as it was opened or last sent to storage.
     baseline: RefCell<Rc<Workspace>>,
-    is_stored: Cell<bool>,
+    kept: Cell<Kept>,
     is_from_link: Cell<bool>,
-    /// How the last write ended.
-    written: RefCell<Saving>,
+    /// Why the last write failed. Each write also tries all that failed before it.
+    failure: RefCell<Option<String>>,
+    /// Why the last write of another tab failed.
+    failure_elsewhere: RefCell<Option<String>>,
+    /// Whether the open workspace shows changes that it was left to another tab to write.
+    has_foreign_changes: Cell<bool>,
     writes: Cell<u32>,
+    /// The streamed files of the workspaces that were open before, which storage does not hold.
+    streamed: RefCell<Vec<(Rc<str>, Files)>>,
 }
 
 impl Saver {
@@ -54,78 +63,109 @@ impl Saver {
     }
 
     pub fn saving(&self) -> Saving {
-        match self.written.borrow().clone() {
-            failed @ Saving::Failed(_) => failed,
+        let elsewhere = self.failure_elsewhere.borrow().clone().filter(|_| self.has_foreign_changes.get());
+        match (self.failure.borrow().clone().or(elsewhere), self.kept.get()) {
+            (Some(reason), _) => Saving::Failed(reason),
             _ if self.writes.get() > 0 || self.needs_saving(&self.store.latest()) => Saving::Pending,
-            settled => settled,
+            (None, Kept::NotYet) => Saving::NotNeeded,
+            (None, Kept::Stored) => Saving::Saved,
+            (None, Kept::Deleted) => Saving::Deleted,
         }
     }
 
     /// Saves the open workspace, or deletes it if it holds nothing of the user's, and opens `workspace`.
-    pub fn switch(self: &Rc<Self>, workspace: Workspace, origin: Origin) {
-        let is_stored = matches!(origin, Origin::Saved | Origin::EditedLink);
-        let is_from_link = matches!(origin, Origin::Link | Origin::EditedLink);
+    pub fn switch(self: &Rc<Self>, mut workspace: Workspace, kept: Kept, is_from_link: bool) {
         self.save();
         let left = self.store.latest();
-        if self.is_stored.get() && left.id != workspace.id && !is_from_link && left.is_disposable() {
+        self.streamed.borrow_mut().push((left.id.clone(), left.files.filtered(|_, file| file.is_streamed())));
+        for (_, files) in self.streamed.borrow_mut().extract_if(.., |(id, _)| *id == workspace.id) {
+            workspace.files.fill_from(&files);
+        }
+        if self.kept.get() == Kept::Stored && left.id != workspace.id && !is_from_link && left.is_disposable() {
             spawn_local(async move { drop(storage::remove(&left.id).await) });
         }
         self.store.replace(workspace);
         self.baseline.replace(self.store.latest());
-        self.is_stored.set(is_stored);
+        self.kept.set(kept);
+        self.has_foreign_changes.set(false);
         self.is_from_link.set(is_from_link);
-        self.report(if is_stored { Saving::Saved } else { Saving::NotNeeded });
         self.save();
+        self.retry();
+    }
+
+    /// Writes what could not be written before.
+    pub fn retry(self: &Rc<Self>) {
+        self.follow(storage::flush());
     }
 
     fn needs_saving(&self, workspace: &Workspace) -> bool {
         let baseline = self.baseline.borrow();
-        let is_edited = workspace.files != baseline.files || workspace.view.options != baseline.view.options;
-        match (self.is_stored.get(), self.is_from_link.get()) {
-            (true, _) => is_edited || workspace.view != baseline.view,
-            (false, true) => is_edited,
-            (false, false) => !workspace.id.is_empty(),
+        match self.kept.get() {
+            Kept::Stored => workspace.is_edit_of(&baseline) || workspace.view != baseline.view,
+            Kept::NotYet if !self.is_from_link() => !workspace.id.is_empty(),
+            Kept::NotYet | Kept::Deleted => workspace.is_edit_of(&baseline),
         }
     }
 
     fn save(self: &Rc<Self>) {
-        let workspace = self.store.latest();
-        if !self.needs_saving(&workspace) {
-            return;
+        if self.needs_saving(&self.store.latest()) {
+            self.save_now();
         }
-        let baseline = self.baseline.replace(workspace.clone());
-        let saved = if self.is_stored.replace(true) { baseline.files.clone() } else { Files::default() };
-        let written = storage::save(&Stored::change(&workspace, &saved, js_sys::Date::now()));
-        if !address::is_ahead() {
-            address::replace(if self.is_from_link.get() { EDITED_LINK } else { "" }, &workspace.id);
-        }
+    }
 
+    /// Saves the open workspace even if it has not changed.
+    pub fn save_now(self: &Rc<Self>) {
+        let kept = self.kept.replace(Kept::Stored);
+        if kept == Kept::NotYet && self.is_from_link() {
+            let opened = self.baseline.borrow().view.name.clone();
+            self.store.update(|workspace| workspace.name_as_copy_of(&opened));
+        }
+        let workspace = self.store.latest();
+        let baseline = self.baseline.replace(workspace.clone());
+        let mut change = Stored::change(&workspace, &baseline, js_sys::Date::now());
+        if kept != Kept::Stored {
+            change = change.with_all_of(&workspace);
+        }
+        self.follow(storage::save(&change));
+        if !address::is_ahead() {
+            address::replace(if self.is_from_link() { EDITED_LINK } else { "" }, &workspace.id);
+        }
+    }
+
+    fn follow(self: &Rc<Self>, write: impl Future<Output = Result<(), String>> + 'static) {
         self.writes.update(|writes| writes + 1);
         let saver = self.clone();
         spawn_local(async move {
-            let result = written.await;
+            let result = write.await;
             saver.writes.update(|writes| writes - 1);
-            saver.report(result.map_or_else(Saving::Failed, |()| Saving::Saved));
+            saver.failure.replace(result.err());
+            saver.redraw.force_update();
         });
     }
 
-    fn report(&self, saving: Saving) {
-        self.written.replace(saving);
+    fn hear_change(self: &Rc<Self>, change: &Stored) {
+        self.save();
+        if !self.store.update(|workspace| change.apply(workspace)) {
+            return;
+        }
+        self.has_foreign_changes.set(true);
+        // Storage now has the other tab's view. Where that lacks a change made here meanwhile, this one is saved again.
+        let merged = self.store.latest();
+        let view = change.head.view().looking_like(&merged.view);
+        self.baseline.replace(Rc::new(Workspace { view, ..(*merged).clone() }));
+        self.kept.set(if change.head.is_deleted { Kept::Deleted } else { Kept::Stored });
+        self.save();
         self.redraw.force_update();
     }
 
-    fn follow_other_tabs(self: Rc<Self>) {
-        let (changed, removed) = (self.clone(), self);
-        storage::watch(
-            move |change| {
-                changed.save();
-                if changed.store.update(|workspace| change.apply(workspace)) {
-                    changed.baseline.replace(changed.store.latest());
-                }
-            },
-            // What is still open here is saved whole again at its next change.
-            move |id| removed.is_stored.update(|is_stored| is_stored && *removed.store.latest().id != id),
-        );
+    fn hear_removal(self: &Rc<Self>, id: &str) {
+        if *self.store.latest().id != *id {
+            return;
+        }
+        // The other tab has only left an untouched example, unless it has emptied the trash.
+        if self.kept.replace(Kept::Deleted) == Kept::Stored {
+            self.save_now();
+        }
     }
 }
 
@@ -137,13 +177,25 @@ pub(super) fn use_saver(store: &Store) -> Rc<Saver> {
         store: store.clone(),
         redraw,
         baseline: RefCell::default(),
-        is_stored: Cell::new(false),
+        kept: Cell::new(Kept::NotYet),
         is_from_link: Cell::new(false),
-        written: RefCell::default(),
+        failure: RefCell::default(),
+        failure_elsewhere: RefCell::default(),
+        has_foreign_changes: Cell::new(false),
         writes: Cell::new(0),
+        streamed: RefCell::default(),
     });
-    let (started, changed) = (saver.clone(), saver.clone());
-    use_effect_with((), move |()| started.follow_other_tabs());
-    use_effect_with(store.clone(), move |_| changed.save());
+    let [changed, removed, written, edited] = [(); 4].map(|()| saver.clone());
+    use_effect_with((), move |()| {
+        storage::watch(
+            move |change| changed.hear_change(&change),
+            move |id| removed.hear_removal(&id),
+            move |failure| {
+                written.failure_elsewhere.replace(failure);
+                written.redraw.force_update();
+            },
+        );
+    });
+    use_effect_with(store.clone(), move |_| edited.save());
     saver
 }

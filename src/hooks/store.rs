@@ -7,6 +7,7 @@ use std::rc::Rc;
 use xmlproof_protocol::Job;
 use yew::prelude::*;
 
+use super::Takeaway;
 use crate::engine::Engine;
 use crate::state::Workspace;
 
@@ -41,8 +42,9 @@ impl Notice {
 struct Shared {
     latest: RefCell<Rc<Workspace>>,
     redraw: UseForceUpdateHandle,
-    on_notice: Callback<Notice>,
+    on_notice: Callback<(Rc<str>, Notice)>,
     engine: Engine,
+    takeaway: Takeaway,
 }
 
 /// The workspace as it was when a component was drawn, and the way to change it.
@@ -111,9 +113,19 @@ impl Store {
         &self.shared.engine
     }
 
+    /// What the open tab has on offer.
+    pub fn takeaway(&self) -> &Takeaway {
+        &self.shared.takeaway
+    }
+
     /// Shows a notice.
     pub fn notify(&self, notice: Notice) {
-        self.shared.on_notice.emit(notice);
+        self.shared.on_notice.emit((self.latest().id.clone(), notice));
+    }
+
+    /// A notice that offers to restore what has just gone to the trash under `id`.
+    pub fn trashed(&self, text: impl Into<String>, id: u32) -> Notice {
+        Notice::done(text).with_action("Undo", self.on(move |workspace, ()| workspace.restore(id)))
     }
 
     /// Puts another workspace in the place of this one.
@@ -125,11 +137,17 @@ impl Store {
     }
 }
 
-/// Makes the store, for the root component to provide.
+/// Makes the store, for the root component to provide. Each notice comes with the id of the workspace that was open.
 #[hook]
-pub fn use_new_store(on_notice: Callback<Notice>) -> Store {
+pub fn use_new_store(on_notice: Callback<(Rc<str>, Notice)>) -> Store {
     let redraw = use_force_update();
-    let shared = use_memo((), |_| Shared { latest: RefCell::default(), redraw, on_notice, engine: Engine::default() });
+    let shared = use_memo((), |_| Shared {
+        latest: RefCell::default(),
+        redraw,
+        on_notice,
+        engine: Engine::default(),
+        takeaway: Takeaway::default(),
+    });
     let drawn = shared.latest.borrow().clone();
     Store { drawn, shared }
 }

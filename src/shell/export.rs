@@ -1,7 +1,6 @@
 //! The ways to take a workspace elsewhere: as a link, a zip or a command line.
 
 use xmlproof_diagnostics::wording::{all_of, quote};
-use xmlproof_protocol::validate::FindSchemaArguments;
 use yew::Callback;
 
 use crate::browser::{self, address, disk};
@@ -30,7 +29,7 @@ pub async fn share(store: &Store) {
 pub fn workspace_zip(store: &Store) -> Callback<()> {
     store.spawn(async |store, ()| {
         let workspace = store.latest();
-        zip(store, workspace.name(), &workspace.files).await;
+        zip(store, workspace.name(), &store.takeaway().files(&workspace)).await;
     })
 }
 
@@ -41,16 +40,13 @@ pub async fn zip(store: &Store, name: &str, files: &Files) {
 }
 
 pub async fn copy_command(store: &Store) {
-    let (asked, workspace) = (store.clone(), store.latest());
-    let command = async move {
-        let arguments = asked.ask(&FindSchemaArguments(workspace.schema_choice())).await?;
-        Ok(workspace.command(arguments.schemas.first().map(String::as_str)))
-    };
+    let command = store.takeaway().command();
+    let command = async { command.await.ok_or_else(|| "The tab was closed before its command was known.".to_owned()) };
     store.notify(match browser::copy_when_ready(command).await {
         Ok((command, true)) => Notice::done(format!("Copied `{command}`")),
         Ok((command, false)) => {
             Notice::failed(format!("This browser does not allow copying. The command is `{command}`"))
         }
-        Err(reason) => Notice::failed(format!("The engine stopped: {reason}")),
+        Err(reason) => Notice::failed(reason),
     });
 }

@@ -5,7 +5,7 @@ use xmlproof_diagnostics::wording::count;
 use xmlproof_protocol::validate::{Mark, Outcome};
 use yew::prelude::*;
 
-use crate::components::{Button, Icon, Look, Narrow, Tone};
+use crate::components::{Button, Icon, Look, Narrow, Tone, long_name};
 use crate::hooks::use_style;
 use crate::state::file_name;
 use crate::state::tree::{Entry, Row};
@@ -39,6 +39,15 @@ pub fn FileRow(FileRowProps { row: Row { path, entry }, mark, is_streamed, on_ac
         renamed.set(false);
         name.map(RowAction::Rename)
     });
+    let rename_by_key = renaming.setter();
+    let onkeydown = act.narrow(move |event: KeyboardEvent| match event.key().as_str() {
+        "F2" => {
+            rename_by_key.set(true);
+            None
+        }
+        "Delete" if !event.repeat() => Some(RowAction::Delete),
+        _ => None,
+    });
     let (icon, action, expanded, shown, kind) = match *entry {
         Entry::Folder(open) => (Icon::CHEVRON, RowAction::Unfold(!open), Some(open.to_string()), false, None),
         Entry::File(kind, shown) => (Icon::FILE, RowAction::Show, None, shown, Some(kind.label())),
@@ -48,9 +57,9 @@ pub fn FileRow(FileRowProps { row: Row { path, entry }, mark, is_streamed, on_ac
             if *renaming {
                 <NameField initial={path.clone()} {on_done} />
             } else {
-                <button type="button" class="entry" title={path.clone()} aria-expanded={expanded}
-                    aria-current={shown.then_some("true")} onclick={act.reform(move |_| action.clone())}>
-                    { icon.html() }<span class="file-name">{ name }</span>
+                <button type="button" class="entry" title={path.clone()} aria-label={name.to_owned()} aria-expanded={expanded}
+                    aria-current={shown.then_some("true")} onclick={act.reform(move |_| action.clone())} {onkeydown}>
+                    { icon.html() }{ long_name(name) }
                 </button>
                 if *is_streamed {
                     { sign(Tone::Unsure, "Read from your disk: neither saved nor shared".into(), Icon::DISK.html()) }
@@ -81,7 +90,7 @@ fn sign(tone: Tone, label: AttrValue, drawn: Html) -> Html {
 #[derive(Properties, PartialEq)]
 pub struct NameFieldProps {
     pub initial: AttrValue,
-    /// Hears the name on Enter, and `None` on Escape or when the focus leaves.
+    /// Hears the name on Enter or when the focus leaves, and `None` on Escape or if there is none.
     pub on_done: Callback<Option<String>>,
 }
 
@@ -96,13 +105,24 @@ pub fn NameField(NameFieldProps { initial, on_done }: &NameFieldProps) -> Html {
             input.select();
         }
     });
-    let onkeydown = on_done.narrow(|event: KeyboardEvent| match event.key().as_str() {
-        "Enter" if !event.is_composing() => Some(Some(event.target_unchecked_into::<HtmlInputElement>().value())),
-        "Escape" => Some(None),
+    // Removing the field blurs it once more.
+    let (is_done, input) = (use_mut_ref(|| false), node.clone());
+    let finish = on_done.narrow(move |keeps: bool| {
+        let name = input.cast::<HtmlInputElement>()?.value();
+        (!is_done.replace(true)).then(|| Some(name).filter(|name| keeps && !name.trim().is_empty()))
+    });
+    let onkeydown = finish.narrow(|event: KeyboardEvent| match event.key().as_str() {
+        "Enter" if !event.is_composing() => {
+            // The key must not go on to whatever gets the focus next.
+            event.prevent_default();
+            Some(true)
+        }
+        "Escape" => Some(false),
         _ => None,
     });
+    let onblur = finish.narrow(|_| gloo::utils::document().has_focus().unwrap_or(true).then_some(true));
     html! {
         <input ref={node} class="name-field" type="text" aria-label="File name" placeholder="folder/name.xsd"
-            spellcheck="false" autocapitalize="off" {onkeydown} onblur={on_done.reform(|_| None)} />
+            spellcheck="false" autocapitalize="off" {onkeydown} {onblur} />
     }
 }

@@ -1,24 +1,23 @@
 //! Takes in the files that the user drops anywhere on the page, or picks.
 
-use xmlproof_diagnostics::wording::count;
-use xmlproof_protocol::Kind;
+use xmlproof_diagnostics::wording::{all_of, count, quote};
 use xmlproof_protocol::edit::{Open, Opened};
 use yew::prelude::*;
 
-use super::LibraryProps;
+use super::SwitcherProps;
 use crate::browser::disk::{Incoming, Picker};
 use crate::components::{Icon, Narrow, Progress};
-use crate::hooks::{Library, Notice, Store, use_store, use_window_event};
-use crate::state::{File, Files, Workspace};
+use crate::hooks::{Notice, Store, Switcher, use_store, use_window_event};
+use crate::state::{File, Files, file_name};
 
 #[component]
-pub fn Intake(LibraryProps { library }: &LibraryProps) -> Html {
+pub fn Intake(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let (hovering, reading) = (use_state_eq(|| false), use_state_eq(|| false));
-    let (library, set_reading) = (library.clone(), reading.setter());
+    let (switcher, set_reading) = (switcher.clone(), reading.setter());
     let take = use_store().spawn(async move |store, incoming| {
         set_reading.set(true);
         match read(store, incoming).await {
-            Ok((files, skipped)) => add(store, &library, &files, skipped),
+            Ok((files, skipped)) => add(store, &switcher, &files, skipped),
             Err(reason) => store.notify(Notice::failed(format!("Nothing was added: {reason}."))),
         }
         set_reading.set(false);
@@ -56,48 +55,43 @@ fn claim(event: &DragEvent) -> Option<web_sys::DataTransfer> {
         .inspect(|_| event.prevent_default())
 }
 
-/// The files that xmlproof has a use for, and the number of the others.
-async fn read(store: &Store, incoming: Incoming) -> Result<(Files, usize), String> {
-    let unread = incoming.files().await?;
+/// The files that xmlproof has a use for, and the paths of the others.
+async fn read(store: &Store, incoming: Incoming) -> Result<(Files, Vec<String>), String> {
+    let (unread, mut skipped) = incoming.files().await?;
     let mut files = Files::default();
-    for Opened { path, kind, text } in store.engine().ask(&unread, &Open).await? {
-        let streamed = || unread.get(&path).map(|file| File { kind, ..file.clone() });
-        if let Some(file) = text.map(|text| File::new(kind, &text)).or_else(streamed) {
+    for Opened { path, kind, text, bytes } in store.engine().ask(&unread, &Open).await? {
+        let streamed = || unread.get(&path).map(|file| file.with_kind(kind));
+        if let Some(file) = File::decoded(kind, text.as_deref(), bytes.map(|bytes| bytes.0)).or_else(streamed) {
             files.insert(&path, file);
         }
     }
-    let skipped = unread.iter().count() - files.iter().count();
+    skipped.extend(unread.iter().filter(|(path, _)| files.get(path).is_none()).map(|(path, _)| path.to_owned()));
     Ok((files, skipped))
 }
 
-fn add(store: &Store, library: &Library, files: &Files, skipped: usize) {
-    let added = files.iter().count();
-    if added == 0 {
-        return store.notify(Notice::failed("Nothing was added: there was no XSD, XML, YAML, JSON or CSV file."));
+fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<String>) {
+    let names = all_of(skipped.iter().map(|path| quote(file_name(path))));
+    if files.is_empty() {
+        let skipped = if skipped.is_empty() { String::new() } else { format!(" Skipped {names}.") };
+        return store.notify(Notice::failed(format!(
+            "Nothing was added: there was no XSD, XML, YAML, JSON or CSV file.{skipped}"
+        )));
     }
-    let open = store.latest();
-    let inside = files.inside_common_folder();
-    // A project of the user's own takes the place of an example, rather than mixing with it.
-    let replaced = if open.is_disposable() && (inside.is_some() || files.paths(Kind::Schema).next().is_some()) {
-        let (name, files) = inside.unwrap_or(("", files.clone()));
-        let name = if open.files == Files::default() && !open.view.name.is_empty() { &open.view.name } else { name };
-        let mut workspace = Workspace::default();
-        (workspace.view.name, workspace.view.tab) = (name.to_owned(), open.view.tab);
-        workspace.add(&files);
-        library.start(workspace);
-        Files::default()
-    } else {
-        let again = inside.filter(|(folder, _)| *folder == open.view.name).map(|(_, inside)| inside);
-        store.update(|workspace| workspace.add(again.as_ref().unwrap_or(files)))
+    let mut text = format!("Added {}", count(files.iter().count() as u64, "file"));
+    let replaced = match store.latest().make_way_for(files) {
+        Some(own) => {
+            text += " to a new workspace";
+            switcher.start(own);
+            None
+        }
+        None => store.update(|workspace| workspace.take_in(files)),
     };
-
-    let mut text = format!("Added {}", count(added as u64, "file"));
-    if skipped > 0 {
-        text += &format!(", and skipped {skipped} of other kinds");
+    if !skipped.is_empty() {
+        text += &format!(", and skipped {}: {names}", skipped.len());
+        store.update(|workspace| workspace.note_skipped(skipped));
     }
-    store.notify(match replaced.iter().count() {
-        0 => Notice::done(text + "."),
-        number => Notice::done(format!("{text}. {number} replaced a file of the same name."))
-            .with_action("Undo", store.on(move |workspace, ()| drop(workspace.add(&replaced)))),
+    store.notify(match replaced {
+        None => Notice::done(text + "."),
+        Some(id) => store.trashed(format!("{text}. The earlier files of the same names are in the trash."), id),
     });
 }

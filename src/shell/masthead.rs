@@ -8,7 +8,7 @@ use super::tab_bar::TabBar;
 use super::{export, theme};
 use crate::browser::disk::Picker;
 use crate::components::{Button, Dialog, Icon, Look, Narrow};
-use crate::hooks::{Library, use_store, use_window_event};
+use crate::hooks::{Switcher, use_store, use_window_event};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
@@ -18,13 +18,13 @@ enum Open {
 
 #[derive(Properties, PartialEq)]
 pub struct MastheadProps {
-    pub library: Library,
+    pub switcher: Switcher,
     pub sidebar_open: bool,
     pub toggle_sidebar: Callback<()>,
 }
 
 #[component]
-pub fn Masthead(MastheadProps { library, sidebar_open, toggle_sidebar }: &MastheadProps) -> Html {
+pub fn Masthead(MastheadProps { switcher, sidebar_open, toggle_sidebar }: &MastheadProps) -> Html {
     let store = use_store();
     use_memo((), |()| theme::restore());
     let dialog = use_state(|| None);
@@ -65,7 +65,7 @@ pub fn Masthead(MastheadProps { library, sidebar_open, toggle_sidebar }: &Masthe
             <Button label="Switch between light and dark" icon={Icon::MOON} look={Look::IconOnly} onclick={|()| theme::toggle()} />
             <Button label="Share" icon={Icon::LINK} look={Look::Primary} title="Copy a link that holds these files" onclick={share} />
             if *dialog == Some(Open::Gallery) {
-                <Dialog title="Examples" on_close={on_close.clone()}><Gallery library={library.clone()} /></Dialog>
+                <Dialog title="Examples" on_close={on_close.clone()}><Gallery switcher={switcher.clone()} /></Dialog>
             } else if *dialog == Some(Open::Shortcuts) {
                 <Dialog title="Keyboard shortcuts" {on_close}><ShortcutList /></Dialog>
             }

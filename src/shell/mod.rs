@@ -10,6 +10,7 @@ mod shortcuts;
 mod sidebar;
 mod tab_bar;
 mod theme;
+mod trash;
 mod workspaces;
 
 pub use intake::Intake;
@@ -19,9 +20,9 @@ pub use sidebar::Sidebar;
 
 use yew::Properties;
 
-use crate::hooks::Library;
+use crate::hooks::Switcher;
 
 #[derive(Properties, PartialEq)]
-pub struct LibraryProps {
-    pub library: Library,
+pub struct SwitcherProps {
+    pub switcher: Switcher,
 }

@@ -4,7 +4,7 @@ use gloo::timers::callback::Timeout;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::{LibraryProps, export};
+use super::{SwitcherProps, export};
 use crate::browser;
 use crate::components::{Button, Icon, Look, Tone, prose};
 use crate::hooks::{Notice, Saving, use_store};
@@ -12,7 +12,7 @@ use crate::hooks::{Notice, Saving, use_store};
 const TOAST_MS: u32 = 6_000;
 
 #[component]
-pub fn Banners(LibraryProps { library }: &LibraryProps) -> Html {
+pub fn Banners(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let store = use_store();
     let outdated = use_state(|| false);
     let setter = outdated.setter();
@@ -22,13 +22,16 @@ pub fn Banners(LibraryProps { library }: &LibraryProps) -> Html {
             setter.set(true);
         });
     });
-    let home = library.clone();
+    let (home, keeper) = (switcher.clone(), switcher.clone());
     html! {
         <section class="banners" aria-label="Notices" aria-live="polite">
-            if let Saving::Failed(reason) = &library.saving {
+            if let Saving::Failed(reason) = &switcher.saving {
                 { banner("bad", &format!("Your changes are not saved. {reason}"), "Download zip", export::workspace_zip(&store)) }
             }
-            if library.is_from_link {
+            if switcher.saving == Saving::Deleted {
+                { banner("unsure", "This workspace was deleted in another tab.", "Keep it", Callback::from(move |()| keeper.keep())) }
+            }
+            if switcher.is_from_link {
                 { banner("", "You are looking at a shared link. Your edits go to a copy, and your own work stays as it is.",
                     "Back to my workspace", store.spawn(async move |_, ()| home.go_home().await)) }
             }

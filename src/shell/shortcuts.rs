@@ -9,6 +9,8 @@ const KEYS: &[(&str, &str)] = &[
     ("Go to a tab", "Ctrl Shift 1…4"),
     ("Add files", "Mod O"),
     ("Show or hide the files", "Mod B"),
+    ("Rename the file in focus", "F2"),
+    ("Delete the file in focus", "Delete"),
     ("Share", "Mod S"),
     ("Next problem", "F8"),
     ("Previous problem", "Shift F8"),

@@ -5,20 +5,27 @@ use xmlproof_protocol::validate::Survey;
 use yew::prelude::*;
 
 use super::file_row::{FileRow, NameField, RowAction};
+use super::trash::TrashList;
 use super::workspaces::Workspaces;
-use super::{LibraryProps, export};
+use super::{SwitcherProps, export};
 use crate::browser::codemirror::{history_key, move_histories};
 use crate::browser::disk::{self, Picker};
 use crate::components::{Button, Dialog, Icon, Look};
 use crate::hooks::{Notice, Saving, Store, use_job, use_store};
-use crate::state::{Workspace, file_name, is_within, tree};
+use crate::state::{File, Workspace, file_name, is_within, tree};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Workspaces,
+    Trash,
+}
 
 #[component]
-pub fn Sidebar(LibraryProps { library }: &LibraryProps) -> Html {
+pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let store = use_store();
     let survey = use_job(Some(Survey(store.schema_choice())));
     let (toggled, redraw) = (use_mut_ref(Vec::new), use_force_update());
-    let (naming, switching) = (use_state(|| false), use_state(|| false));
+    let (naming, dialog) = (use_state(|| false), use_state(|| None));
 
     // One callback for all time, so that typing redraws no row.
     let on_action = use_memo((), |()| {
@@ -38,7 +45,7 @@ pub fn Sidebar(LibraryProps { library }: &LibraryProps) -> Html {
     let rows = tree::rows(&store, &toggled.borrow()).into_iter().map(|row| {
         let mark = marks.binary_search_by(|mark| mark.path.cmp(&row.path)).ok().map(|index| marks[index].clone());
         let key = row.path.clone();
-        let is_streamed = store.files.get(&row.path).is_some_and(|file| file.text().is_none());
+        let is_streamed = store.files.get(&row.path).is_some_and(File::is_streamed);
         html! { <FileRow {key} {row} {mark} {is_streamed} on_action={(*on_action).clone()} /> }
     });
 
@@ -47,11 +54,14 @@ pub fn Sidebar(LibraryProps { library }: &LibraryProps) -> Html {
         named.set(false);
         name.into_iter().for_each(|name| attempt(&started, |workspace| workspace.start_file(&name)));
     };
-    let (switch, switched) = (switching.setter(), switching.setter());
+    let setter = dialog.setter();
+    let open = Callback::from(move |dialog| setter.set(dialog));
+    let (on_close, switcher) = (open.reform(|()| None), switcher.clone());
     html! {
         <aside class="sidebar" aria-label="Workspace">
             <header>
-                <button type="button" class="workspace-name" title="Workspaces" aria-haspopup="dialog" onclick={move |_| switch.set(true)}>
+                <button type="button" class="workspace-name" title={format!("Workspaces: {}", store.name())} aria-haspopup="dialog"
+                    onclick={open.reform(|_| Some(Open::Workspaces))}>
                     <span>{ store.name() }</span>{ Icon::CHEVRON.html() }
                 </button>
                 <Button label="New file" icon={Icon::PLUS} look={Look::IconOnly} onclick={move |()| start_naming.set(true)} />
@@ -63,13 +73,18 @@ pub fn Sidebar(LibraryProps { library }: &LibraryProps) -> Html {
             }
             <ul class="tree" aria-label="Files">{ for rows }</ul>
             <p class="drop-hint">{ "Drop files, a folder or a zip here" }</p>
+            <div class="stores">
+                <Button label="Trash" icon={Icon::TRASH} onclick={open.reform(|()| Some(Open::Trash))} />
+            </div>
             <footer>
                 { Icon::LOCK.html() }
-                <p><span class="saving">{ saving(&library.saving, store.files.streamed().count() as u64) }</span>{ "Nothing is uploaded" }</p>
+                <p><span class="saving">{ saving(&switcher.saving, store.files.streamed().count() as u64) }</span>{ "Nothing is uploaded" }</p>
                 <Button label="Download all as a zip" icon={Icon::DOWNLOAD} look={Look::IconOnly} onclick={export::workspace_zip(&store)} />
             </footer>
-            if *switching {
-                <Dialog title="Workspaces" on_close={move |()| switched.set(false)}><Workspaces library={library.clone()} /></Dialog>
+            if *dialog == Some(Open::Workspaces) {
+                <Dialog title="Workspaces" {on_close}><Workspaces {switcher} /></Dialog>
+            } else if *dialog == Some(Open::Trash) {
+                <Dialog title="Trash" {on_close}><TrashList {switcher} /></Dialog>
             }
         </aside>
     }
@@ -81,7 +96,7 @@ fn saving(saving: &Saving, streamed: u64) -> String {
         Saving::Pending => "Saving in this browser".into(),
         Saving::Saved if streamed > 0 => format!("Saved, apart from {}", count(streamed, "file")),
         Saving::Saved => "Saved in this browser".into(),
-        Saving::Failed(_) => "Not saved".into(),
+        Saving::Deleted | Saving::Failed(_) => "Not saved".into(),
     }
 }
 
@@ -106,9 +121,7 @@ async fn download(store: &Store, place: &str) {
 }
 
 fn delete(store: &Store, place: &str) {
-    let deleted = store.update(|workspace| workspace.delete(place));
-    let restore = store.on(move |workspace, ()| {
-        deleted.iter().for_each(|(path, file)| workspace.create(path, file.clone()));
-    });
-    store.notify(Notice::done(format!("Deleted `{place}`.")).with_action("Undo", restore));
+    if let Some(id) = store.update(|workspace| workspace.delete(place)) {
+        store.notify(store.trashed(format!("Moved `{place}` to the trash."), id));
+    }
 }

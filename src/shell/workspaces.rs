@@ -3,55 +3,35 @@
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use super::LibraryProps;
-use crate::browser::storage;
+use super::SwitcherProps;
 use crate::components::{Button, Icon, Look, TextField};
-use crate::hooks::{Notice, use_store};
-use crate::state::{Head, Workspace, display_name};
+use crate::hooks::{use_saved, use_store};
+use crate::state::{Workspace, display_name};
 
 #[component]
-pub fn Workspaces(LibraryProps { library }: &LibraryProps) -> Html {
-    let store = use_store();
-    let (saved, doomed) = (use_state(Vec::<Head>::new), use_state(|| None::<String>));
-    let setter = saved.setter();
-    let delete_and_list = store.spawn(async move |store, id: Option<String>| {
-        if let Some(id) = id
-            && let Err(reason) = storage::remove(&id).await
-        {
-            store.notify(Notice::failed(reason));
-        }
-        setter.set(storage::list().await.unwrap_or_default());
-    });
-    let list = delete_and_list.clone();
-    use_effect_with((), move |()| list.emit(None));
-
-    let rows = saved.iter().filter(|head| head.id != *store.id).map(|head| {
-        let (name, library, doom) = (display_name(&head.name), library.clone(), doomed.setter());
-        let [opened, deleted, asked] = [(); 3].map(|()| head.id.clone());
+pub fn Workspaces(SwitcherProps { switcher }: &SwitcherProps) -> Html {
+    let (store, saved) = (use_store(), use_saved());
+    let rows = saved.heads.iter().filter(|head| !head.is_deleted).map(|head| {
+        let (name, id, switcher) = (display_name(&head.name), head.id.clone(), switcher.clone());
         html! {
             <li key={&*head.id}>
-                <button type="button" class="card closes" onclick={store.spawn(async move |_, _| library.open(&opened).await)}>
+                <button type="button" class="card closes" onclick={store.spawn(async move |_, _| switcher.open(&id).await)}>
                     <strong>{ name }</strong>{ " " }<span class="summary">{ local_time(head.saved_at) }</span>
                 </button>
-                if doomed.as_ref() == Some(&head.id) {
-                    <Button label="Delete for good" look={Look::Outlined} class="danger"
-                        onclick={delete_and_list.reform(move |()| Some(deleted.clone()))} />
-                } else {
-                    <Button label={format!("Delete {name}")} icon={Icon::TRASH} look={Look::IconOnly}
-                        onclick={move |()| doom.set(Some(asked.clone()))} />
-                }
+                <Button label={format!("Delete {name}")} title={format!("Move {name} to the trash")} icon={Icon::TRASH}
+                    look={Look::IconOnly} onclick={saved.set_deleted(head, true)} />
             </li>
         }
     });
     let rows: Vec<Html> = rows.collect();
-    let library = library.clone();
+    let switcher = switcher.clone();
     html! {
         <>
-            <div class="this-workspace">
+            <div class="dialog-field">
                 <TextField label="Name" value={store.view.name.clone()} placeholder={display_name("")}
                     onchange={store.on(|workspace, name| workspace.view.name = name)} />
                 <Button label="New workspace" icon={Icon::PLUS} look={Look::Outlined} class="closes"
-                    onclick={move |()| library.start(Workspace::default())} />
+                    onclick={move |()| switcher.start(Workspace::default())} />
             </div>
             <p class="note">{ if rows.is_empty() { "No other workspace is saved in this browser." } else { "Also saved in this browser:" } }</p>
             <ul class="saved" aria-label="Saved workspaces">{ for rows }</ul>
@@ -59,6 +39,6 @@ pub fn Workspaces(LibraryProps { library }: &LibraryProps) -> Html {
     }
 }
 
-fn local_time(milliseconds: f64) -> String {
+pub fn local_time(milliseconds: f64) -> String {
     js_sys::Date::new(&milliseconds.into()).to_locale_string("default", &JsValue::UNDEFINED).into()
 }

@@ -1,16 +1,5 @@
 //! Writes the command line that matches a tab, for a POSIX shell.
 
-/// What the tabs have worked out for themselves, and the command must be told. It is neither saved nor shared.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Found {
-    /// The documents that the Contract tab tested, unless the contract's server names them.
-    pub data: Vec<String>,
-    /// Whether the Convert tab fell back to the fixed rules.
-    pub fell_back: bool,
-    /// The field that the Rows tab checked, whether picked or preselected.
-    pub field: Option<String>,
-}
-
 /// An `xmlproof` command. File names stay file names, whatever characters they hold.
 #[derive(Debug)]
 pub struct CommandLine(String);

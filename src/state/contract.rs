@@ -22,7 +22,8 @@ impl Options {
         matches!(kind, Kind::Contract | Kind::Schema | Kind::Document)
     }
 
-    pub(super) fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
+    /// The command that imports the schema `entry`, or tests the documents `data` unless the server names them.
+    pub fn command(&self, workspace: &Workspace, entry: Option<&str>, data: &[String]) -> CommandLine {
         let Some(contract) = workspace.shown(Kind::Contract) else {
             return CommandLine::new("import xsd")
                 .option("--source", entry.or(Some(Kind::Schema.default_path())))
@@ -38,6 +39,6 @@ impl Options {
             _ => None,
         };
         let test = CommandLine::new("test").file(contract).option("--output-format", format);
-        workspace.found.data.iter().fold(test, |line, path| line.option("--data", Some(path)))
+        data.iter().fold(test, |line, path| line.option("--data", Some(path)))
     }
 }

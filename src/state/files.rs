@@ -1,102 +1,10 @@
 //! The files of a workspace. A [`Files`] is a snapshot that is cheap to clone and to compare.
 
-use std::ops::{Deref, Range};
 use std::rc::Rc;
 
-use web_sys::Blob;
 use xmlproof_protocol::Kind;
 
-/// Shared text that is compared by address first, because most comparisons find it unchanged.
-#[derive(Clone, Debug, Default)]
-pub struct Text(Rc<str>);
-
-impl PartialEq for Text {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
-    }
-}
-
-impl Deref for Text {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl<T: Into<Rc<str>>> From<T> for Text {
-    fn from(text: T) -> Self {
-        Self(text.into())
-    }
-}
-
-/// What a file holds.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Content {
-    /// Text with LF line ends, as editors count it.
-    Text(Text),
-    /// A file on the user's disk that cannot be edited. Workers stream it, and it is neither saved nor shared.
-    Blob(Blob),
-}
-
-/// A file of the workspace.
-#[derive(Clone, Debug, PartialEq)]
-pub struct File {
-    /// What it is for.
-    pub kind: Kind,
-    /// What it holds.
-    pub content: Content,
-    /// Whether its lines ended with CRLF when it came, and so will when it is downloaded.
-    pub crlf: bool,
-}
-
-impl File {
-    /// A file that holds `text`, whatever its line ends, and without a byte order mark.
-    pub fn new(kind: Kind, text: &str) -> Self {
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let crlf = text.contains("\r\n");
-        let text =
-            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        Self { kind, content: Content::Text(text), crlf }
-    }
-
-    /// Its text, unless it is streamed.
-    pub fn text(&self) -> Option<&Text> {
-        match &self.content {
-            Content::Text(text) => Some(text),
-            Content::Blob(_) => None,
-        }
-    }
-
-    /// Its size in bytes.
-    pub fn size(&self) -> u64 {
-        match &self.content {
-            Content::Text(text) => text.len() as u64,
-            Content::Blob(blob) => blob.size() as u64,
-        }
-    }
-
-    /// Its text as it is to be saved in UTF-8: with the line ends that it came with, and declaring no other encoding.
-    pub fn text_for_disk(&self) -> Option<String> {
-        let text = self.text()?;
-        let mut saved = if self.crlf { text.replace('\n', "\r\n") } else { text.to_string() };
-        if let Some(label) =
-            declared_encoding(&saved).filter(|label| !saved[label.clone()].eq_ignore_ascii_case("UTF-8"))
-        {
-            saved.replace_range(label, "UTF-8");
-        }
-        Some(saved)
-    }
-}
-
-/// Where the XML declaration of `text` names an encoding.
-fn declared_encoding(text: &str) -> Option<Range<usize>> {
-    let after_name = text.strip_prefix("<?xml")?;
-    let (declaration, _) = text.split_once("?>").filter(|_| after_name.starts_with([' ', '\t', '\r', '\n']))?;
-    let (_, rest) = declaration.split_once("encoding")?.1.split_once(['"', '\''])?;
-    let start = declaration.len() - rest.len();
-    Some(start..start + rest.find(['"', '\''])?)
-}
+use super::{File, Text};
 
 /// Files, sorted by path. Paths are relative, with `/` between folders.
 #[derive(Clone, Debug, Default)]
@@ -135,7 +43,27 @@ impl Files {
 
     /// The paths of the files that are read from the user's disk, and so are neither saved nor shared.
     pub fn streamed(&self) -> impl Iterator<Item = &str> {
-        self.iter().filter(|(_, file)| file.text().is_none()).map(|(path, _)| path)
+        self.iter().filter(|(_, file)| file.is_streamed()).map(|(path, _)| path)
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds those of `others` whose paths are free.
+    pub fn fill_from(&mut self, others: &Self) {
+        for (path, file) in others.iter() {
+            if self.get(path).is_none() {
+                self.insert(path, file.clone());
+            }
+        }
+    }
+
+    /// The same files inside `folder`, which is empty for the top.
+    pub fn moved_into(&self, folder: &str) -> Self {
+        let moved = |(path, file): (&str, &File)| (format!("{folder}/{path}").into(), file.clone());
+        if folder.is_empty() { self.clone() } else { Self(Rc::new(self.iter().map(moved).collect())) }
     }
 
     /// Adds or replaces a file.

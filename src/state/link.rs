@@ -1,6 +1,6 @@
 //! Share links: a workspace as the text after the `#`, which browsers never send to a server.
 //!
-//! Version 1 is `v1.`, then JSON, compressed with zlib and written in URL-safe base64. The checksum of zlib tells a
+//! A link is `v2.`, or `v1.` from the first release, then JSON, compressed with zlib and written in URL-safe base64. The checksum of zlib tells a
 //! damaged link from a whole one.
 
 use std::fmt;
@@ -16,7 +16,7 @@ use xmlproof_diagnostics::limits::{FILE_SET_COUNT, SHARE_LINK_BYTES};
 
 use super::{StoredFile, View, Workspace};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Characters in the longest link that is made. Address bars and chat tools cut longer ones.
 pub const LONGEST: usize = 64_000;
 
@@ -59,7 +59,7 @@ pub fn encode(workspace: &Workspace) -> Option<String> {
     if texts.map(|text| text.len()).sum::<usize>() > SHARE_LINK_BYTES {
         return None;
     }
-    let files: Vec<_> = workspace.files.iter().filter_map(|(path, file)| StoredFile::new(path, file)).collect();
+    let files = StoredFile::all(&workspace.files);
     let few_enough = files.len() <= FILE_SET_COUNT;
     let json = serde_json::to_vec(&Shared { view: workspace.view.clone(), files }).ok()?;
 
@@ -75,8 +75,8 @@ pub fn encode(workspace: &Workspace) -> Option<String> {
 pub fn decode(fragment: &str) -> Result<Workspace, LinkError> {
     let (version, data) = fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or(LinkError::Damaged)?;
     match version.parse() {
-        Ok(VERSION) => {}
-        Ok(VERSION..) => return Err(LinkError::Newer),
+        Ok(1..=VERSION) => {}
+        Ok(later) if later > VERSION => return Err(LinkError::Newer),
         _ => return Err(LinkError::Damaged),
     }
     // A link at the end of a sentence often brings its punctuation along.
@@ -90,6 +90,6 @@ pub fn decode(fragment: &str) -> Result<Workspace, LinkError> {
         return Err(LinkError::TooLarge);
     }
     let mut workspace = Workspace { view, ..Workspace::default() };
-    files.into_iter().for_each(|file| file.restore(&mut workspace.files));
+    StoredFile::restore(&files, &mut workspace.files);
     Ok(workspace)
 }

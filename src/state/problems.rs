@@ -44,6 +44,7 @@ impl Problems {
         if let Some(repaired) = text.and_then(|text| fix.apply(text)) {
             workspace.set_text(path, repaired.into());
             workspace.show(path);
+            workspace.focus(path);
         }
     }
 

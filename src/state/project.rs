@@ -3,7 +3,7 @@
 use xmlproof_protocol::Kind;
 
 use super::examples::EXAMPLES;
-use super::{File, Files, Workspace, is_within};
+use super::{Fate, File, Files, Workspace, file_name, is_within};
 
 /// `path` as the workspace spells it: relative, with `/`, and never leading out of its folder.
 pub fn clean_path(path: &str) -> Option<String> {
@@ -24,13 +24,43 @@ impl Files {
 }
 
 impl Workspace {
-    /// Whether it holds nothing of the user's: no files, or an example as it came.
+    /// Whether it holds nothing of the user's: it is blank, or an example as it came.
     pub fn is_disposable(&self) -> bool {
-        self.files == Files::default() || EXAMPLES.iter().any(|example| example.workspace().files == self.files)
+        !self.is_edit_of(&Self::default()) || EXAMPLES.iter().any(|example| !self.is_edit_of(&example.workspace()))
     }
 
-    /// Adds `files` and shows them. Returns the files that they replaced.
-    pub fn add(&mut self, files: &Files) -> Files {
+    /// A workspace of its own for `dropped`, if this one is only an example that they should not mix with.
+    pub fn make_way_for(&self, dropped: &Files) -> Option<Self> {
+        let mut own = Self::default();
+        own.view.tab = self.view.tab;
+        (self.is_disposable() && !self.files.is_empty()).then(|| {
+            own.take_in(dropped);
+            own
+        })
+    }
+
+    /// Adds the files that the user dropped or picked, as [`Self::add`] does.
+    ///
+    /// A folder that was dropped before goes where it went then, whatever has been renamed since.
+    pub fn take_in(&mut self, dropped: &Files) -> Option<u32> {
+        let inside = dropped.inside_common_folder();
+        let is_first = self.files.is_empty();
+        if is_first && self.view.name.is_empty() {
+            let first = Kind::ALL.into_iter().find_map(|kind| dropped.paths(kind).next()).map(file_name);
+            let stem = first.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+            self.view.name = inside.as_ref().map(|(folder, _)| *folder).or(stem).unwrap_or_default().to_owned();
+        }
+        let Some((folder, inside)) = inside else { return self.add(dropped) };
+        // The zip of a workspace has its name.
+        let is_top = is_first || folder == self.name();
+        let place =
+            self.view.folders.entry(folder.to_owned()).or_insert_with(|| if is_top { "" } else { folder }.into());
+        let placed = inside.moved_into(place);
+        self.add(&placed)
+    }
+
+    /// Adds `files` and shows them. Those that they replace go to the trash, whose id for them is returned.
+    pub fn add(&mut self, files: &Files) -> Option<u32> {
         let replaced = self.files.filtered(|path, old| files.get(path).is_some_and(|new| new != old));
         files.iter().for_each(|(path, file)| self.files.insert(path, file.clone()));
         for kind in Kind::ALL {
@@ -45,7 +75,13 @@ impl Workspace {
         if files.paths(Kind::Schema).nth(1).is_some() {
             self.view.shown.remove(&Kind::Schema);
         }
-        replaced
+        self.trash.keep(Fate::Replaced, replaced)
+    }
+
+    /// Remembers the paths of a drop that were not added, for the view of all files to name.
+    pub fn note_skipped(&mut self, mut paths: Vec<String>) {
+        paths.retain(|path| !self.view.skipped.contains(path));
+        self.view.skipped.append(&mut paths);
     }
 
     /// Adds schemas that import each other, in a free folder named after `folder`, and makes the first the one in use.
@@ -62,6 +98,7 @@ impl Workspace {
         let path = self.vacant(name)?;
         self.files.insert(&path, File::new(Kind::of(&path).unwrap_or(Kind::Document), ""));
         self.show(&path);
+        self.focus(&path);
         Ok(())
     }
 
@@ -71,10 +108,10 @@ impl Workspace {
             return Ok(from.to_owned());
         }
         let to = self.vacant(to)?;
-        for (old, file) in self.delete(from).iter() {
+        for (old, file) in self.take_out(from).iter() {
             let new = format!("{to}{}", &old[from.len()..]);
             let kind = Kind::of(&new).filter(|_| Kind::of(&new) != Kind::of(old)).unwrap_or(file.kind);
-            self.files.insert(&new, File { kind, ..file.clone() });
+            self.files.insert(&new, file.with_kind(kind));
             let chosen = self.view.shown.values_mut().chain(&mut self.view.options.validate.entry);
             chosen.filter(|path| *path == old).for_each(|path| path.clone_from(&new));
             if kind != file.kind {
@@ -82,11 +119,19 @@ impl Workspace {
                 self.show(&new);
             }
         }
+        for place in self.view.folders.values_mut().filter(|place| is_within(place, from)) {
+            *place = format!("{to}{}", &place[from.len()..]);
+        }
         Ok(to)
     }
 
-    /// Removes the file or folder `place`, and returns what was removed.
-    pub fn delete(&mut self, place: &str) -> Files {
+    /// Moves the file or folder `place` to the trash, whose id for it is returned.
+    pub fn delete(&mut self, place: &str) -> Option<u32> {
+        let removed = self.take_out(place);
+        self.trash.keep(Fate::Deleted, removed)
+    }
+
+    fn take_out(&mut self, place: &str) -> Files {
         let removed = self.files.filtered(|path, _| is_within(path, place));
         self.files = self.files.filtered(|path, _| !is_within(path, place));
         removed

@@ -25,7 +25,8 @@ impl Options {
         matches!(kind, Kind::Schema | Kind::Document)
     }
 
-    pub(super) fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
+    /// The command that checks the shown document against the schema `entry`.
+    pub fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
         let version = match self.version {
             XsdVersion::Auto => None,
             XsdVersion::V1_0 => Some("1.0"),

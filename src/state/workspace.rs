@@ -5,9 +5,14 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::Location;
+use xmlproof_diagnostics::limits::EDITOR_BYTES;
 use xmlproof_protocol::{Kind, SchemaChoice};
 
-use super::{Content, File, Files, Found, Text, contract, convert, rows, validate};
+use super::{Fate, File, Files, Text, Trash, contract, convert, rows, validate};
+
+/// Typing over a shorter text than this is no reason to keep it in the trash.
+const WORTH_KEEPING_BYTES: usize = 200;
+const COPY_OF_LINK: &str = " (from a link)";
 
 /// A tab of the page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,9 +80,18 @@ pub struct View {
     pub shown: BTreeMap<Kind, String>,
     /// The options of every tab.
     pub options: Options,
+    /// Where the files of each folder that was dropped are now. The top of the workspace is empty.
+    pub folders: BTreeMap<String, String>,
+    /// What was dropped and not added.
+    pub skipped: Vec<String>,
 }
 
 impl View {
+    /// This view, with the tab and the shown files of `other`.
+    pub fn looking_like(self, other: &Self) -> Self {
+        Self { tab: other.tab, shown: other.shown.clone(), ..self }
+    }
+
     /// Brings the editor for `kind` into view, if the open tab has one.
     fn bring_forward(&mut self, kind: Kind) -> bool {
         let options = &mut self.options;
@@ -112,18 +126,34 @@ pub struct Workspace {
     pub id: Rc<str>,
     /// Its files.
     pub files: Files,
+    /// Its earlier files.
+    pub trash: Trash,
     /// Its tab, open files and options.
     pub view: View,
     /// The place that an editor has yet to select.
     pub reveal: Option<Reveal>,
-    /// What its tabs have worked out.
-    pub found: Found,
+    /// The file whose editor has yet to take the focus.
+    pub focus: Option<String>,
 }
 
 impl Workspace {
     /// What to call it.
     pub fn name(&self) -> &str {
         display_name(&self.view.name)
+    }
+
+    /// Whether it differs from `earlier` in more than what is being looked at.
+    pub fn is_edit_of(&self, earlier: &Self) -> bool {
+        self.files != earlier.files
+            || self.trash != earlier.trash
+            || self.view.clone().looking_like(&earlier.view) != earlier.view
+    }
+
+    /// Tells the edited copy of a link named `opened` from the user's own workspaces, unless the user has named it.
+    pub fn name_as_copy_of(&mut self, opened: &str) {
+        if self.view.name == opened && !opened.ends_with(COPY_OF_LINK) {
+            self.view.name = format!("{}{COPY_OF_LINK}", self.name());
+        }
     }
 
     /// The path of the file in the editor for `kind`.
@@ -156,18 +186,36 @@ impl Workspace {
     }
 
     /// Takes what was typed for `path` in the editor for `kind`, which starts the file if there is none.
-    pub fn edit(&mut self, kind: Kind, path: &str, text: Text) {
+    ///
+    /// A text that is pasted over goes to the trash, whose id for it is returned.
+    pub fn edit(&mut self, kind: Kind, path: &str, text: Text) -> Option<u32> {
         match self.files.get(path) {
+            Some(file) if file.text().is_some_and(|before| replaces(&text, before)) => {
+                return self.replace_text(path, text);
+            }
             Some(_) => self.set_text(path, text),
             None => self.create(path, File::new(kind, &text)),
         }
+        None
     }
 
-    /// Replaces the text of the file at `path`. Its editor can undo that.
+    /// Changes the text of the file at `path`. Its editor can undo that.
     pub fn set_text(&mut self, path: &str, text: Text) {
         if let Some(file) = self.files.get(path) {
-            self.files.insert(path, File { content: Content::Text(text), ..file.clone() });
+            self.files.insert(path, file.with_text(text));
         }
+    }
+
+    /// Gives the file at `path` another text. The earlier one goes to the trash, whose id for it is returned.
+    pub fn replace_text(&mut self, path: &str, text: Text) -> Option<u32> {
+        let earlier = self.files.filtered(|other, file| other == path && file.text() != Some(&text));
+        self.set_text(path, text);
+        self.trash.keep(Fate::Replaced, earlier)
+    }
+
+    /// Gives the focus to the editor of the file at `path`, so that the next keys, and Undo, are for that file.
+    pub fn focus(&mut self, path: &str) {
+        self.focus = Some(path.to_owned());
     }
 
     /// Adds a file at `path`, or under a numbered name if that is taken, and puts it in its editor.
@@ -198,16 +246,12 @@ impl Workspace {
             self.reveal = Some(Reveal(Rc::new(location)));
         }
     }
+}
 
-    /// The command that does what the open tab does, given the entry schema.
-    pub fn command(&self, entry: Option<&str>) -> String {
-        let options = &self.view.options;
-        match self.view.tab {
-            Tab::Validate => options.validate.command(self, entry),
-            Tab::Contract => options.contract.command(self, entry),
-            Tab::Convert => options.convert.command(self, entry),
-            Tab::Rows => options.rows.command(self, entry),
-        }
-        .into()
-    }
+/// Whether `text` keeps less than half of `before`, or is too large for the editor that could undo the change.
+fn replaces(text: &str, before: &str) -> bool {
+    let is_same = |(one, other): &(u8, u8)| one == other;
+    let head = text.bytes().zip(before.bytes()).take_while(is_same).count();
+    let tail = text.bytes().rev().zip(before.bytes().rev()).take_while(is_same).count();
+    text.len() > EDITOR_BYTES || (before.len() >= WORTH_KEEPING_BYTES && head + tail < before.len() / 2)
 }

@@ -105,10 +105,31 @@ export class App {
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
   }
 
+  /** The button that does `verb`, such as "Delete", to the file or folder `name`. */
+  async rowAction(verb: string, name: string): Promise<Locator> {
+    await this.file(name).hover();
+    return this.button(`${verb} ${name}`);
+  }
+
+  /** The items of the trash, which is opened. */
+  async trash(): Promise<Locator> {
+    await this.button("Trash").click();
+    return this.page.getByRole("list", { name: "Trash" }).getByRole("listitem");
+  }
+
+  async openWorkspaces(): Promise<void> {
+    await this.page.getByTitle(/^Workspaces/).click();
+  }
+
+  async switchTo(workspace: string): Promise<void> {
+    await this.openWorkspaces();
+    await this.page.getByRole("dialog").getByText(workspace, { exact: true }).click();
+    await expect(this.page.getByTitle(`Workspaces: ${workspace}`)).toBeVisible();
+  }
+
   /** Gives the file or folder `name` another path. */
   async rename(name: string, path: string): Promise<void> {
-    await this.file(name).hover();
-    await this.button(`Rename ${name}`).click();
+    await (await this.rowAction("Rename", name)).click();
     await this.page.getByLabel("File name").fill(path);
     await this.page.keyboard.press("Enter");
   }

@@ -77,7 +77,24 @@ test("a value is replaced whole, and is inserted as text", async ({ app }) => {
   await app.page.keyboard.press("Home");
   await app.page.keyboard.press("Control+Space");
   await offers(app).click();
-  expect(await app.text("XML")).toBe("<parcel><label>\n${top} &amp; #{1}</label></parcel>");
+  await app.page.keyboard.type("!");
+  expect(await app.text("XML")).toBe("<parcel><label>\n${top} &amp; #{1}!</label></parcel>");
+});
+
+test("completing a name changes both its tags, and keeps the word after the cursor", async ({ app, page }) => {
+  await openParcel(app, "<parcel>\n<lab>x</lab>\n</parcel>");
+  await goToLine(app.editor("XML"), 2);
+  for (let moved = 0; moved < ">x</lab>".length; moved++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Control+Space");
+  await offers(app).filter({ hasText: /^label/ }).click();
+  expect(await app.text("XML")).toBe("<parcel>\n<label>x</label>\n</parcel>");
+
+  await app.paste("XML", "<parcel>\nfragile\n</parcel>");
+  await goToLine(app.editor("XML"), 2);
+  await page.keyboard.press("Home");
+  await page.keyboard.type("<la");
+  await offers(app).filter({ hasText: /^label/ }).click();
+  expect(await app.text("XML")).toBe("<parcel>\n<label></label>fragile\n</parcel>");
 });
 
 test("completion in an XSD that is not well-formed offers constructs and the types of other files", async ({ app }) => {
@@ -138,6 +155,8 @@ test("the diagram opens box by box, leads to the source, and stays as it was lef
   await expect(app.button(/^unit Unit/)).toBeVisible();
   await app.page.getByRole("textbox", { name: "Find" }).fill("uni");
   await expect(boxes).toHaveText([/^Unit/]);
+  await app.page.getByRole("textbox", { name: "Find" }).fill("lab");
+  await expect(boxes).toHaveText([/^label 0..1/]);
 });
 
 test("completion and the diagram work in a real UBL invoice", async ({ app }) => {

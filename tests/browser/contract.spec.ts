@@ -57,7 +57,7 @@ test("the contract follows the XSD until it is edited, and regenerating can be u
   await expect(app.status).toContainText("Invalid");
   await expect(app.editor("Contract")).toContainText(/# mine.*name: reference/);
 
-  await app.button("Regenerate").click();
+  await app.button("Regenerate").dblclick();
   await expect(app.editor("Contract")).toContainText("name: number");
   await app.button("Undo").click();
   await expect(app.editor("Contract")).toContainText(/# mine.*name: reference/);
@@ -84,7 +84,7 @@ test("records, the exported XSD and the JUnit report are shown", async ({ app, p
 for (const name of readdirSync(CASES)) {
   test(`${name} gives the results of the command, with no XSD`, async ({ app }) => {
     const documents = readdirSync(join(CASES, name), { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".xml"));
-    await app.page.getByTitle("Workspaces").click();
+    await app.openWorkspaces();
     await app.button("New workspace").click();
     await app.addFiles(Object.fromEntries(documents.map((path) => [path.replace(/.*[\\/]/, ""), read(CASES, name, path)])));
     await app.openTab("Contract");

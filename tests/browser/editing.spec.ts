@@ -81,6 +81,9 @@ test("Sample offers the schema's other roots", async ({ app, page }) => {
   await app.paste("XSD", schema('<xs:element name="request" type="xs:int"/><xs:element name="reply" type="xs:date"/>'));
   await app.button("Sample").click();
   await app.button("Another root").click();
+  await page.getByRole("dialog").getByLabel("Find").fill("nothing");
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(0);
+  await page.getByRole("dialog").getByLabel("Find").fill("REP");
   await page.getByRole("dialog").getByRole("button", { name: "reply" }).click();
   await expect(app.editor("XML")).toContainText("<reply>");
   await expect(app.status).toHaveText(/^Valid/);
@@ -132,4 +135,31 @@ test("the editors work before the engine has arrived", async ({ app, page }) => 
   held = undefined;
   await Promise.allSettled(released.map((release) => release()));
   await expect(app.problems.first()).toContainText("early");
+});
+
+test("after a fix or Format, Undo is for the editor that changed, and the cursor is where it was", async ({ app, page }) => {
+  await app.editor("XSD").press("ControlOrMeta+End");
+  await page.keyboard.type(" ");
+  await expect(app.status).toHaveAttribute("aria-busy", "false");
+  await app.problems.getByRole("button", { name: /replace/i }).click();
+  await expect(app.editor("XML")).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.editor("XML")).toContainText("shiped");
+
+  await app.paste("XML", "<a><b>12</b><c/></a>");
+  for (let moved = 0; moved < "2</b><c/></a>".length; moved++) await page.keyboard.press("ArrowLeft");
+  await app.editor("XSD").focus();
+  await app.button("Format").last().click();
+  await expect(app.editor("XML")).toBeFocused();
+  await page.keyboard.type(".");
+  expect(await app.text("XML")).toBe("<a>\n  <b>1.2</b>\n  <c/>\n</a>\n");
+});
+
+test("typing an end tag does not double it", async ({ app, page }) => {
+  await app.editor("XML").press("ControlOrMeta+a");
+  await page.keyboard.type("<a><a>1</a><b/></a>");
+  expect(await app.text("XML")).toBe("<a><a>1</a><b/></a>");
+  await app.paste("XML", "<a>text");
+  await page.keyboard.type("</a>");
+  expect(await app.text("XML")).toBe("<a>text</a>");
 });

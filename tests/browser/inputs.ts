@@ -25,9 +25,9 @@ export function zip(files: Record<string, string | Buffer>, level: 0 | 1 = 1): B
 }
 
 /** `bytes` with each `text` replaced by one of as many bytes. */
-export function patched(bytes: Buffer, text: string, replacement: string): Buffer {
+export function patched(bytes: Buffer, text: string, replacement: string | Buffer): Buffer {
   const copy = Buffer.from(bytes);
-  for (let at = bytes.indexOf(text); at >= 0; at = bytes.indexOf(text, at + 1)) copy.write(replacement, at);
+  for (let at = bytes.indexOf(text); at >= 0; at = bytes.indexOf(text, at + 1)) copy.set(Buffer.from(replacement), at);
   return copy;
 }
 

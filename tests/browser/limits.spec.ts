@@ -40,12 +40,14 @@ test("a file of 5 MB is edited, and a larger one is marked as neither saved nor 
   await expect(page.getByRole("alert")).toContainText("It leaves out what is read from your disk: large.xml");
 });
 
-test("a paste that is too large to edit is still checked and saved", async ({ app, page }) => {
+test("a paste that is too large to edit is still checked and saved, and can be undone", async ({ app, page }) => {
   await app.paste("XSD", LIST);
   await app.paste("XML", list(6 * MB));
   await expect(page.getByText("At 6 MB, this file is too large to edit here: the limit is 5 MB")).toBeVisible();
   await expect(app.status).toHaveText(/^Valid/);
   await app.saved();
+  await app.button("Undo").click();
+  await expect(app.editor("XML")).toContainText("ORD-1003");
 });
 
 test("of an output too large for an editor the start is shown, and all is downloaded", async ({ app, page }) => {
@@ -83,5 +85,5 @@ test("a zip unpacks to 256 MB, and a bomb is refused whatever size it claims", a
   await app.addFiles({ "liar.zip": zipOf(bomb(4000), 1000) });
   await expect(app.toast).toContainText("liar.zip is damaged");
   await app.addFiles({ "fits.zip": zip({ "a.xml": "<a/>", "spaces.txt": Buffer.alloc(256 * MB - 100, " ") }) });
-  await expect(app.toast).toContainText("Added 1 file, and skipped 1");
+  await expect(app.toast).toContainText("and skipped 1: spaces.txt");
 });

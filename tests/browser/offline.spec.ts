@@ -1,11 +1,15 @@
+import { once } from "node:events";
 import { appendFile, cp, readFile, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
 
 import type { Page } from "@playwright/test";
 
 import { seal } from "../../scripts/site/seal.js";
 import { serve } from "../../scripts/site/server.js";
 import { App, CHROMIUM_ONLY, QUICK_IN_FIREFOX, expect, test } from "./app.ts";
+import { withQueries } from "./inputs.ts";
 
 test.use({ serviceWorkers: "allow" });
 
@@ -103,9 +107,9 @@ test("Reload, under a link of a newer version, fetches that version", async ({ p
   const app = await App.open(page, server.url);
   await installed(page);
   await deploy(outputDir, "new");
-  await page.evaluate(() => (location.hash = "v2.later"));
+  await page.evaluate(() => (location.hash = "v3.later"));
   await Promise.all([page.waitForEvent("load"), app.toast.getByRole("button", { name: "Reload" }).click()]);
-  expect([await version(page), page.url()]).toEqual(["new", `${server.url}#v2.later`]);
+  expect([await version(page), page.url()]).toEqual(["new", `${server.url}#v3.later`]);
   server.stop();
 });
 
@@ -115,4 +119,25 @@ test("the page can be installed as an app", CHROMIUM_ONLY, async ({ app, page, c
   const { installabilityErrors } = await (await context.newCDPSession(page)).send("Page.getInstallabilityErrors");
   // Test profiles are private windows, where nothing is installed.
   expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+});
+
+test("the page works on a host with no types and no directory index, SQL and offline use included", async ({ page }) => {
+  const server = createServer((request, response) => {
+    const type = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" }[extname(request.url ?? "")];
+    readFile(join("dist", request.url ?? "")).then(
+      (bytes) => response.writeHead(200, { "Content-Type": type ?? "application/octet-stream" }).end(bytes),
+      () => response.writeHead(404).end(),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const app = await App.open(page, `http://127.0.0.1:${(server.address() as AddressInfo).port}/index.html`);
+  await installed(page);
+  await app.openTab("Contract");
+  await app.paste("Contract", withQueries(["SELECT 2"]));
+  await expect(app.problems).toContainText(["was 2, expected = 1"]);
+  await app.saved();
+  server.close();
+  server.closeAllConnections();
+  await page.reload();
+  await expect(app.problems).toContainText(["was 2, expected = 1"]);
 });

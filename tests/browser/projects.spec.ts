@@ -82,10 +82,6 @@ test("a missing include names the file to add", async ({ app }) => {
 });
 
 test("files are added, renamed, deleted and downloaded", async ({ app, page }) => {
-  const rowAction = async (verb: string, name: string) => {
-    await app.file(name).hover();
-    return app.button(`${verb} ${name}`);
-  };
   await app.button("New file").click();
   await page.getByLabel("File name").fill("drafts/new.xml");
   await page.keyboard.press("Enter");
@@ -95,10 +91,10 @@ test("files are added, renamed, deleted and downloaded", async ({ app, page }) =
   await app.rename("new.xml", "orders.xsd");
   await expect(app.toast).toContainText("There is already orders.xsd");
   await app.rename("drafts", "final");
-  const file = await app.download(await rowAction("Download", "new.xml"));
+  const file = await app.download(await app.rowAction("Download", "new.xml"));
   expect([file.name, file.bytes.toString()]).toEqual(["new.xml", "<é/>"]);
 
-  await (await rowAction("Delete", "final")).click();
+  await (await app.rowAction("Delete", "final")).click();
   await expect(app.file("new.xml")).toBeHidden();
   await app.button("Undo").click();
   await expect(app.file("new.xml")).toBeVisible();
@@ -123,7 +119,7 @@ test("files are read in their own encodings, and bad bytes are never mended sile
   await expect(app.status).toHaveText(/^Valid declared.xml/);
   await app.file("declared.xml").hover();
   const { bytes } = await app.download(app.button("Download declared.xml"));
-  expect(bytes.toString()).toBe('<?xml version="1.0" encoding="UTF-8"?>\r\n<name>Zoë</name>');
+  expect(bytes.toString("latin1")).toBe('<?xml version="1.0" encoding="ISO-8859-1"?>\r\n<name>Zoë</name>');
 
   await app.button("undeclared.xml").click();
   await expect(app.problems.first()).toContainText("UTF-8");
@@ -150,6 +146,13 @@ test("a zip's names are read as UTF-8 even where it does not say so", async ({ a
   await expect(app.file("café.xml")).toBeVisible();
 });
 
+test("names in code page 437 or with decomposed accents match their includes", async ({ app }) => {
+  const main = schema('<xs:include schemaLocation="größe.xsd"/><xs:include schemaLocation="café.xsd"/>');
+  const bytes = zip({ "main.xsd": main, "gr__e.xsd": element("a", "int"), "cafe\u0301.xsd": element("b", "int"), "a.xml": "<a>1</a>" });
+  await app.addFiles({ "old.zip": patched(bytes, "gr__e", Buffer.from("gr\x94\xe1e", "latin1")) });
+  await expect(app.status).toHaveText(/^Valid a.xml follows main.xsd/);
+});
+
 test("a file too large to edit is streamed, with progress, cancel and excerpts", async ({ app, page }) => {
   // Holds back the end of a streamed check, so that what comes before it is seen on a machine of any speed.
   await page.evaluate(() => {
@@ -164,12 +167,15 @@ test("a file too large to edit is streamed, with progress, cancel and excerpts",
     };
   });
   const padding = `<n>1</n><!--${"-é".repeat(300)} -->\n`.repeat(7_000);
-  await app.addFiles({ "list.xsd": LIST, "large.xml": `<list>${padding}<n>2</n><n>seven</n><n>3</n>\n</list>` });
+  const large = { "large.xml": `<list>${padding}<n>2</n><n>seven</n><n>3</n>\n</list>` };
+  await app.addFiles({ "list.xsd": LIST, ...large });
   await expect(page.getByText("too large to edit")).toBeVisible();
   await expect(page.getByRole("progressbar", { name: "Reading the document" })).toHaveAttribute("value", /^6\d$/);
 
   await app.button("Cancel").click();
   await expect(app.status).toHaveText(/^Could not check .*cancelled/);
+  await app.addFiles(large);
+  await app.button("Cancel").click();
   await page.evaluate(() => Object.assign(window, { released: true }));
   await app.button("Check again").click();
   await expect(app.status).toHaveText(/^Invalid 1 error in large.xml/);

@@ -122,11 +122,16 @@ test("where storage is forbidden, the page says so and still works", async ({ pa
   const app = await App.open(page, site);
   await expect(page.getByRole("region", { name: "Notices" })).toContainText("storage cannot be used");
   await expect(app.status).toHaveText(/^Invalid/);
+  await app.paste("XML", "<in-memory/>");
+  await app.openExample("Assertions");
+  await app.switchTo("Orders");
+  await expect(app.editor("XML")).toHaveText("<in-memory/>");
+  await expect(page.getByText("Not saved", { exact: true })).toBeVisible();
 });
 
 test("a later version can upgrade the database, and this one then asks for a reload", async ({ app, page }) => {
   await app.saved();
-  await page.evaluate(() => new Promise((resolve) => (indexedDB.open("xmlproof", 2).onsuccess = resolve)).then(Boolean));
+  await page.evaluate(() => new Promise((resolve) => (indexedDB.open("xmlproof", 3).onsuccess = resolve)).then(Boolean));
   await app.paste("XML", "<late/>");
   await expect(page.getByRole("region", { name: "Notices" })).toContainText("not saved. A newer version of xmlproof");
 });
@@ -141,7 +146,6 @@ test("an example opens beside the user's work, which can be reopened and deleted
 
   await app.button("Orders").click();
   await app.button("Delete Assertions").click();
-  await app.button("Delete for good").click();
   await expect(page.getByRole("dialog")).toContainText("No other workspace");
 });
 
@@ -171,4 +175,57 @@ test("a workspace that version 1 saved still opens", async ({ page, site }) => {
   await expect(app.button("Frozen")).toBeVisible();
   await expect(app.editor("XML")).toHaveText("<b.xml/>");
   await expect(page.getByLabel("Version")).toHaveValue("1.1");
+});
+
+test("a named example is kept, and two tabs keep each other's options", async ({ app, page, context, site }) => {
+  await app.saved();
+  const other = await App.open(await context.newPage(), site);
+  await other.openTab("Convert");
+  await other.page.getByLabel("Indent").selectOption("None");
+  await page.getByLabel("Version").selectOption("1.1");
+  await other.openTab("Validate");
+  await expect(other.page.getByLabel("Version")).toHaveValue("1.1");
+  await other.saved();
+  await other.page.close();
+
+  await app.openExample("Assertions");
+  await app.switchTo("Orders");
+  await app.openTab("Validate");
+  await expect(page.getByLabel("Version")).toHaveValue("1.1");
+  await app.openTab("Convert");
+  await expect(page.getByLabel("Indent")).toHaveValue("None");
+});
+
+test("unsaved work is never called saved: after a switch and back, or in another tab", async ({ app, page, context, site }) => {
+  await app.saved();
+  const other = await App.open(await context.newPage(), site);
+  await other.saved();
+  await fillStorage(page);
+  await app.paste("XML", "<while-full/>");
+  await expect(other.page.getByText("Not saved", { exact: true })).toBeVisible();
+  await app.openExample("Assertions");
+  await app.switchTo("Orders");
+  await expect(app.editor("XML")).toHaveText("<while-full/>");
+  await expect(page.getByText("Not saved", { exact: true })).toBeVisible();
+});
+
+test("a workspace that another tab deletes says so, and can be kept", async ({ app, page, context, site }) => {
+  await app.paste("XML", "<mine/>");
+  await app.saved();
+  const other = await App.open(await context.newPage(), site);
+  await other.openExample("Assertions");
+  await other.openWorkspaces();
+  await other.button("Delete Orders").click();
+  await expect(page.getByText("Not saved", { exact: true })).toBeVisible();
+  await other.button("Close").click();
+  await expect(await other.trash()).toHaveText([/^Orders/]);
+  await other.button("Empty the trash").click();
+  await other.button("Delete 1 item for good").click();
+  await expect(other.page.getByText("The trash is empty")).toBeVisible();
+
+  await app.button("Keep it").click();
+  await app.saved();
+  await page.reload();
+  await expect(app.editor("XML")).toHaveText("<mine/>");
+  await expect(app.files).toHaveCount(7);
 });

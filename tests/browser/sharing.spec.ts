@@ -16,7 +16,7 @@ test("a link opens the files, tab and options in a new profile, and no server se
   await app.openTab("Convert");
   const link = await share(app);
   expect(await app.clipboard()).toBe(link);
-  expect(link.startsWith(`${site}#v1.`)).toBe(true);
+  expect(link.startsWith(`${site}#v2.`)).toBe(true);
 
   const profile = await browser.newContext();
   const other = await App.open(await profile.newPage(), link);
@@ -40,12 +40,13 @@ test("opening and editing a link leaves the user's own work alone", async ({ app
   await visit.saved();
   await visit.page.reload();
   await expect(visit.editor("XML")).toHaveText("<edited/>");
+  await expect(visit.button("Orders (from a link)")).toBeVisible();
   await expect((await App.open(await context.newPage(), site)).editor("XML")).toHaveText("<mine/>");
   await visit.button("Back to my workspace").click();
   await expect(visit.editor("XML")).toHaveText("<mine/>");
 });
 
-test("a link that is only looked at stays in the address bar, and is not saved", async ({ app, page, context }) => {
+test("a link that is only looked at stays in the address bar, and is saved once it is renamed", async ({ app, page, context }) => {
   await app.openTab("Rows");
   await expect(app.status).toContainText("rejected");
   const link = await share(app);
@@ -53,6 +54,12 @@ test("a link that is only looked at stays in the address bar, and is not saved",
   await expect(visit.status).toContainText("rejected");
   await expect(visit.page.getByText("Opened from a link")).toBeVisible();
   await expect(visit.page).toHaveURL(page.url());
+
+  await visit.openWorkspaces();
+  await visit.page.getByRole("dialog").getByLabel("Name").fill("Renamed");
+  await visit.saved();
+  await visit.page.reload();
+  await expect(visit.button("Renamed")).toBeVisible();
 });
 
 test("a link that is cut short says so", async ({ app, page }) => {
@@ -76,14 +83,14 @@ test("a link that is opened while a change is being saved is still followed", as
 });
 
 test("a link of a newer version stays in the address bar, for the reload", async ({ app, page, site }) => {
-  await page.goto(`${site}#v2.later`);
+  await page.goto(`${site}#v3.later`);
   await expect(page.getByRole("alert")).toContainText("newer version");
   await app.paste("XML", "<mine/>");
   await app.saved();
   await Promise.all([page.waitForEvent("load"), app.button("Reload").click()]);
   await expect(page.getByRole("alert")).toContainText("newer version");
   await expect(app.editor("XML")).toHaveText("<mine/>");
-  await expect(page).toHaveURL(`${site}#v2.later`);
+  await expect(page).toHaveURL(`${site}#v3.later`);
 });
 
 test("a link too long to travel says so, and offers a zip", async ({ app, page, site }) => {
@@ -118,7 +125,7 @@ test("without a clipboard, as on a plain HTTP host, the link and the command are
   await page.evaluate(() => Reflect.deleteProperty(Navigator.prototype, "clipboard"));
   await app.button("Share").click();
   await expect(app.toast).toContainText("The link is in the address bar");
-  await expect(page).toHaveURL(/#v1\./);
+  await expect(page).toHaveURL(/#v2\./);
   await app.button("Copy as command").click();
   await expect(app.toast).toContainText("The command is xmlproof validate");
 });

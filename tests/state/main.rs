@@ -1,5 +1,7 @@
 //! The page's state, through its public API and without a browser.
 
+mod bytes;
 mod links;
 mod projects;
+mod saving;
 mod workspace;

@@ -1,5 +1,5 @@
 use xmlproof_page::state::examples::EXAMPLES;
-use xmlproof_page::state::{File, Files, Stored, Tab, Workspace, tree};
+use xmlproof_page::state::{Tab, Workspace, tree};
 use xmlproof_protocol::Kind;
 
 use crate::workspace::workspace;
@@ -59,26 +59,39 @@ fn the_tree_lists_files_before_folders_and_hides_what_is_closed() {
 }
 
 #[test]
-fn a_saved_change_leaves_another_tabs_edits_alone() {
-    let start = workspace(&[("a.xml", "a"), ("b.xml", "b"), ("c.xml", "c")]);
-    assert_eq!(Stored::change(&start, &Files::default(), 0.0).into_workspace().unwrap(), start);
-
-    let (mut first, mut second) = (start.clone(), start.clone());
-    first.set_text("a.xml", "first".into());
-    first.delete("c.xml");
-    second.set_text("b.xml", "second".into());
-    assert!(Stored::change(&first, &start.files, 0.0).apply(&mut second));
-    assert_eq!(second, workspace(&[("a.xml", "first"), ("b.xml", "second")]));
+fn a_name_or_an_option_makes_an_example_the_users_own() {
+    let changes: [fn(&mut Workspace); 3] = [
+        |workspace| workspace.view.name = "Mine".into(),
+        |workspace| workspace.view.options.rows.field = Some("xml".into()),
+        |workspace| {
+            workspace.start_file("new.xml").unwrap();
+            workspace.delete("new.xml");
+        },
+    ];
+    for change in changes {
+        for mut workspace in [EXAMPLES[0].workspace(), Workspace::default()] {
+            change(&mut workspace);
+            assert!(!workspace.is_disposable());
+        }
+    }
 }
 
 #[test]
-fn a_download_declares_the_encoding_that_it_is_saved_in() {
-    let saved = |text| File::new(Kind::Document, text).text_for_disk().unwrap();
-    assert_eq!(saved("<?xml version='1.0' encoding = 'UTF-16'?><a/>"), "<?xml version='1.0' encoding = 'UTF-8'?><a/>");
-    for start in ["<?xml\t", "<?xml\r\n"] {
-        let text = format!("{start}version='1.0' encoding='ISO-8859-1'?><é/>");
-        assert_eq!(File::new(Kind::Document, &text).text_for_disk(), Some(text.replace("ISO-8859-1", "UTF-8")));
+fn one_document_dropped_on_an_example_gets_a_workspace_of_its_own() {
+    let own = EXAMPLES[0].workspace().make_way_for(&workspace(&[("invoice-7.xml", "<a/>")]).files).unwrap();
+    assert_eq!((own.name(), paths(&own)), ("invoice-7", vec!["invoice-7.xml"]));
+}
+
+#[test]
+fn a_folder_that_is_dropped_again_goes_where_it_went_before() {
+    let folder = |name: &str, text| workspace(&[("a.xml", text)]).files.moved_into(name);
+    let mut workspace = Workspace::default();
+    workspace.take_in(&folder("shop", "1"));
+    workspace.take_in(&folder("more", "1"));
+    workspace.view.name = "Renamed".into();
+    workspace.rename("more", "old/extra").unwrap();
+    for name in ["shop", "more"] {
+        assert!(workspace.take_in(&folder(name, "2")).is_some());
     }
-    assert_eq!(saved("<?xml-model encoding='x'?><a/>"), "<?xml-model encoding='x'?><a/>");
-    assert_eq!(saved("<?xml version='1.0'?><a encoding='x'/>"), "<?xml version='1.0'?><a encoding='x'/>");
+    assert_eq!(paths(&workspace), ["a.xml", "old/extra/a.xml"]);
 }

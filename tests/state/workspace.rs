@@ -41,12 +41,12 @@ fn only_changed_files_are_changes() {
 fn crlf_is_edited_as_lf_and_given_back() {
     let file = File::new(Kind::Document, "<a>\r\n</a>\r\n");
     assert_eq!(&**file.text().unwrap(), "<a>\n</a>\n");
-    assert_eq!(file.text_for_disk().unwrap(), "<a>\r\n</a>\r\n");
+    assert_eq!(&*file.bytes().unwrap(), b"<a>\r\n</a>\r\n");
 }
 
 #[test]
 fn a_byte_order_mark_is_no_part_of_the_text() {
-    assert_eq!(File::new(Kind::Document, "\u{FEFF}<a/>"), File::new(Kind::Document, "<a/>"));
+    assert_eq!(&**File::new(Kind::Document, "\u{FEFF}<a/>").text().unwrap(), "<a/>");
 }
 
 #[test]
@@ -76,5 +76,8 @@ fn a_fix_applies_only_to_the_text_that_was_checked() {
 #[test]
 fn file_names_stay_file_names_in_a_command() {
     let workspace = workspace(&[("-it's $(here).xml", "")]);
-    assert_eq!(workspace.command(Some("a b.xsd")), r"xmlproof validate --schema 'a b.xsd' './-it'\''s $(here).xml'");
+    assert_eq!(
+        String::from(workspace.view.options.validate.command(&workspace, Some("a b.xsd"))),
+        r"xmlproof validate --schema 'a b.xsd' './-it'\''s $(here).xml'"
+    );
 }

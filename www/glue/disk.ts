@@ -2,24 +2,32 @@
 
 import type { Entry, Limits, ZipJob, ZipReply } from "./zip-worker.ts";
 
-/** What version control, package managers and macOS leave in folders. */
-const CLUTTER = /(^|\/)(\.[^./]|__MACOSX(\/|$)|node_modules(\/|$))/;
+/** What macOS leaves in folders and zips. It is not worth a mention. */
+const CLUTTER = /(^|\/)(__MACOSX(\/|$)|\.DS_Store$|\._)/;
+/** A path up to the hidden file or folder in it, or up to a package manager's folder. */
+const HIDDEN = /^.*?\/(\.[^./][^/]*|node_modules)(?=\/|$)/;
 
-export async function picked(input: HTMLInputElement, limits: Limits): Promise<Entry[]> {
+/** The files, and the paths that were passed over. */
+type Gathered = [entries: Entry[], skipped: string[]];
+
+export async function picked(input: HTMLInputElement, limits: Limits): Promise<Gathered> {
   const entries = [...(input.files ?? [])].map((file): Entry => [file.webkitRelativePath || file.name, file]);
   // Otherwise picking the same file again would not be a change.
   input.value = "";
   return unpacked(entries, limits);
 }
 
-export async function dropped(transfer: DataTransfer, limits: Limits): Promise<Entry[]> {
+export async function dropped(transfer: DataTransfer, limits: Limits): Promise<Gathered> {
   // The items can only be read while the event is being handled.
   const waiting = [...transfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
   const entries: Entry[] = [];
   for (const next of waiting) {
     if (next instanceof File) {
       entries.push([next.name, next]);
-    } else if (next && !CLUTTER.test(next.name)) {
+    } else if (next && HIDDEN.test(next.fullPath.slice(1))) {
+      // It is only listed, to be named as skipped.
+      entries.push([next.fullPath.slice(1), new Blob()]);
+    } else if (next) {
       if (next.isDirectory) for await (const child of children(next as FileSystemDirectoryEntry)) waiting.push(child);
       else entries.push([next.fullPath.slice(1), await new Promise<File>((next as FileSystemFileEntry).file.bind(next))]);
     }
@@ -39,22 +47,28 @@ async function* children(folder: FileSystemDirectoryEntry): AsyncGenerator<FileS
 }
 
 /** A zip that was chosen by itself becomes a folder of its name, unless all that it holds is one folder. */
-async function unpacked(entries: Entry[], limits: Limits): Promise<Entry[]> {
-  const all: Entry[] = [];
+async function unpacked(entries: Entry[], limits: Limits): Promise<Gathered> {
+  const [all, skipped] = [[] as Entry[], new Set<string>()];
   for (const [path, blob] of entries) {
     const name = /^([^/]+)\.zip$/i.exec(path)?.[1];
     const found = name ? await inWorker({ unzip: [path, blob], limits }) : [[path, blob] as Entry];
-    const kept = found.filter(([path]) => !CLUTTER.test(path));
+    const kept = found.filter(([path, , isOurs]) => isOurs ?? !CLUTTER.test(path));
     const folders = new Set(kept.map(([path]) => /^[^/]+\//.exec(path)?.[0]));
     const folder = name && (folders.size > 1 || folders.has(undefined)) ? `${name}/` : "";
-    all.push(...kept.map(([path, blob]): Entry => [folder + path, blob]));
+    for (const [path, blob, isOurs] of kept) {
+      // macOS decomposes accents in names, and schemas name their includes with composed ones.
+      const whole = (folder + path).normalize();
+      const hidden = isOurs ? undefined : HIDDEN.exec(whole)?.[0];
+      if (hidden) skipped.add(hidden);
+      else all.push([whole, blob]);
+    }
     if (all.length > limits.count) throw new Error(`that is more than the limit of ${String(limits.count)} files`);
   }
-  return all;
+  return [all, [...skipped]];
 }
 
-export function zip(entries: [string, string | Blob][]): Promise<Entry[]> {
-  return inWorker({ zip: entries.map(([path, content]) => [path, new Blob([content])]) });
+export function zip(entries: Entry[]): Promise<Entry[]> {
+  return inWorker({ zip: entries });
 }
 
 function inWorker(job: ZipJob): Promise<Entry[]> {

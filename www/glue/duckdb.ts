@@ -84,6 +84,8 @@ async function start(): Promise<Running> {
     await new Promise((resolve, reject) => {
       started.addEventListener("error", reject);
       engine.instantiate(module).then(resolve, reject);
+    }).finally(() => {
+      URL.revokeObjectURL(module);
     });
     return { engine, worker };
   } catch {
@@ -94,16 +96,22 @@ async function start(): Promise<Running> {
   }
 }
 
-/** Brings the file into the cache. DuckDB's own loader would wait for ever if it could not have it. */
+/**
+ * An address of the module that has the right type, whichever the host gave it.
+ * DuckDB's own loader would wait for ever on another type, or if it could not have the file.
+ */
 async function download(address: string): Promise<string> {
   const response = await fetch(address);
   if (!response.ok || !response.body) throw new Error(response.statusText);
-  const reader = response.body.getReader();
+  const [reader, parts] = [response.body.getReader(), [] as BlobPart[]];
   for (let loaded = 0, part = await reader.read(); !part.done; part = await reader.read()) {
+    parts.push(part.value);
     loaded += part.value.length;
     reportProgress?.(Math.min(Math.round((100 * loaded) / DUCKDB_BYTES), 99) / 100);
   }
-  return address;
+  const module = new Blob(parts, { type: "application/wasm" });
+  if ((await module.slice(0, 4).text()) !== "\0asm") throw new Error("the host sent something else");
+  return URL.createObjectURL(module);
 }
 
 async function firstValue(connection: AsyncDuckDBConnection, query: string): Promise<string | null> {

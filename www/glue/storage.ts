@@ -2,6 +2,10 @@
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 
+/** Tabs of different versions neither share the database nor hear each other. */
+const VERSION = 2;
+const STORES = ["workspaces", "files", "trash"] as const;
+
 interface Head {
   id: string;
   savedAt: number;
@@ -11,19 +15,35 @@ interface StoredFile {
   path: string;
 }
 
+interface Discarded {
+  id: number;
+}
+
 interface Stored {
   head: Head;
   files: StoredFile[];
   removed: string[];
+  trash: Discarded[];
+  purged: number[];
 }
 
 interface Schema extends DBSchema {
   workspaces: { key: string; value: Head };
   files: { key: [string, string]; value: StoredFile };
+  trash: { key: [string, number]; value: Discarded };
+}
+
+/** Changes to one workspace. `undefined` deletes a record. */
+interface Changes {
+  head: Head;
+  files: Map<string, StoredFile | undefined>;
+  trash: Map<number, Discarded | undefined>;
 }
 
 /** What is not stored yet, by workspace: typing outruns the disk, and a failed write is tried again with the next. */
-const unsaved = new Map<string, { head: Head; files: Map<string, StoredFile | undefined> }>();
+const unsaved = new Map<string, Changes>();
+/** The workspaces that storage is known to hold some of. All of any other is in `unsaved`. */
+const inStorage = new Set<string>();
 let otherTabs: BroadcastChannel | undefined;
 /** The one connection. A second could be forgotten, and would then block a later version's upgrade for good. */
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
@@ -33,10 +53,13 @@ async function connect(): Promise<IDBPDatabase<Schema>> {
   const forget = () => {
     connection = undefined;
   };
-  connection ??= openDB<Schema>("xmlproof", 1, {
-    upgrade(database) {
-      database.createObjectStore("workspaces", { keyPath: "id" });
-      database.createObjectStore("files");
+  connection ??= openDB<Schema>("xmlproof", VERSION, {
+    upgrade(database, earlier) {
+      if (earlier < 1) {
+        database.createObjectStore("workspaces", { keyPath: "id" });
+        database.createObjectStore("files");
+      }
+      database.createObjectStore("trash");
     },
     blocking(_current, _wanted, { target }) {
       (target as IDBDatabase).close();
@@ -52,17 +75,18 @@ async function connect(): Promise<IDBPDatabase<Schema>> {
   }
 }
 
-/** Arrays sort after strings, so this spans every path. */
-const filesOf = (id: string) => IDBKeyRange.bound([id, ""], [id, []]);
+/** Numbers sort before strings, and arrays after them, so this spans every record of a workspace. */
+const recordsOf = (id: string) => IDBKeyRange.bound([id, 0], [id, []]);
 
 async function write(): Promise<void> {
   if (unsaved.size === 0) return;
-  const transaction = (await connect()).transaction(["workspaces", "files"], "readwrite");
-  const files = transaction.objectStore("files");
+  const transaction = (await connect()).transaction(STORES, "readwrite");
+  const [files, trash] = [transaction.objectStore("files"), transaction.objectStore("trash")];
   const written = [...unsaved];
   const requests = written.flatMap(([id, change]) => [
     transaction.objectStore("workspaces").put(change.head),
     ...[...change.files].map(([path, file]) => (file ? files.put(file, [id, path]) : files.delete([id, path]))),
+    ...[...change.trash].map(([key, item]) => (item ? trash.put(item, [id, key]) : trash.delete([id, key]))),
   ]);
   // Left to itself a transaction commits later, which is never if the page is closing.
   transaction.commit();
@@ -71,6 +95,7 @@ async function write(): Promise<void> {
     throw transaction.error ?? error;
   });
   for (const [id, change] of written) {
+    inStorage.add(id);
     if (unsaved.get(id) === change) unsaved.delete(id);
   }
 }
@@ -85,64 +110,95 @@ function explain(error: unknown): never {
 }
 
 function noteUnsaved(change: Stored): void {
-  const files = new Map(unsaved.get(change.head.id)?.files);
+  const earlier = unsaved.get(change.head.id);
+  const [files, trash] = [new Map(earlier?.files), new Map(earlier?.trash)];
   for (const path of change.removed) files.set(path, undefined);
   for (const file of change.files) files.set(file.path, file);
-  unsaved.set(change.head.id, { head: change.head, files });
+  for (const id of change.purged) trash.set(id, undefined);
+  for (const item of change.trash) trash.set(item.id, item);
+  unsaved.set(change.head.id, { head: change.head, files, trash });
 }
 
 export function save(change: Stored): Promise<void> {
   noteUnsaved(change);
   otherTabs?.postMessage(change);
+  return flush();
+}
+
+/** Resolves once everything is stored, also what earlier writes could not store. */
+export function flush(): Promise<void> {
+  const hasChanges = unsaved.size > 0;
   lastWrite = lastWrite.then(write, write);
-  return lastWrite.catch(explain);
+  const written = lastWrite.catch(explain);
+  // The other tabs show these changes too, and must not call them saved if they are not.
+  const tell = (error?: unknown) => otherTabs?.postMessage({ failure: (error as Error | undefined)?.message });
+  if (hasChanges) written.then(tell, tell);
+  return written;
+}
+
+async function read(id: string): Promise<readonly [Head | undefined, readonly StoredFile[], readonly Discarded[]]> {
+  const transaction = (await connect()).transaction(STORES);
+  const [head, files, trash] = await Promise.all([
+    transaction.objectStore("workspaces").get(id),
+    transaction.objectStore("files").getAll(recordsOf(id)),
+    transaction.objectStore("trash").getAll(recordsOf(id)),
+    transaction.done,
+  ]);
+  return [head, files, trash];
 }
 
 export async function load(id: string): Promise<Stored | undefined> {
-  const transaction = (await connect().catch(explain)).transaction(["workspaces", "files"]);
-  const [stored, storedFiles] = await Promise.all([
-    transaction.objectStore("workspaces").get(id),
-    transaction.objectStore("files").getAll(filesOf(id)),
-    transaction.done,
-  ]).catch(explain);
-  const newer = unsaved.get(id);
+  // A write that ends during the read is in neither, unless it is noted first.
+  const earlier = unsaved.get(id);
+  const [stored, storedFiles, storedTrash] = await read(id).catch((error: unknown) =>
+    earlier && !inStorage.has(id) ? ([undefined, [], []] as const) : explain(error),
+  );
+  if (stored) inStorage.add(id);
+  const newer = unsaved.get(id) ?? earlier;
   const head = newer?.head ?? stored;
   const files = new Map([...storedFiles.map((file) => [file.path, file] as const), ...(newer?.files ?? [])]);
-  return head && { head, files: [...files.values()].filter((file) => file !== undefined), removed: [] };
+  const trash = new Map([...storedTrash.map((item) => [item.id, item] as const), ...(newer?.trash ?? [])]);
+  return head && { head, files: present(files), removed: [], trash: present(trash), purged: [] };
 }
 
+const present = <T>(records: Map<unknown, T | undefined>) => [...records.values()].filter((record) => record !== undefined);
+
 export async function list(): Promise<Head[]> {
-  const stored = await (await connect()).getAll("workspaces");
+  const stored = await connect().then((database) => database.getAll("workspaces")).catch(() => []);
   const heads = [...stored.filter(({ id }) => !unsaved.has(id)), ...[...unsaved.values()].map(({ head }) => head)];
   return heads.sort((first, second) => second.savedAt - first.savedAt);
 }
 
 export async function remove(id: string): Promise<void> {
   unsaved.delete(id);
-  otherTabs?.postMessage(id);
-  const transaction = (await connect().catch(explain)).transaction(["workspaces", "files"], "readwrite");
+  const transaction = (await connect().catch(explain)).transaction(STORES, "readwrite");
   await Promise.all([
     transaction.objectStore("workspaces").delete(id),
-    transaction.objectStore("files").delete(filesOf(id)),
+    transaction.objectStore("files").delete(recordsOf(id)),
+    transaction.objectStore("trash").delete(recordsOf(id)),
     transaction.done,
   ]).catch(explain);
+  // A tab that still has it open may save it again, which must come after this.
+  otherTabs?.postMessage(id);
 }
 
-export function watch(onChange: (change: Stored) => void, onRemove: (id: string) => void): void {
+export function watch(onChange: (change: Stored) => void, onRemove: (id: string) => void, onWritten: (failure?: string) => void): void {
   try {
-    otherTabs = new BroadcastChannel("xmlproof");
+    otherTabs = new BroadcastChannel(`xmlproof ${String(VERSION)}`);
   } catch {
     // A browser that forbids storage may forbid this too. Then nothing is saved that tabs could disagree on.
     return;
   }
-  otherTabs.onmessage = ({ data }: MessageEvent<Stored | string>) => {
+  otherTabs.onmessage = ({ data }: MessageEvent<Stored | string | { failure?: string }>) => {
     if (typeof data === "string") {
       unsaved.delete(data);
       onRemove(data);
+    } else if (!("head" in data)) {
+      onWritten(data.failure);
     } else {
-      onChange(data);
       // What this tab has yet to write must not undo the other's newer change.
       if (unsaved.has(data.head.id)) noteUnsaved(data);
+      onChange(data);
     }
   };
 }

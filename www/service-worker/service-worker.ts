@@ -14,7 +14,8 @@ const APP_CACHE = PREFIX + SITE.app;
 const ON_DEMAND_CACHE = PREFIX + SITE.onDemand;
 
 async function install(): Promise<void> {
-  const page = await fetch(scope, { cache: "no-cache" });
+  // Not every host answers for the folder itself.
+  const page = await fetch(`${scope}index.html`, { cache: "no-cache" });
   const html = await page.text();
   if (!html.includes(SITE.app)) throw new Error("the site is being deployed");
   const cache = await caches.open(APP_CACHE);
@@ -44,7 +45,9 @@ async function respond(event: FetchEvent): Promise<Response> {
   if (cached) return cached;
 
   const response = await fetch(request);
-  if (response.ok && url.startsWith(`${scope}${SITE.onDemand}/`)) {
+  // Some hosts answer with their front page for a file that they lack.
+  const isFile = response.ok && !response.headers.get("Content-Type")?.includes("html");
+  if (isFile && url.startsWith(`${scope}${SITE.onDemand}/`)) {
     const copy = response.clone();
     event.waitUntil(caches.open(ON_DEMAND_CACHE).then((cache) => cache.put(url, copy)));
   }

@@ -57,7 +57,8 @@ impl<'s> Outliner<'s> {
         });
         let filter = self.view.filter.trim().to_lowercase();
         if !filter.is_empty() {
-            let all = components.global_elements().map(Subject::Global).chain(types.map(Subject::Type));
+            let all = components.global_elements().map(Subject::Global).chain(self.local_elements());
+            let all = all.chain(types.map(Subject::Type));
             let named = all.map(|subject| (self.node(&subject).label.to_lowercase(), subject));
             let (exact, others): (Vec<_>, _) =
                 named.filter(|(name, _)| name.contains(&filter)).partition(|(name, _)| *name == filter);
@@ -68,6 +69,16 @@ impl<'s> Outliner<'s> {
         let others = components.global_elements().filter(|element| !shown.contains(element)).map(Subject::Global);
         let folders = [folder("other elements", others.collect()), folder("types", types.map(Subject::Type).collect())];
         roots.into_iter().map(Subject::Global).chain(folders.into_iter().flatten()).collect()
+    }
+
+    /// Each local element, as the particle that declares it.
+    fn local_elements(&self) -> impl Iterator<Item = Subject<'s>> {
+        let components = self.components;
+        let mut seen: HashSet<_> = components.global_elements().collect();
+        let particles = components.group_ids().flat_map(move |group| &components[group].particles);
+        particles
+            .filter(move |particle| matches!(particle.term, Term::Element(id) if seen.insert(id)))
+            .map(|&particle| Subject::Particle(particle))
     }
 
     fn nodes_of(&mut self, subjects: &[Subject<'s>], parent: &str, depth: usize) -> Vec<OutlineNode> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Job, Kind, SchemaChoice};
+use crate::{Bytes, Job, Kind, SchemaChoice};
 
 /// Reads every file, which the user has just dropped or picked. Those that xmlproof has no use for are left out.
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,8 +15,10 @@ pub struct Opened {
     pub path: String,
     /// What it is, by its name or else by its first character.
     pub kind: Kind,
-    /// Its text, unless it is too large to edit or its bytes break its encoding.
+    /// Its text with any byte order mark, unless it is too large to edit or its bytes break its encoding.
     pub text: Option<String>,
+    /// Its bytes, unless it is too large to edit or they are its text in UTF-8.
+    pub bytes: Option<Bytes>,
 }
 
 impl Job for Open {

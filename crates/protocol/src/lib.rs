@@ -4,6 +4,7 @@
 //! files by path. The worker holds a copy of each file, which the page sends only when it changes.
 
 pub mod assist;
+mod bytes;
 pub mod contract;
 pub mod convert;
 mod download;
@@ -14,6 +15,7 @@ mod message;
 pub mod rows;
 pub mod validate;
 
+pub use bytes::Bytes;
 pub use download::Download;
 pub use kind::Kind;
 pub use message::{Job, Reply, Request};

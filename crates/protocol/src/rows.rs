@@ -5,15 +5,15 @@
 use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::Diagnostic;
 
-use crate::{Download, Job, Kind, SchemaChoice};
+use crate::{Bytes, Download, Job, Kind, SchemaChoice};
 
 /// Routes the rows of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     /// The file.
     pub path: String,
-    /// Whether its lines ended with CRLF before it was opened, and so must in the valid output.
-    pub crlf: bool,
+    /// Its bytes, where they are not its text: with a byte order mark, other line ends or another encoding.
+    pub saved: Option<Bytes>,
     /// The field that the user picked. Without one that the rows have, the one that holds XML is taken.
     pub field: Option<String>,
     /// The schema to validate against.
@@ -27,6 +27,8 @@ pub struct Routing {
     pub fields: Vec<String>,
     /// The one that was checked.
     pub field: Option<String>,
+    /// The encoding that the rows were read in, if it is not UTF-8 and no byte order mark names it.
+    pub encoding: Option<String>,
     /// The entry schema.
     pub entry: Option<String>,
     /// The rows, or why they could not be routed.

@@ -6,9 +6,10 @@ use xmlproof::generate::{Inferrer, SampleOptions, Split, sample};
 use xmlproof::workspace::is_document;
 use xmlproof::xml::{check, decode};
 use xmlproof::{Diagnostic, Diagnostics, convert};
-use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::{Format, Infer, Inferred, Open, Opened, Sample, Sampled};
+use xmlproof_protocol::{Bytes, Kind};
 
+use crate::rows::legacy_encoding;
 use crate::{Run, Session};
 
 const INDENT: usize = 2;
@@ -23,12 +24,24 @@ impl Run for Open {
             // A schema is compiled whole, so streaming it would save nothing.
             let is_held = file.size() <= room && (kind == Kind::Schema || file.size() <= EDITOR_BYTES as u64);
             let bytes = is_held.then(|| files.bytes(path).ok()).flatten();
-            let text = bytes.and_then(|bytes| Some(decode(path, &bytes).ok()?.into_owned()));
-            room -= text.as_ref().map_or(0, |_| file.size());
-            Some(Opened { path: path.to_owned(), kind, text })
+            room -= bytes.as_ref().map_or(0, |_| file.size());
+            let text = bytes.as_deref().and_then(|bytes| text_of(path, kind, bytes));
+            let bytes = bytes.filter(|bytes| text.as_ref().is_none_or(|text| text.as_bytes() != bytes));
+            Some(Opened { path: path.to_owned(), kind, text, bytes: bytes.map(|bytes| Bytes(bytes.into())) })
         };
         files.iter().filter_map(open).collect()
     }
+}
+
+/// The text of a file, with the byte order mark that it is to be saved with in UTF-8.
+fn text_of(path: &str, kind: Kind, bytes: &[u8]) -> Option<String> {
+    let text = match legacy_encoding(bytes).filter(|_| kind == Kind::Rows) {
+        Some(encoding) => encoding.decode_without_bom_handling(bytes).0,
+        None => decode(path, bytes).ok()?,
+    };
+    // Spreadsheets read UTF-8 only after the mark.
+    let has_mark = bytes.starts_with("\u{FEFF}".as_bytes()) || (kind == Kind::Rows && text.as_bytes() != bytes);
+    Some(if has_mark { format!("\u{FEFF}{text}") } else { text.into_owned() })
 }
 
 impl Run for Format {

@@ -6,7 +6,8 @@ use xmlproof_protocol::Kind;
 use xmlproof_protocol::contract::Import;
 use yew::prelude::*;
 
-use crate::components::{Button, DownloadButton, FileEditor, Icon, Look, Select};
+use crate::browser::disk;
+use crate::components::{Button, FileEditor, Icon, Look, Select};
 use crate::hooks::{Answer, Notice, Store, use_store};
 use crate::state::{File, Problems, Text, file_name};
 
@@ -22,7 +23,7 @@ pub struct ContractEditorProps {
 pub fn ContractEditor(ContractEditorProps { imported, draft, problems }: &ContractEditorProps) -> Html {
     let store = use_store();
     let draft = draft.clone().map(Text::from).unwrap_or_default();
-    let text = store.shown_file(Kind::Contract).and_then(File::text).unwrap_or(&draft).clone();
+    let file = store.shown_file(Kind::Contract).cloned().unwrap_or_else(|| File::new(Kind::Contract, &draft));
     let name = file_name(store.shown(Kind::Contract).unwrap_or(Kind::Contract.default_path())).to_owned();
     let actions = html! {
         <>
@@ -35,7 +36,8 @@ pub fn ContractEditor(ContractEditorProps { imported, draft, problems }: &Contra
                 <Button label="Regenerate" title="Replace this contract with the one of the XSD" icon={Icon::REFRESH}
                     onclick={store.spawn(async |store, ()| regenerate(store).await)} />
             }
-            <DownloadButton label={format!("Download {name}")} look={Look::IconOnly} {name} {text} />
+            <Button label={format!("Download {name}")} icon={Icon::DOWNLOAD} look={Look::IconOnly} disabled={file.size() == 0}
+                onclick={move |()| disk::download_file(&name, &file)} />
         </>
     };
     html! { <FileEditor kind={Kind::Contract} problems={problems.clone()} {draft} {actions} /> }
@@ -60,9 +62,14 @@ async fn regenerate(store: &Store) {
         // What was typed while the worker was busy must not be lost.
         Ok(Some(_)) if store.latest().files.text(&path) != Some(&written) => {}
         Ok(Some(yaml)) => {
-            store.update(|workspace| workspace.set_text(&path, yaml.into()));
-            let undo = store.on(move |workspace, ()| workspace.set_text(&path, written.clone()));
-            store.notify(Notice::done("Replaced the contract with the one of the XSD.").with_action("Undo", undo));
+            let replaced = store.update(|workspace| {
+                workspace.focus(&path);
+                workspace.replace_text(&path, yaml.into())
+            });
+            store.notify(match replaced {
+                Some(id) => store.trashed("Replaced the contract with the one of the XSD. Yours is in the trash.", id),
+                None => Notice::done("The contract is the one of the XSD."),
+            });
         }
         Ok(None) => {
             store.notify(Notice::failed("The XSD gives no contract. The Validate tab shows what is wrong with it."))

@@ -17,8 +17,8 @@ use self::editor::ContractEditor;
 use self::results::Results;
 use self::testing::use_test;
 use crate::components::{FileEditor, Split};
-use crate::hooks::{use_job, use_problems, use_store};
-use crate::state::{Problems, Workspace};
+use crate::hooks::{use_command, use_draft, use_job, use_problems, use_store};
+use crate::state::{File, Problems, Workspace};
 
 fn import(workspace: &Workspace) -> Import {
     Import { schema: workspace.schema_choice(), root: workspace.view.options.contract.root.clone() }
@@ -48,9 +48,10 @@ pub fn ContractTab() -> Html {
     testing.running |= importing.running;
     testing.failure = importing.failure.or(testing.failure);
 
-    let data = testing.answer.as_ref().map(|answer| answer.data.clone()).unwrap_or_default();
-    let note_data = store.on(|workspace, data| workspace.found.data = data);
-    use_effect_with(data, move |data| note_data.emit(data.clone()));
+    let data = testing.answer.as_ref().map_or(&[][..], |answer| &answer.data);
+    let entry = imported.as_ref().and_then(|answer| answer.entry.as_deref());
+    use_command((!testing.running).then(|| store.view.options.contract.command(&store, entry, data)));
+    use_draft(draft.as_ref().map(|draft| File::new(Kind::Contract, draft)));
 
     let marks = use_problems(&testing.answer, |tested| &tested.marks);
     let schema_marks = use_memo(imported.clone(), |answer| {

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use self::options::ConvertOptions;
 use self::output::OutputPane;
 use crate::components::{FileEditor, ProblemList, Progress, Split, Verdict};
-use crate::hooks::{use_job, use_problems, use_store};
+use crate::hooks::{use_command, use_job, use_problems, use_store};
 
 /// The Convert tab.
 #[component]
@@ -32,9 +32,9 @@ pub fn ConvertTab() -> Html {
         _ => {}
     }
     let follows_schema = *followed.borrow();
-    let fell_back = answer.as_ref().is_some_and(|answer| matches!(answer.role, SchemaRole::Unfit | SchemaRole::Broken));
-    let note_fallback = store.on(|workspace, fell_back| workspace.found.fell_back = fell_back);
-    use_effect_with(fell_back, move |&fell_back| note_fallback.emit(fell_back));
+    let entry =
+        answer.as_ref().filter(|answer| answer.role == SchemaRole::Followed).and_then(|answer| answer.entry.as_deref());
+    use_command((!state.running).then(|| store.view.options.convert.command(&store, entry)));
     let panes = html! {
         <Split id="convert-panes" first={html! { <FileEditor {kind} problems={problems.clone()} /> }}
             second={html! { <OutputPane {answer} /> }} />

@@ -4,32 +4,38 @@ mod inspector;
 mod list;
 mod summary;
 
-use xmlproof_protocol::Kind;
 use xmlproof_protocol::rows::Route;
+use xmlproof_protocol::{Bytes, Kind};
 use yew::prelude::*;
 
 use self::inspector::Inspector;
 use self::list::RowList;
 use self::summary::summary;
 use crate::components::{FileEditor, Select, Split};
-use crate::hooks::{use_job, use_problems, use_store};
+use crate::hooks::{use_command, use_job, use_problems, use_store};
+use crate::state::File;
 
 /// The Rows tab.
 #[component]
 pub fn RowsTab() -> Html {
     let store = use_store();
     let file = store.shown(Kind::Rows).zip(store.shown_file(Kind::Rows)).filter(|(_, file)| file.size() > 0);
-    let state = use_job(file.map(|(path, file)| Route {
+    let saved = use_memo(file.map(|(_, file)| file.clone()), |file| {
+        file.as_ref().filter(|file| file.differs_from_text()).and_then(File::bytes).map(Bytes)
+    });
+    let state = use_job(file.map(|(path, _)| Route {
         path: path.into(),
-        crlf: file.crlf,
+        saved: (*saved).clone(),
         field: store.view.options.rows.field.clone(),
         schema: store.schema_choice(),
     }));
     let answer = state.answer.clone();
     let problems = use_problems(&answer, |output| &output.diagnostics);
     let field = answer.as_ref().and_then(|answer| answer.field.clone());
-    let note_field = store.on(|workspace, field| workspace.found.field = field);
-    use_effect_with(field.clone(), move |field| note_field.emit(field.clone()));
+    use_command(
+        (!state.running)
+            .then(|| store.view.options.rows.command(&store, answer.as_deref().map(|answer| &answer.output))),
+    );
 
     // The row that was clicked, and the rejected row that is shown for it.
     let (wanted, shown) = (use_state_eq(|| 0), use_state_eq(|| None));

@@ -52,7 +52,8 @@ fn verdict(routing: &Routing) -> (Tone, String, String) {
     };
     let tone = if rejected.count > 0 { Tone::Bad } else { Tone::Good };
     let title = format!("{} valid, {} rejected", grouped(valid.count), grouped(rejected.count));
-    (tone, title, format!("against `{schema}`"))
+    let encoding = routing.encoding.as_ref().map(|name| format!(", read as {name}")).unwrap_or_default();
+    (tone, title, format!("against `{schema}`{encoding}"))
 }
 
 fn cause(&Cause { count, row, ref message }: &Cause, on_pick: &Callback<u64>) -> Html {

@@ -46,7 +46,10 @@ pub fn use_check() -> CheckState {
     let store = use_store();
     let choice = store.schema_choice();
     let streamed = store.shown_file(Kind::Document).is_some_and(|file| file.text().is_none());
-    let cancelled = use_state(|| None::<SchemaChoice>);
+    let cancelled = use_state_eq(|| None::<SchemaChoice>);
+    // Cancelling is about one check: the same file is checked again when it is added or opened anew.
+    let resume = cancelled.setter();
+    use_effect_with((choice.clone(), store.shown_file(Kind::Document).cloned()), move |_| resume.set(None));
     let wanted = cancelled.as_ref() != Some(&choice);
 
     let live = use_job((wanted && !streamed).then(|| Check(choice.clone())));

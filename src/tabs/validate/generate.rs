@@ -5,9 +5,11 @@ use xmlproof_protocol::edit::{Infer, Inferred, Sample, Sampled};
 use xmlproof_protocol::{Kind, SchemaChoice};
 use yew::prelude::*;
 
-use crate::components::{Button, Dialog, Icon};
+use crate::components::{Button, Dialog, Icon, TextField};
 use crate::hooks::{Notice, Store, use_store};
 use crate::state::File;
+
+const ROOTS_LISTED: usize = 60;
 
 #[component]
 pub fn SampleButton() -> Html {
@@ -17,17 +19,41 @@ pub fn SampleButton() -> Html {
     let offer = Callback::from(move |roots| setter.set(roots));
     let on_close = offer.reform(|()| Vec::new());
     let make = store.spawn(async move |store, root| sample(store, root, &offer).await);
-    let choices = offered.iter().map(|root| {
-        let chosen = root.clone();
-        html! { <li><button type="button" class="card closes" onclick={make.reform(move |_| Some(chosen.clone()))}>{ root }</button></li> }
-    });
+    let on_pick = make.reform(Some);
     html! {
         <>
             <Button label="Sample" title="Make a valid document from this schema" icon={Icon::SPARK} class="shrinks"
                 disabled={is_blank(&store, Kind::Schema)} onclick={make.reform(|()| None)} />
             if !offered.is_empty() {
-                <Dialog title="Root of the sample" {on_close}><ul class="cards">{ for choices }</ul></Dialog>
+                <Dialog title="Root of the sample" {on_close}><RootChoice roots={(*offered).clone()} {on_pick} /></Dialog>
             }
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct RootChoiceProps {
+    roots: Vec<String>,
+    on_pick: Callback<String>,
+}
+
+#[component]
+fn RootChoice(RootChoiceProps { roots, on_pick }: &RootChoiceProps) -> Html {
+    let search = use_state(String::new);
+    let wanted = search.trim().to_lowercase();
+    let found: Vec<_> = roots.iter().filter(|root| root.to_lowercase().contains(&wanted)).collect();
+    let choices = found.iter().take(ROOTS_LISTED).map(|&root| {
+        let chosen = root.clone();
+        html! { <li><button type="button" class="card closes" onclick={on_pick.reform(move |_| chosen.clone())}>{ root }</button></li> }
+    });
+    let (setter, listed) = (search.setter(), found.len().min(ROOTS_LISTED));
+    html! {
+        <>
+            <div class="dialog-field">
+                <TextField label="Find" value={(*search).clone()} placeholder="element" onchange={move |text| setter.set(text)} />
+            </div>
+            <p class="note">{ format!("{listed} of {}", count(roots.len() as u64, "element")) }</p>
+            <ul class="cards">{ for choices }</ul>
         </>
     }
 }

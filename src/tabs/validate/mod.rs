@@ -6,11 +6,12 @@ mod options;
 mod results;
 
 use xmlproof_protocol::Kind;
+use xmlproof_protocol::validate::FindSchemaArguments;
 use yew::prelude::*;
 
 use crate::assist::Diagram;
 use crate::components::{FileEditor, Pane, Segmented, Split};
-use crate::hooks::{Store, use_store};
+use crate::hooks::{Store, use_command, use_job, use_store};
 use crate::state::Problems;
 use check::use_check;
 use generate::{InferButton, SampleButton};
@@ -21,6 +22,9 @@ use results::Results;
 pub fn ValidateTab() -> Html {
     let store = use_store();
     let check = use_check();
+    let entry = use_job(Some(FindSchemaArguments(store.schema_choice())));
+    let found = entry.answer.as_ref().and_then(|answer| answer.schemas.first().map(String::as_str));
+    use_command((!entry.running).then(|| store.view.options.validate.command(&store, found)));
     let document = html! {
         <FileEditor kind={Kind::Document} problems={check.problems.clone()} actions={html! { <InferButton /> }} />
     };
@@ -28,7 +32,7 @@ pub fn ValidateTab() -> Html {
         <Split id="validate-editors" first={schema_pane(&store, check.in_schema.clone())}
             second={document} />
     };
-    html! { <Split id="validate" stacked=true percent=72 first={editors} second={html! { <Results {check} /> }} /> }
+    html! { <Split id="validate" stacked=true percent=60 first={editors} second={html! { <Results {check} /> }} /> }
 }
 
 fn schema_pane(store: &Store, problems: Problems) -> Html {

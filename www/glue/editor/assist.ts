@@ -6,12 +6,14 @@ import {
   type CompletionResult,
   acceptCompletion,
   autocompletion,
+  pickedCompletion,
   snippet,
 } from "@codemirror/autocomplete";
-import { type Extension, Prec } from "@codemirror/state";
+import { type Extension, Prec, type TransactionSpec } from "@codemirror/state";
 import { EditorView, type Tooltip, hoverTooltip, keymap } from "@codemirror/view";
 
 import { assistTheme } from "./assist-theme.ts";
+import { renameEndTag } from "./tags.ts";
 
 interface Span {
   start: number;
@@ -78,13 +80,20 @@ export function assist(assistant: Assistant): Extension {
   ];
 }
 
-async function complete(assistant: Assistant, { pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
+async function complete(assistant: Assistant, { state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
   const found = await assistant.complete(pos);
   // Between tags a space or a `>` is no request for an element; a letter, a `<` or Ctrl+Space is.
   if (!found?.items[0] || (!explicit && found.span.start === pos && found.items[0].parts[0]?.startsWith("<"))) return null;
+  // Only the text before the cursor filters the list.
+  const rest = state.sliceDoc(pos, found.span.end);
   const options = found.items.map(({ description, ...offer }): Completion => {
-    const insert = snippet(template(offer.parts));
     const declaration = offer.declaration ?? "";
+    const isName = offer.kind === "element" || offer.kind === "attribute";
+    const isBareName = isName && offer.parts.join() === offer.label;
+    // In front of another attribute, the user is adding one, unless the cursor was put inside its name to complete that.
+    const addsAttribute = isBareName && offer.kind === "attribute" && !offer.label.endsWith(rest) && !(explicit && pos > found.span.start);
+    const parts = addsAttribute ? [`${offer.label}="`, '" '] : offer.parts;
+    const replacesRest = !isName || offer.label.endsWith(rest) || (isBareName && !addsAttribute);
     return {
       label: offer.label,
       type: offer.kind,
@@ -92,19 +101,27 @@ async function complete(assistant: Assistant, { pos, explicit }: CompletionConte
       boost: offer.is_required ? 1 : 0,
       ...(description && { info: () => card(description) }),
       apply(view, completion, from, to) {
-        view.dispatch({ changes: { from: found.declare_at, insert: declaration }, userEvent: "input.complete" });
-        // Only the text before the cursor filters the list, but the rest of the word is replaced with it.
-        insert(view, completion, from + declaration.length, to + declaration.length + found.span.end - pos);
+        const endTag = isBareName ? renameEndTag(view.state, from, offer.label) : [];
+        view.dispatch({ changes: [{ from: found.declare_at, insert: declaration }, endTag], userEvent: "input.complete" });
+        const [start, end] = [from + declaration.length, to + declaration.length + (replacesRest ? rest.length : 0)];
+        if (parts.length > 1) snippet(template(parts))(view, completion, start, end);
+        else view.dispatch(plainText(completion, start, end, parts.join()));
       },
     };
   });
   return { from: found.span.start, options, validFor: NAME };
 }
 
+/** A completion with no stops, which leaves the cursor after it. */
+function plainText(completion: Completion, from: number, to: number, insert: string): TransactionSpec {
+  const selection = { anchor: from + insert.length };
+  return { changes: { from, to, insert }, selection, annotations: pickedCompletion.of(completion), userEvent: "input.complete", scrollIntoView: true };
+}
+
 /** A CodeMirror snippet that stops between the parts and, unless it spans lines, lets Tab leave it at its end. */
 function template(parts: string[]): string {
   const text = parts.map((part) => part.replace(/[{}]/g, "\\$&")).join("${}");
-  return parts.length > 1 && !text.includes("\n") ? text + "${}" : text;
+  return text.includes("\n") ? text : text + "${}";
 }
 
 async function hover(assistant: Assistant, offset: number): Promise<Tooltip | null> {

@@ -2,7 +2,7 @@
 
 import { isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { Annotation, type ChangeSpec, EditorState, StateEffect } from "@codemirror/state";
+import { Annotation, EditorState, StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
 import { type Assistant, assist } from "./assist.ts";
@@ -32,6 +32,8 @@ export class Editor {
   readonly #view: EditorView;
   readonly #onAction: OnAction;
   #history: History = {};
+  /** Whether the document is as it was first opened, and its first error has yet to be scrolled to. */
+  #awaitsError = false;
 
   constructor(host: Element, onChange: (text: string) => void, onAction: OnAction) {
     const root = addRoot(host);
@@ -55,6 +57,7 @@ export class Editor {
     if (setup.key) histories.set(setup.key, this.#history);
     const all = [extensions(setup), assistant ? assist(assistant) : []];
     const earlier = this.#history.parked;
+    this.#awaitsError = !setup.readOnly;
     if (earlier) {
       this.#view.setState(earlier.state.update({ effects: StateEffect.reconfigure.of(all) }).state);
       this.#view.dispatch(setDiagnostics(this.#view.state, []), { effects: earlier.scroll });
@@ -69,8 +72,11 @@ export class Editor {
   setText(text: string): void {
     const before = this.#view.state.doc.toString();
     if (before !== text) {
+      const changes = difference(before, text);
+      const head = placeAfter(changes, before, this.#view.state.selection.main.head);
       this.#view.dispatch({
-        changes: difference(before, text),
+        changes,
+        ...(head !== undefined && { selection: { anchor: head }, scrollIntoView: true }),
         annotations: [fromPage.of(true), isolateHistory.of("full")],
       });
     }
@@ -79,6 +85,17 @@ export class Editor {
   setMarks(marks: Mark[]): void {
     const { state } = this.#view;
     this.#view.dispatch(setDiagnostics(state, toDiagnostics(marks, state.doc, this.#onAction)));
+    const first = marks.reduce((first, { severity, from }) => (severity === "error" ? Math.min(first, from) : first), Infinity);
+    // The user's own place in the document comes first.
+    this.#awaitsError &&= state.selection.main.to === 0 && this.#view.scrollDOM.scrollTop === 0;
+    if (this.#awaitsError && first <= state.doc.length) {
+      this.#awaitsError = false;
+      this.#view.dispatch({ effects: EditorView.scrollIntoView(first, { y: "center" }) });
+    }
+  }
+
+  focus(): void {
+    this.#view.focus();
   }
 
   reveal(from: number, to: number): void {
@@ -99,8 +116,24 @@ export class Editor {
   }
 }
 
+interface Replacement {
+  from: number;
+  to: number;
+  insert: string;
+}
+
+/** Where a cursor inside the replaced text goes: after as many visible characters, which is its place after indenting. */
+function placeAfter({ from, to, insert }: Replacement, before: string, head: number): number | undefined {
+  if (head <= from || head >= to) return undefined;
+  let [place, visible] = [0, before.slice(from, head).replace(/\s/g, "").length];
+  const isBlank = (character = "") => /\s/.test(character);
+  for (; place < insert.length && visible > 0; place++) visible -= Number(!isBlank(insert[place]));
+  if (isBlank(before[head - 1])) while (isBlank(insert[place])) place++;
+  return from + place;
+}
+
 /** One replacement that leaves the common start and end alone, so that the cursor and the scroll position stay. */
-function difference(before: string, after: string): ChangeSpec {
+function difference(before: string, after: string): Replacement {
   const shorter = Math.min(before.length, after.length);
   let start = 0;
   while (start < shorter && before[start] === after[start]) start++;

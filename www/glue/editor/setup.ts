@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
-import { autoCloseTags, xmlLanguage } from "@codemirror/lang-xml";
+import { xmlLanguage } from "@codemirror/lang-xml";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from "@codemirror/language";
 import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
@@ -20,9 +20,10 @@ import {
 } from "@codemirror/view";
 
 import { applyFix } from "./marks.ts";
+import { pairedTags } from "./tags.ts";
 import { theme } from "./theme.ts";
 
-const LANGUAGES = { xml: [xmlLanguage, autoCloseTags], json: json(), yaml: yaml(), plain: [] };
+const LANGUAGES = { xml: [xmlLanguage, pairedTags], json: json(), yaml: yaml(), plain: [] };
 
 export interface Setup {
   /** What the undo history is kept under. */

@@ -58,8 +58,9 @@ types 5 +";
 }
 
 #[test]
-fn a_filter_finds_global_elements_and_types() {
+fn a_filter_finds_elements_and_types() {
     assert_eq!(drawn(&PROJECT, &["/party"], "PARTY"), "\nparty Party +\nParty +");
+    assert_eq!(drawn(&PROJECT, &[], "CAFÉ"), "\ncafé xs:string");
 }
 
 #[test]

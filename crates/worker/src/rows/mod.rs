@@ -1,17 +1,20 @@
 //! Answers the jobs of the Rows tab.
 
 mod listing;
+mod saved;
 
-use std::io::BufRead;
+use std::io::{BufRead, Cursor};
 
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
 use xmlproof::format::{Layout, format};
-use xmlproof::rows::{Batch, Checker, Fields, Joiner, RouteOptions, RowFormat, Splitter};
+use xmlproof::rows::{Batch, Checker, Encoding, Fields, Joiner, RouteOptions, RowFormat, Splitter};
 use xmlproof::{Diagnostic, Schema};
 use xmlproof_protocol::Job;
 use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
 
 use self::listing::{Detail, Listing};
+pub(crate) use self::saved::legacy_encoding;
+use self::saved::placed_in;
 use crate::{Files, Run, Session};
 
 const CAUSES_SHOWN: usize = 20;
@@ -46,7 +49,7 @@ impl Run for Inspect {
             // An editor counts every line end as one LF.
             let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
             let diagnostics = match error {
-                Some(error) => vec![(**error).clone()],
+                Some(error) => vec![in_editor(&kept.asked.0, &session.files, (**error).clone())],
                 None => {
                     // Rows often hold a document as one line, which is hard to read. Indenting keeps its verdict.
                     if !text.contains('\n') {
@@ -81,7 +84,7 @@ fn with_kept<T>(job: Route, session: &mut Session, answer: impl FnOnce(&Kept, &m
 fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing {
     let mut fields = Fields::default();
     // An input that cannot be read is reported when it is routed.
-    let _ = for_each_batch(&session.files, &job.path, "", |batch| {
+    let _ = for_each_batch(&session.files, job, "", |batch| {
         fields.add(&batch);
         Ok(!fields.has_enough())
     });
@@ -99,7 +102,23 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
         },
     };
     let entry = compiled.map(|compiled| compiled.entries[0].clone());
-    Routing { fields: fields.names().map(Into::into).collect(), field, entry, routed, diagnostics }
+    let encoding = encoding(job, &session.files).map(|encoding| encoding.name().to_owned());
+    let diagnostics = diagnostics.into_iter().map(|found| in_editor(job, &session.files, found)).collect();
+    Routing { fields: fields.names().map(Into::into).collect(), field, encoding, entry, routed, diagnostics }
+}
+
+fn encoding(job: &Route, files: &Files) -> Option<&'static Encoding> {
+    match &job.saved {
+        Some(saved) => legacy_encoding(&saved.0),
+        None => legacy_encoding(&files.head(&job.path).ok()?),
+    }
+}
+
+fn in_editor(job: &Route, files: &Files, diagnostic: Diagnostic) -> Diagnostic {
+    match files.text(&job.path).filter(|_| job.saved.is_some() && *diagnostic.location.file == job.path) {
+        Some(text) => placed_in(&text, diagnostic),
+        None => diagnostic,
+    }
 }
 
 fn route(
@@ -111,15 +130,11 @@ fn route(
 ) -> Result<(Routed, Vec<Diagnostic>), Box<Diagnostic>> {
     let (mut checker, mut joiner) = (Checker::new(schema, field), Joiner::new(field));
     let (mut valid, mut errors) = (files.host().download(), files.host().download());
-    for_each_batch(files, &job.path, field, |batch| {
+    for_each_batch(files, job, field, |batch| {
         let (checked, mut routed) = (checker.check(batch), Default::default());
         listing.add(&checked, &mut checker);
         joiner.push(checked, &mut routed)?;
-        if job.crlf {
-            valid.write(&routed.valid.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
-        } else {
-            valid.write(&routed.valid);
-        }
+        valid.write(&routed.valid);
         errors.write(&routed.errors);
         Ok(true)
     })?;
@@ -133,19 +148,28 @@ fn route(
     Ok((routed, summary.warnings))
 }
 
-/// Hands `take` the batches of the file at `path`, for as long as it answers `true`.
+/// Hands `take` the batches of the file of `job`, for as long as it answers `true`.
 fn for_each_batch(
     files: &Files,
-    path: &str,
+    job: &Route,
     field: &str,
     mut take: impl FnMut(Batch) -> Result<bool, Box<Diagnostic>>,
 ) -> Result<(), Box<Diagnostic>> {
+    let path = job.path.as_str();
     let unreadable = |error| Box::new(crate::files::unreadable(path, &error));
     // CSV may have been pasted over JSON Lines, so here a file's name proves nothing.
     let is_csv =
         files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));
-    let options = RouteOptions { format: is_csv.then_some(RowFormat::Csv), ..RouteOptions::select(field) };
-    let (mut reader, mut splitter) = (files.open(path).map_err(unreadable)?, Splitter::new(path, &options));
+    let options = RouteOptions {
+        format: is_csv.then_some(RowFormat::Csv),
+        encoding: encoding(job, files),
+        ..RouteOptions::select(field)
+    };
+    let mut reader: Box<dyn BufRead> = match &job.saved {
+        Some(saved) => Box::new(Cursor::new(saved.0.clone())),
+        None => files.open(path).map_err(unreadable)?,
+    };
+    let mut splitter = Splitter::new(path, &options);
     loop {
         let available = reader.fill_buf().map_err(unreadable)?;
         let length = available.len().min(CHUNK_BYTES);

@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::saver::{EDITED_LINK, Origin, Saver, Saving, use_saver};
+use super::saver::{EDITED_LINK, Kept, Saver, Saving, use_saver};
 use super::{Notice, Store, use_window_event};
 use crate::browser::{self, address, preference, set_preference, storage};
+use crate::state::Workspace;
 use crate::state::examples::EXAMPLES;
 use crate::state::link::{self, LinkError};
-use crate::state::{Stored, Workspace};
 
 /// The preference that names the workspace of the plain address.
 const HOME: &str = "workspace";
@@ -24,7 +24,7 @@ struct Unreadable;
 
 /// The way to the user's workspaces.
 #[derive(Clone)]
-pub struct Library {
+pub struct Switcher {
     /// Whether the open workspace is safe.
     pub saving: Saving,
     /// Whether the open workspace came from a link.
@@ -33,88 +33,103 @@ pub struct Library {
     saver: Rc<Saver>,
 }
 
-impl PartialEq for Library {
+impl PartialEq for Switcher {
     fn eq(&self, other: &Self) -> bool {
         (&self.saving, self.is_from_link) == (&other.saving, other.is_from_link)
     }
 }
 
-impl Library {
+impl Switcher {
     /// Opens `workspace` as a new one of the user's own.
     pub fn start(&self, workspace: Workspace) {
-        self.choose(Workspace { id: new_id(), ..workspace }, Origin::New);
+        self.choose(Workspace { id: new_id(), ..workspace }, Kept::NotYet);
     }
 
     /// Opens a saved workspace.
     pub async fn open(&self, id: &str) {
-        if let Ok(Some(workspace)) = self.load(id).await {
-            self.choose(workspace, Origin::Saved);
+        if let Ok(Some((workspace, kept))) = self.load(id).await {
+            self.choose(workspace, kept);
         }
     }
 
     /// Leaves a link for the workspace of the plain address.
     pub async fn go_home(&self) {
-        let (workspace, origin) = self.home().await;
-        self.choose(workspace, origin);
+        let (workspace, kept) = self.home().await;
+        self.choose(workspace, kept);
     }
 
-    fn choose(&self, workspace: Workspace, origin: Origin) {
+    /// Saves again a workspace that was deleted in another tab.
+    pub fn keep(&self) {
+        self.saver.save_now();
+    }
+
+    /// Writes what could not be written before, as room has been made.
+    pub fn retry_saving(&self) {
+        self.saver.retry();
+    }
+
+    fn choose(&self, workspace: Workspace, kept: Kept) {
         set_preference(HOME, &workspace.id);
-        self.saver.switch(workspace, origin);
+        self.saver.switch(workspace, kept, false);
         address::replace("", &self.store.latest().id);
     }
 
     /// The last workspace that the user chose, or else the first example.
-    async fn home(&self) -> (Workspace, Origin) {
+    async fn home(&self) -> (Workspace, Kept) {
         let id = preference(HOME).unwrap_or_else(|| FIRST_ID.to_owned());
         let id = match self.load(&id).await {
-            Ok(Some(workspace)) => return (workspace, Origin::Saved),
+            Ok(Some(saved)) => return saved,
             Ok(None) => id.into(),
             // What cannot be read must not be written over.
             Err(Unreadable) => new_id(),
         };
-        (Workspace { id, ..EXAMPLES[0].workspace() }, Origin::New)
+        (Workspace { id, ..EXAMPLES[0].workspace() }, Kept::NotYet)
     }
 
     async fn follow_address(&self) {
         let fragment = address::fragment();
-        let (opened, error) = match self.asked_for(&fragment).await {
-            Ok(Some(opened)) => (opened, None),
-            found => (self.home().await, found.err()),
+        let ((workspace, kept), is_from_link, error) = match self.asked_for(&fragment).await {
+            Ok(Some((workspace, kept))) => ((workspace, kept), kept == Kept::NotYet || fragment == EDITED_LINK, None),
+            found => (self.home().await, false, found.err()),
         };
         // A later `hashchange` will follow the address that the user has gone on to.
         if address::fragment() != fragment {
             return;
         }
-        let (workspace, origin) = opened;
-        self.saver.switch(workspace, origin);
-        match (error, origin) {
+        self.saver.switch(workspace, kept, is_from_link);
+        match error {
             // The link stays in the address bar, for the newer version to open.
-            (Some(LinkError::Newer), _) => return self.store.notify(needs_upgrade(LinkError::Newer.to_string())),
-            (_, Origin::Link | Origin::EditedLink) => address::mark_followed(),
-            (_, Origin::New | Origin::Saved) => address::replace("", &self.store.latest().id),
+            Some(LinkError::Newer) => return self.store.notify(needs_upgrade(LinkError::Newer.to_string())),
+            _ if is_from_link => address::mark_followed(),
+            _ => address::replace("", &self.store.latest().id),
         }
         error.into_iter().for_each(|error| self.store.notify(Notice::failed(error.to_string())));
     }
 
     /// The workspace that this entry of the history was showing, or else the one in its link.
-    async fn asked_for(&self, fragment: &str) -> Result<Option<(Workspace, Origin)>, LinkError> {
+    async fn asked_for(&self, fragment: &str) -> Result<Option<(Workspace, Kept)>, LinkError> {
         if let Some(id) = address::workspace()
-            && let Ok(Some(workspace)) = self.load(&id).await
+            && let Ok(Some(saved)) = self.load(&id).await
         {
-            return Ok(Some((workspace, if fragment == EDITED_LINK { Origin::EditedLink } else { Origin::Saved })));
+            return Ok(Some(saved));
         }
         if matches!(fragment, "" | EDITED_LINK) {
             return Ok(None);
         }
-        Ok(Some((Workspace { id: new_id(), ..link::decode(fragment)? }, Origin::Link)))
+        Ok(Some((Workspace { id: new_id(), ..link::decode(fragment)? }, Kept::NotYet)))
     }
 
     /// The workspace saved under `id`, if there is one. The user is told when it cannot be read.
-    async fn load(&self, id: &str) -> Result<Option<Workspace>, Unreadable> {
-        let notice = match storage::load(id).await.map(|stored| stored.map(Stored::into_workspace)) {
-            Ok(Some(None)) => needs_upgrade("A newer version of xmlproof saved that workspace.".into()),
-            Ok(found) => return Ok(found.flatten()),
+    async fn load(&self, id: &str) -> Result<Option<(Workspace, Kept)>, Unreadable> {
+        let notice = match storage::load(id).await {
+            Ok(None) => return Ok(None),
+            Ok(Some(stored)) => {
+                let kept = if stored.head.is_deleted { Kept::Deleted } else { Kept::Stored };
+                match stored.into_workspace() {
+                    Some(workspace) => return Ok(Some((workspace, kept))),
+                    None => needs_upgrade("A newer version of xmlproof saved that workspace.".into()),
+                }
+            }
             Err(reason) => Notice::failed(format!("Your saved work cannot be opened. {reason}")),
         };
         self.store.notify(notice);
@@ -132,12 +147,12 @@ fn new_id() -> Rc<str> {
 
 /// Opens the workspace that the address asks for, and saves each change to it.
 #[hook]
-pub fn use_library(store: &Store) -> Library {
+pub fn use_switcher(store: &Store) -> Switcher {
     let saver = use_saver(store);
-    let library = Library { saving: saver.saving(), is_from_link: saver.is_from_link(), store: store.clone(), saver };
-    let opened = library.clone();
+    let switcher = Switcher { saving: saver.saving(), is_from_link: saver.is_from_link(), store: store.clone(), saver };
+    let opened = switcher.clone();
     let follow_address = store.spawn(async move |_, ()| opened.follow_address().await);
     use_window_event("hashchange", follow_address.reform(|_: Event| ()));
     use_effect_with((), move |()| follow_address.emit(()));
-    library
+    switcher
 }
