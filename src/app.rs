@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::browser::{matches_media, preference, set_preference};
-use crate::hooks::{Notice, Store, use_new_store, use_switcher};
+use crate::hooks::{ChecksProvider, Notice, Store, use_new_store, use_switcher};
 use crate::shell::{Banners, Intake, Masthead, Sidebar, Toast};
 use crate::state::Tab;
 use crate::tabs::{ContractTab, ConvertTab, RowsTab, ValidateTab};
@@ -37,16 +37,16 @@ pub fn App() -> Html {
             if !id.is_empty() {
                 <Masthead switcher={switcher.clone()} {sidebar_open} {toggle_sidebar} />
                 <Banners switcher={switcher.clone()} />
-                <div class="workbench">
+                <div class="workbench"><ChecksProvider key={&*id}>
                     if sidebar_open {
-                        <Sidebar key={&*id} switcher={switcher.clone()} />
+                        <Sidebar switcher={switcher.clone()} />
                     }
                     <main>
-                        <div key={&*id} class="tab-panel" id="tab-panel" role="tabpanel" aria-labelledby={tab.label()}>
+                        <div class="tab-panel" id="tab-panel" role="tabpanel" aria-labelledby={tab.label()}>
                             { panel(tab) }
                         </div>
                     </main>
-                </div>
+                </ChecksProvider></div>
                 <Intake {switcher} />
             }
             <Toast notice={shown} on_dismiss={on_notice.reform(|()| None)} />

@@ -10,7 +10,7 @@ use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pan
 use crate::assist;
 use crate::browser::codemirror::history_key;
 use crate::browser::disk::Picker;
-use crate::hooks::{Store, use_store};
+use crate::hooks::{Store, use_checks, use_store};
 use crate::state::{File, Problems, Text, file_name};
 
 #[derive(Properties, PartialEq)]
@@ -25,14 +25,17 @@ pub struct FileEditorProps {
     /// What the editor shows while the workspace has no file of this kind. Typing makes it one.
     #[prop_or_default]
     pub draft: Text,
+    /// Hears that the user has typed.
+    #[prop_or_default]
+    pub on_edit: Callback<()>,
 }
 
 /// The editor for `kind`, with the file's name and actions.
 #[component]
-pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEditorProps) -> Html {
-    let (store, kind) = (use_store(), *kind);
-    let path = store.shown(kind).unwrap_or(kind.default_path()).to_owned();
-    let file = store.shown_file(kind);
+pub fn FileEditor(FileEditorProps { kind, problems, actions, draft, on_edit }: &FileEditorProps) -> Html {
+    let (store, checks, kind) = (use_store(), use_checks(), *kind);
+    let path = checks.shown(&store, kind).unwrap_or(kind.default_path()).to_owned();
+    let file = checks.shown(&store, kind).and_then(|path| store.files.get(path));
     let text = file.map_or(Some(draft), File::text).filter(|text| text.len() <= EDITOR_BYTES).cloned();
     let language = language(kind, &path);
 
@@ -48,7 +51,8 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
     });
 
     let formattable = matches!(language, Language::Xml | Language::Json) && (kind != Kind::Rows);
-    let format = store.spawn(async move |store, ()| format(store, kind).await);
+    let formatted = path.clone();
+    let format = store.spawn(async move |store, ()| format(store, &formatted).await);
     let onkeydown = format.narrow(move |event: KeyboardEvent| {
         let pressed = formattable && event.alt_key() && event.shift_key() && event.code() == "KeyF";
         pressed.then(|| event.prevent_default())
@@ -66,8 +70,11 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft }: &FileEdito
             }
         </>
     };
-    let (typed_in, typed_store) = (path.clone(), store.clone());
-    let onchange = Callback::from(move |text| edit(&typed_store, kind, &typed_in, text));
+    let (typed_in, typed_store, on_edit) = (path.clone(), store.clone(), on_edit.clone());
+    let onchange = Callback::from(move |text| {
+        on_edit.emit(());
+        edit(&typed_store, kind, &typed_in, text);
+    });
     let acted_on = problems.clone();
     let on_action = store
         .on(move |workspace, (diagnostic, action): (_, ProblemAction)| action.apply(workspace, &acted_on, &diagnostic));
@@ -99,9 +106,8 @@ fn edit(store: &Store, kind: Kind, path: &str, text: Text) {
     }
 }
 
-async fn format(store: &Store, kind: Kind) {
+async fn format(store: &Store, path: &str) {
     let before = store.latest();
-    let Some(path) = before.shown(kind) else { return };
     let formatted = store.attempt(&Format(path.to_owned()), "Could not format").await;
     if let Some(text) = formatted.filter(|_| store.latest().files.get(path) == before.files.get(path)) {
         store.update(|workspace| {
@@ -117,7 +123,7 @@ fn language(kind: Kind, path: &str) -> Language {
         Kind::Contract => Language::Yaml,
         Kind::Json => Language::Json,
         Kind::Rows if Kind::of(path) == Some(Kind::Json) => Language::Json,
-        Kind::Rows => Language::Plain,
+        Kind::Rows | Kind::Project => Language::Plain,
     }
 }
 
@@ -127,6 +133,7 @@ const fn placeholder(kind: Kind) -> &'static str {
         Kind::Document => "Paste an XML document, or drop one of any size",
         Kind::Contract => "Paste a data contract in ODCS YAML",
         Kind::Json => "Paste JSON",
+        Kind::Project => "Say which schemas apply to which files",
         Kind::Rows => "Paste or drop rows: JSON Lines, a JSON array or CSV",
     }
 }

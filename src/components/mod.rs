@@ -10,6 +10,7 @@ mod icon;
 mod pane;
 mod problems;
 mod prose;
+mod schema_picker;
 mod split;
 mod verdict;
 
@@ -23,6 +24,7 @@ pub use icon::Icon;
 pub use pane::{Empty, Pane, Toolbar};
 pub use problems::ProblemList;
 pub use prose::{long_name, prose};
+pub use schema_picker::SchemaPicker;
 pub use split::Split;
 pub use verdict::{Progress, Tone, Verdict};
 

@@ -5,8 +5,8 @@ use xmlproof_protocol::validate::Excerpt;
 use yew::prelude::*;
 
 use super::{Button, Icon, Look, Narrow, ProblemAction, Tone, prose, single_click};
-use crate::hooks::use_store;
-use crate::state::{Problems, file_name};
+use crate::hooks::{Store, use_store};
+use crate::state::{Problems, file_name, way_out};
 
 /// Rows are drawn a page at a time, so that a thousand errors do not slow typing.
 const PAGE_ROWS: usize = 30;
@@ -30,7 +30,7 @@ pub fn ProblemList(ProblemListProps { problems, on_reveal }: &ProblemListProps) 
             let (problems, acted_on) = (problems.clone(), diagnostic.clone());
             let excerpt = problems.excerpts.get(index).cloned().flatten();
             let act = store.on(move |workspace, action: ProblemAction| action.apply(workspace, &problems, &acted_on));
-            row(diagnostic, excerpt, on_reveal.as_ref().unwrap_or(&reveal), &act)
+            row(diagnostic, excerpt, on_reveal.as_ref().unwrap_or(&reveal), &act, setting(&store, diagnostic))
         });
         rows.collect::<Html>()
     });
@@ -51,6 +51,7 @@ fn row(
     excerpt: Option<Excerpt>,
     reveal: &Callback<Location>,
     act: &Callback<ProblemAction>,
+    setting: Html,
 ) -> Html {
     let go_to = |location: &Location| {
         let location = location.clone();
@@ -81,7 +82,7 @@ fn row(
                 if let Some(help) = &diagnostic.help {
                     <p class="help">{ prose(help) }</p>
                 }
-                { for fixes }
+                { for fixes }{ setting }
                 if let Some(rule) = &diagnostic.schema_location {
                     <button type="button" class="chip" title={place(rule)} onclick={act.reform(|_| ProblemAction::ShowRule)}>
                         { "Show the rule" }
@@ -92,6 +93,12 @@ fn row(
             </div>
         </li>
     }
+}
+
+/// The button for the setting that is the way out of `diagnostic`, if there is one.
+fn setting(store: &Store, diagnostic: &Diagnostic) -> Html {
+    let Some((label, change)) = diagnostic.setting.and_then(way_out) else { return Html::default() };
+    html! { <button type="button" class="chip fix" onclick={store.on(move |workspace, _| change(workspace))}>{ label }</button> }
 }
 
 fn place(Location { file, range }: &Location) -> String {

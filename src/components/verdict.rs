@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::{Button, Icon, Look, prose};
+use crate::hooks::use_lasting;
 
 /// What a verdict or a mark means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +49,7 @@ pub struct VerdictProps {
     /// The reason. Text in backticks is drawn as code.
     #[prop_or_default]
     pub detail: AttrValue,
-    /// Whether a newer verdict is on its way.
+    /// Whether a newer verdict is on its way. If that takes a while, this one is withdrawn.
     #[prop_or_default]
     pub busy: bool,
     /// Controls at the far end.
@@ -62,8 +63,12 @@ pub struct VerdictProps {
 /// A pane headed by the verdict, which is the page's one `status`.
 #[component]
 pub fn Verdict(VerdictProps { tone, title, detail, busy, actions, children }: &VerdictProps) -> Html {
+    // An idle verdict claims nothing, and may say more exactly what is going on.
+    let is_outdated = use_lasting(*busy) && *tone != Tone::Idle;
+    let (tone, title, detail) =
+        if is_outdated { (Tone::Idle, "Checking…", "") } else { (*tone, &**title, &**detail) };
     html! {
-        <section class={classes!("pane", "verdict", tone.class())}>
+        <section class={classes!("pane", "verdict", tone.class(), is_outdated.then_some("outdated"))}>
             <header>
                 <p role="status" aria-busy={busy.to_string()}>
                     { tone.badge() }<strong>{ title }</strong>{ " " }<span class="reason">{ prose(detail) }</span>

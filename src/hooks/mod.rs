@@ -1,5 +1,6 @@
 //! Hooks own time, workers and storage, so that components only draw.
 
+mod checks;
 mod job;
 mod listener;
 mod saved;
@@ -9,6 +10,7 @@ mod style;
 mod switcher;
 mod takeaway;
 
+pub use checks::{Checks, ChecksProvider, use_checks, use_lasting, use_schema_arguments};
 pub use job::{Answer, JobState, use_job, use_problems};
 pub use listener::use_window_event;
 pub use saved::{Saved, use_saved};

@@ -2,7 +2,8 @@
 
 use web_sys::HtmlInputElement;
 use xmlproof_diagnostics::wording::count;
-use xmlproof_protocol::validate::{Mark, Outcome};
+use xmlproof_protocol::survey::Mark;
+use xmlproof_protocol::validate::Outcome;
 use yew::prelude::*;
 
 use crate::components::{Button, Icon, Look, Narrow, Tone, long_name};
@@ -75,8 +76,11 @@ pub fn FileRow(FileRowProps { row: Row { path, entry }, mark, is_streamed, on_ac
     }
 }
 
-fn draw_mark(&Mark { outcome, error_count, .. }: &Mark) -> Html {
+fn draw_mark(&Mark { outcome, error_count, unchecked_count, .. }: &Mark) -> Html {
     match outcome {
+        Outcome::Valid if unchecked_count > 0 => {
+            sign(Tone::Unsure, "valid, but checked in part".into(), Icon::CHECK.html())
+        }
         Outcome::Valid => sign(Tone::Good, "valid".into(), Icon::CHECK.html()),
         Outcome::Invalid => sign(Tone::Bad, count(error_count, "error").into(), error_count.min(999).into()),
         _ => sign(Tone::Idle, "not checked".into(), Icon::DASH.html()),

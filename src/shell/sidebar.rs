@@ -1,7 +1,7 @@
 //! The workspace's files, each document with its mark.
 
 use xmlproof_diagnostics::wording::count;
-use xmlproof_protocol::validate::Survey;
+use xmlproof_protocol::Kind;
 use yew::prelude::*;
 
 use super::file_row::{FileRow, NameField, RowAction};
@@ -11,7 +11,7 @@ use super::{SwitcherProps, export};
 use crate::browser::codemirror::{history_key, move_histories};
 use crate::browser::disk::{self, Picker};
 use crate::components::{Button, Dialog, Icon, Look};
-use crate::hooks::{Notice, Saving, Store, use_job, use_store};
+use crate::hooks::{Notice, Saving, Store, use_checks, use_lasting, use_store};
 use crate::state::{File, Workspace, file_name, is_within, tree};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +23,8 @@ enum Open {
 #[component]
 pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let store = use_store();
-    let survey = use_job(Some(Survey(store.schema_choice())));
+    let checks = use_checks();
+    let is_outdated = use_lasting(checks.is_surveying);
     let (toggled, redraw) = (use_mut_ref(Vec::new), use_force_update());
     let (naming, dialog) = (use_state(|| false), use_state(|| None));
 
@@ -31,7 +32,7 @@ pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let on_action = use_memo((), |()| {
         let toggled = toggled.clone();
         store.spawn(async move |store, (path, action): (String, RowAction)| match action {
-            RowAction::Show => store.update(|workspace| workspace.show(&path)),
+            RowAction::Show => store.update(|workspace| workspace.open(&path)),
             RowAction::Unfold(open) => {
                 toggled.borrow_mut().push((path, open));
                 redraw.force_update();
@@ -41,9 +42,8 @@ pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
             RowAction::Delete => delete(store, &path),
         })
     });
-    let marks = survey.answer.as_ref().map_or(&[][..], |marks| marks);
-    let rows = tree::rows(&store, &toggled.borrow()).into_iter().map(|row| {
-        let mark = marks.binary_search_by(|mark| mark.path.cmp(&row.path)).ok().map(|index| marks[index].clone());
+    let rows = tree::rows(&store, checks.shown(&store, Kind::Schema), &toggled.borrow()).into_iter().map(|row| {
+        let mark = checks.overview.mark(&row.path).cloned();
         let key = row.path.clone();
         let is_streamed = store.files.get(&row.path).is_some_and(File::is_streamed);
         html! { <FileRow {key} {row} {mark} {is_streamed} on_action={(*on_action).clone()} /> }
@@ -71,7 +71,7 @@ pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
             if *naming {
                 <NameField initial="" on_done={on_named} />
             }
-            <ul class="tree" aria-label="Files">{ for rows }</ul>
+            <ul class={classes!("tree", is_outdated.then_some("outdated"))} aria-label="Files">{ for rows }</ul>
             <p class="drop-hint">{ "Drop files, a folder or a zip here" }</p>
             <div class="stores">
                 <Button label="Trash" icon={Icon::TRASH} onclick={open.reform(|()| Some(Open::Trash))} />

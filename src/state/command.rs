@@ -1,5 +1,7 @@
 //! Writes the command line that matches a tab, for a POSIX shell.
 
+use xmlproof_protocol::validate::{SchemaArguments, XsdVersion};
+
 /// An `xmlproof` command. File names stay file names, whatever characters they hold.
 #[derive(Debug)]
 pub struct CommandLine(String);
@@ -22,6 +24,13 @@ impl CommandLine {
             Some(value) => self.word(name).word(value),
             None => self,
         }
+    }
+
+    /// Adds each schema file under the option `name`, and what it takes to read them as the page does.
+    pub fn schemas(self, name: &str, SchemaArguments { schemas, catalogs, version, .. }: &SchemaArguments) -> Self {
+        let line = schemas.iter().fold(self, |line, path| line.option(name, Some(path)));
+        let line = catalogs.iter().fold(line, |line, path| line.option("--catalog", Some(path)));
+        line.option("--xsd-version", (*version != XsdVersion::Auto).then(|| version.name()))
     }
 
     /// Adds the flag `name` if it is set.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::contract::View;
+use xmlproof_protocol::validate::SchemaArguments;
 
 use super::{CommandLine, Workspace};
 
@@ -22,11 +23,12 @@ impl Options {
         matches!(kind, Kind::Contract | Kind::Schema | Kind::Document)
     }
 
-    /// The command that imports the schema `entry`, or tests the documents `data` unless the server names them.
-    pub fn command(&self, workspace: &Workspace, entry: Option<&str>, data: &[String]) -> CommandLine {
+    /// The command that imports `schema`, or tests the documents `data` unless the server names them.
+    pub fn command(&self, workspace: &Workspace, schema: &SchemaArguments, data: &[String]) -> CommandLine {
         let Some(contract) = workspace.shown(Kind::Contract) else {
             return CommandLine::new("import xsd")
-                .option("--source", entry.or(Some(Kind::Schema.default_path())))
+                .option("--source", schema.schemas.is_empty().then_some(Kind::Schema.default_path()))
+                .schemas("--source", schema)
                 .option("--root", self.root.as_deref())
                 .option("--output", Some(Kind::Contract.default_path()));
         };

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::convert::{Direction, Null, Settings};
+use xmlproof_protocol::validate::SchemaArguments;
 
 use super::{CommandLine, Workspace};
 
@@ -21,13 +22,13 @@ impl Options {
         direction.map(|direction| self.settings.direction = direction).is_some()
     }
 
-    /// The command that converts as the schema `entry` directs, or by the fixed rules.
-    pub fn command(&self, workspace: &Workspace, entry: Option<&str>) -> CommandLine {
+    /// The command that converts as `schema` directs, or by the fixed rules.
+    pub fn command(&self, workspace: &Workspace, schema: &SchemaArguments) -> CommandLine {
         let settings = &self.settings;
         let (kind, is_to_xml) = (settings.direction.input(), settings.direction == Direction::ToXml);
         let line = CommandLine::new(if is_to_xml { "to-xml" } else { "to-json" })
             .file(workspace.shown(kind).unwrap_or(kind.default_path()))
-            .option("--schema", entry)
+            .schemas("--schema", schema)
             .option("--indent", settings.indent.map(|indent| indent.to_string()).as_deref())
             .option("--arrays", settings.repeat_arrays.then_some("repeat"));
         if !is_to_xml {

@@ -91,5 +91,6 @@ pub fn decode(fragment: &str) -> Result<Workspace, LinkError> {
     }
     let mut workspace = Workspace { view, ..Workspace::default() };
     StoredFile::restore(&files, &mut workspace.files);
+    workspace.upgrade_pick();
     Ok(workspace)
 }

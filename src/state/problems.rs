@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use xmlproof_diagnostics::{Diagnostic, Fix};
-use xmlproof_protocol::validate::Excerpt;
+use xmlproof_diagnostics::{Diagnostic, Fix, Setting};
+use xmlproof_protocol::validate::{Excerpt, XsdVersion};
 
 use super::{Files, Workspace};
 
@@ -51,4 +51,21 @@ impl Problems {
     fn is_current(&self, path: &str, files: &Files) -> bool {
         self.checked.get(path) == files.get(path)
     }
+}
+
+/// The label of a button that changes an option, and that change.
+pub type WayOut = (&'static str, fn(&mut Workspace));
+
+/// The way out of a problem that `setting` would solve, if the page has that setting.
+pub fn way_out(setting: Setting) -> Option<WayOut> {
+    Some(match setting {
+        Setting::Payload => ("Check payloads", |workspace| workspace.view.options.validate.payload = true),
+        Setting::XsdVersion => {
+            ("Find the version", |workspace| workspace.view.options.validate.version = XsdVersion::Auto)
+        }
+        Setting::AllowRagged => {
+            ("Accept unequal lengths", |workspace| workspace.view.options.convert.settings.allow_ragged = true)
+        }
+        _ => return None,
+    })
 }

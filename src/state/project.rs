@@ -5,6 +5,9 @@ use xmlproof_protocol::Kind;
 use super::examples::EXAMPLES;
 use super::{Fate, File, Files, Workspace, file_name, is_within};
 
+/// When so many documents are added at once, the verdict on the first would hide those on the others.
+const MANY_DOCUMENTS: usize = 10;
+
 /// `path` as the workspace spells it: relative, with `/`, and never leading out of its folder.
 pub fn clean_path(path: &str) -> Option<String> {
     let segments = path.split(['/', '\\']).map(str::trim).filter(|segment| !matches!(*segment, "" | "." | ".."));
@@ -63,17 +66,24 @@ impl Workspace {
     pub fn add(&mut self, files: &Files) -> Option<u32> {
         let replaced = self.files.filtered(|path, old| files.get(path).is_some_and(|new| new != old));
         files.iter().for_each(|(path, file)| self.files.insert(path, file.clone()));
+        self.view.options.schemas.samples.retain(|sample| files.get(sample).is_none());
         for kind in Kind::ALL {
             if let Some(first) = files.paths(kind).next() {
                 self.view.shown.insert(kind, first.to_owned());
             }
         }
+        let (documents, schemas) = (files.paths(Kind::Document).count(), files.paths(Kind::Schema).count());
+        // Unless one schema came, the one to show is the document's, which only the engine can find.
+        match files.paths(Kind::Schema).next() {
+            Some(only) if schemas == 1 => self.prefer(only),
+            _ if schemas + documents > 0 => drop(self.view.shown.remove(&Kind::Schema)),
+            _ => {}
+        }
+        if documents > 0 {
+            self.view.shows_all = documents >= MANY_DOCUMENTS;
+        }
         if let [(only, _)] = files.iter().take(2).collect::<Vec<_>>()[..] {
             self.show(only);
-        }
-        // Of several schemas, the one to show is the entry, which only the engine can find.
-        if files.paths(Kind::Schema).nth(1).is_some() {
-            self.view.shown.remove(&Kind::Schema);
         }
         self.trash.keep(Fate::Replaced, replaced)
     }
@@ -82,15 +92,6 @@ impl Workspace {
     pub fn note_skipped(&mut self, mut paths: Vec<String>) {
         paths.retain(|path| !self.view.skipped.contains(path));
         self.view.skipped.append(&mut paths);
-    }
-
-    /// Adds schemas that import each other, in a free folder named after `folder`, and makes the first the one in use.
-    pub fn add_schemas(&mut self, folder: &str, schemas: &[(String, String)]) {
-        let folder = self.files.free_path(folder);
-        for (name, text) in schemas.iter().rev() {
-            self.create(&format!("{folder}/{name}"), File::new(Kind::Schema, text));
-        }
-        self.view.options.validate.entry = None;
     }
 
     /// Starts an empty file and shows it. The error is a sentence for the user.
@@ -112,8 +113,7 @@ impl Workspace {
             let new = format!("{to}{}", &old[from.len()..]);
             let kind = Kind::of(&new).filter(|_| Kind::of(&new) != Kind::of(old)).unwrap_or(file.kind);
             self.files.insert(&new, file.with_kind(kind));
-            let chosen = self.view.shown.values_mut().chain(&mut self.view.options.validate.entry);
-            chosen.filter(|path| *path == old).for_each(|path| path.clone_from(&new));
+            self.view.rename_file(old, &new);
             if kind != file.kind {
                 self.view.shown.retain(|_, path| *path != new);
                 self.show(&new);

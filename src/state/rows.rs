@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::rows::Routing;
+use xmlproof_protocol::validate::SchemaArguments;
 
 use super::{CommandLine, Workspace};
 
@@ -21,13 +22,12 @@ impl Options {
     }
 
     /// The command that does what `routing` did.
-    pub fn command(&self, workspace: &Workspace, routing: Option<&Routing>) -> CommandLine {
+    pub fn command(&self, workspace: &Workspace, routing: Option<&Routing>, schema: &SchemaArguments) -> CommandLine {
         let path = workspace.shown(Kind::Rows).unwrap_or(Kind::Rows.default_path());
         let field = routing.and_then(|routing| routing.field.as_deref()).or(self.field.as_deref()).unwrap_or("FIELD");
-        let entry = routing.and_then(|routing| routing.entry.as_deref());
         let encoding = routing.and_then(|routing| routing.encoding.as_deref());
         let [valid, errors] = output_names(path);
-        let line = CommandLine::new("route").file(path).option("--schema", entry).option("--select", Some(field));
+        let line = CommandLine::new("route").file(path).schemas("--schema", schema).option("--select", Some(field));
         line.option("--encoding", encoding).option("--valid", Some(&valid)).option("--errors", Some(&errors))
     }
 }

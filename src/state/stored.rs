@@ -142,7 +142,11 @@ impl Stored {
     /// The saved workspace, or `None` if a later version saved it.
     pub fn into_workspace(self) -> Option<Workspace> {
         let mut workspace = Workspace { id: self.head.id.as_str().into(), ..Workspace::default() };
-        self.apply(&mut workspace).then(|| Workspace { view: self.head.view(), ..workspace })
+        self.apply(&mut workspace).then(|| {
+            workspace.view = self.head.view();
+            workspace.upgrade_pick();
+            workspace
+        })
     }
 
     /// Makes this change to `workspace`, and tells whether it is a change to that one.

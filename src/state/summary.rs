@@ -34,6 +34,10 @@ pub fn summary(checked: &Checked, document: Option<&str>) -> (&'static str, Stri
     if let Some(remark) = unchecked_remark(checked.unchecked_count) {
         reason += &format!("; {remark}");
     }
+    let aside = checked.aside.iter().filter(|found| found.is_error() && !checked.diagnostics.contains(found)).count();
+    if aside > 0 {
+        reason += &format!("; the schema in the editor was not used, and has {}", count(aside as u64, "error"));
+    }
     if warnings > 0 {
         reason += &format!("; {}", count(warnings, "warning"));
     }

@@ -33,8 +33,8 @@ struct Folder<'a> {
 }
 
 /// The visible rows, with each folder's own files before its folders. `toggled` lists the folders that the user has
-/// opened or closed, the latest last.
-pub fn rows(workspace: &Workspace, toggled: &[(String, bool)]) -> Vec<Row> {
+/// opened or closed, the latest last. `schema` is the file in the XSD editor.
+pub fn rows(workspace: &Workspace, schema: Option<&str>, toggled: &[(String, bool)]) -> Vec<Row> {
     let mut folders: Vec<Folder> = Vec::new();
     for (path, file) in workspace.files.iter() {
         let ancestors = path.match_indices('/').map(|(end, _)| &path[..end]).collect();
@@ -43,7 +43,9 @@ pub fn rows(workspace: &Workspace, toggled: &[(String, bool)]) -> Vec<Row> {
             Err(index) => folders.insert(index, Folder { ancestors, files: vec![(path, file.kind)] }),
         }
     }
-    let shown: Vec<&str> = Kind::ALL.into_iter().filter_map(|kind| workspace.in_view(kind)).collect();
+    let in_view =
+        |kind| workspace.in_view(kind).and_then(|path| if kind == Kind::Schema { schema } else { Some(path) });
+    let shown: Vec<&str> = Kind::ALL.into_iter().filter_map(in_view).collect();
     let small = workspace.files.iter().nth(SMALL_WORKSPACE).is_none();
     let is_open = |folder: &str| {
         let chosen = toggled.iter().rfind(|(path, _)| path == folder).map(|&(_, open)| open);

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::Location;
 use xmlproof_diagnostics::limits::EDITOR_BYTES;
-use xmlproof_protocol::{Kind, SchemaChoice};
+use xmlproof_protocol::Kind;
 
-use super::{Fate, File, Files, Text, Trash, contract, convert, rows, validate};
+use super::{Fate, File, Files, Text, Trash, contract, convert, rows, schemas, validate};
 
 /// Typing over a shorter text than this is no reason to keep it in the trash.
 const WORTH_KEEPING_BYTES: usize = 200;
@@ -46,7 +46,7 @@ impl Tab {
     /// The tab where files of `kind` are at home.
     const fn of(kind: Kind) -> Self {
         match kind {
-            Kind::Schema | Kind::Document => Self::Validate,
+            Kind::Schema | Kind::Document | Kind::Project => Self::Validate,
             Kind::Contract => Self::Contract,
             Kind::Json => Self::Convert,
             Kind::Rows => Self::Rows,
@@ -58,7 +58,9 @@ impl Tab {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// Of the Validate tab, and the choice of schema for all tabs.
+    /// The choice of schema, for all tabs.
+    pub schemas: schemas::Options,
+    /// Of the Validate tab.
     pub validate: validate::Options,
     /// Of the Contract tab.
     pub contract: contract::Options,
@@ -78,6 +80,10 @@ pub struct View {
     pub tab: Tab,
     /// The file in each editor.
     pub shown: BTreeMap<Kind, String>,
+    /// The schemas that the user has picked or opened, the latest first.
+    pub preferred: Vec<String>,
+    /// Whether the verdict is on all documents, rather than on the shown one.
+    pub shows_all: bool,
     /// The options of every tab.
     pub options: Options,
     /// Where the files of each folder that was dropped are now. The top of the workspace is empty.
@@ -87,9 +93,15 @@ pub struct View {
 }
 
 impl View {
-    /// This view, with the tab and the shown files of `other`.
+    /// This view, looking at what `other` looks at.
     pub fn looking_like(self, other: &Self) -> Self {
-        Self { tab: other.tab, shown: other.shown.clone(), ..self }
+        Self {
+            tab: other.tab,
+            shown: other.shown.clone(),
+            preferred: other.preferred.clone(),
+            shows_all: other.shows_all,
+            ..self
+        }
     }
 
     /// Brings the editor for `kind` into view, if the open tab has one.
@@ -158,8 +170,12 @@ impl Workspace {
 
     /// The path of the file in the editor for `kind`.
     pub fn shown(&self, kind: Kind) -> Option<&str> {
-        let chosen = self.view.shown.get(&kind).filter(|path| self.files.get(path).is_some());
-        chosen.map(String::as_str).or_else(|| self.files.paths(kind).next())
+        self.opened(kind).or_else(|| self.files.paths(kind).next())
+    }
+
+    /// The path of the file that was put in the editor for `kind`, if one was.
+    pub fn opened(&self, kind: Kind) -> Option<&str> {
+        self.view.shown.get(&kind).map(String::as_str).filter(|path| self.files.get(path).is_some())
     }
 
     /// The path of the file in the editor for `kind`, if that editor is on the screen.
@@ -173,22 +189,14 @@ impl Workspace {
         self.files.get(self.shown(kind)?)
     }
 
-    /// What the worker picks the schema by.
-    pub fn schema_choice(&self) -> SchemaChoice {
-        let options = &self.view.options.validate;
-        SchemaChoice {
-            entry: options.entry.clone().filter(|path| self.files.get(path).is_some()),
-            document: self.shown(Kind::Document).map(str::to_owned),
-            shown: self.shown(Kind::Schema).map(str::to_owned),
-            version: options.version,
-            payload: false,
-        }
-    }
-
     /// Takes what was typed for `path` in the editor for `kind`, which starts the file if there is none.
     ///
     /// A text that is pasted over goes to the trash, whose id for it is returned.
     pub fn edit(&mut self, kind: Kind, path: &str, text: Text) -> Option<u32> {
+        // The XSD editor may have been following the document, and must now stay on the file that is being typed in.
+        if kind == Kind::Schema && self.opened(kind).is_none() {
+            self.view.shown.insert(kind, path.to_owned());
+        }
         match self.files.get(path) {
             Some(file) if file.text().is_some_and(|before| replaces(&text, before)) => {
                 return self.replace_text(path, text);
@@ -225,11 +233,25 @@ impl Workspace {
         self.files.insert(&path, file);
     }
 
+    /// Shows the file at `path` because the user asks for it. A schema then wins where several could be meant.
+    pub fn open(&mut self, path: &str) {
+        self.show(path);
+        match self.files.get(path).map(|file| file.kind) {
+            Some(Kind::Schema) => self.prefer(path),
+            Some(Kind::Document) => self.view.shows_all = false,
+            _ => {}
+        }
+    }
+
     /// Puts the file at `path` in its editor, and goes to a tab that has that editor.
+    /// Another document brings its own schema to the XSD editor.
     pub fn show(&mut self, path: &str) {
         let Some(file) = self.files.get(path) else { return };
         let rows_in_json = self.view.tab == Tab::Rows && file.kind == Kind::Json;
         let kind = if rows_in_json { Kind::Rows } else { file.kind };
+        if kind == Kind::Document && self.view.tab != Tab::Contract && self.shown(kind) != Some(path) {
+            self.view.shown.remove(&Kind::Schema);
+        }
         self.view.shown.insert(kind, path.to_owned());
         if !self.view.bring_forward(kind) {
             self.view.tab = Tab::of(kind);

@@ -94,7 +94,7 @@ test("a laptop shows the first error and four problems, and a tablet cuts nothin
   await app.addFiles({ "list.xsd": LIST, [name]: `<list>${"<n>1</n>\n".repeat(300)}${"<n>x</n>\n".repeat(6)}</list>` });
   await expect(app.squiggles("XML").first()).toBeInViewport();
   await expect(app.problems.nth(3)).toBeInViewport({ ratio: 0.95 });
-  await expect(app.file(name).getByText("0042.xml")).toBeInViewport({ ratio: 1 });
+  await expect(app.file(name).getByText("6-0042.xml", { exact: true })).toBeInViewport({ ratio: 1 });
 
   await app.openExample("Orders");
   await page.setViewportSize({ width: 768, height: 1024 });

@@ -30,7 +30,7 @@ test("a file of 5 MB is edited, and a larger one is marked as neither saved nor 
   await expect(app.status).toHaveText(/^Valid fits.xml/);
   await expect(app.editor("XML")).toContainText("<list>");
   await expect(app.file("fits.xml").getByRole("img")).toHaveAccessibleName("valid");
-  await expect(app.file("large.xml").getByRole("img")).toHaveAccessibleName(/neither saved nor shared/);
+  await expect(app.file("large.xml").getByRole("img").first()).toHaveAccessibleName(/neither saved nor shared/);
   await expect(page.getByText("Saved, apart from 1 file")).toBeVisible();
 
   await app.button("large.xml").click();

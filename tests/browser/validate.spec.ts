@@ -69,7 +69,7 @@ test("a broken schema is underlined, and nothing is called valid", async ({ app 
   await expect(app.problems.first()).toContainText("orders.xsd:1:");
   await app.editor("XSD").press("ControlOrMeta+a");
   await app.editor("XSD").press("Delete");
-  await expect(app.status).toHaveText(/^Could not check .* there is no schema yet/);
+  await expect(app.status).toHaveText(/^Could not check .* there is no schema for it yet/);
 });
 
 test("a half-typed document gets a placed error", async ({ app }) => {

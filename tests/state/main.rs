@@ -4,4 +4,5 @@ mod bytes;
 mod links;
 mod projects;
 mod saving;
+mod schemas;
 mod workspace;

@@ -10,11 +10,11 @@ fn paths(workspace: &Workspace) -> Vec<&str> {
 
 #[test]
 fn renaming_a_folder_takes_its_files_and_choices_along() {
-    let mut workspace = workspace(&[("xsd/a.xsd", ""), ("xsd/b.xsd", ""), ("xsd2/c.xsd", "")]);
+    let mut workspace = workspace(&[("xsd/a.xsd", ""), ("xsd/b.xsd", ""), ("xsd/d.xml", ""), ("xsd2/c.xsd", "")]);
     workspace.show("xsd/b.xsd");
-    workspace.view.options.validate.entry = Some("xsd/a.xsd".into());
+    workspace.pick("xsd/d.xml", Some("xsd/a.xsd"));
     workspace.rename("xsd", "v1\\schemas/").unwrap();
-    assert_eq!(paths(&workspace), ["v1/schemas/a.xsd", "v1/schemas/b.xsd", "xsd2/c.xsd"]);
+    assert_eq!(paths(&workspace), ["v1/schemas/a.xsd", "v1/schemas/b.xsd", "v1/schemas/d.xml", "xsd2/c.xsd"]);
     let choice = workspace.schema_choice();
     assert_eq!((choice.entry.unwrap(), choice.shown.unwrap()), ("v1/schemas/a.xsd".into(), "v1/schemas/b.xsd".into()));
 }
@@ -53,7 +53,8 @@ fn only_an_untouched_example_is_disposable() {
 #[test]
 fn the_tree_lists_files_before_folders_and_hides_what_is_closed() {
     let workspace = workspace(&[("a/b/c.xml", ""), ("a/z.xml", ""), ("a.b/d.xml", ""), ("z.xml", "")]);
-    let rows = |toggled: &[_]| tree::rows(&workspace, toggled).into_iter().map(|row| row.path).collect::<Vec<_>>();
+    let rows =
+        |toggled: &[_]| tree::rows(&workspace, None, toggled).into_iter().map(|row| row.path).collect::<Vec<_>>();
     assert_eq!(rows(&[]), ["z.xml", "a", "a/z.xml", "a/b", "a/b/c.xml", "a.b", "a.b/d.xml"]);
     assert_eq!(rows(&[("a".into(), false)]), ["z.xml", "a", "a.b", "a.b/d.xml"]);
 }

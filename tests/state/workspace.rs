@@ -1,6 +1,7 @@
 use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Location, Locator};
 use xmlproof_page::state::{File, Problems, Tab, Workspace};
 use xmlproof_protocol::Kind;
+use xmlproof_protocol::validate::SchemaArguments;
 
 pub fn workspace(files: &[(&str, &str)]) -> Workspace {
     let mut workspace = Workspace::default();
@@ -77,7 +78,13 @@ fn a_fix_applies_only_to_the_text_that_was_checked() {
 fn file_names_stay_file_names_in_a_command() {
     let workspace = workspace(&[("-it's $(here).xml", "")]);
     assert_eq!(
-        String::from(workspace.view.options.validate.command(&workspace, Some("a b.xsd"))),
+        String::from(
+            workspace
+                .view
+                .options
+                .validate
+                .command(&workspace, &SchemaArguments { schemas: vec!["a b.xsd".into()], ..Default::default() })
+        ),
         r"xmlproof validate --schema 'a b.xsd' './-it'\''s $(here).xml'"
     );
 }

@@ -83,6 +83,8 @@ pub enum SchemaRole {
     Broken,
     /// It has no root element for this input, so the fixed rules were used.
     Unfit,
+    /// Several could be meant and none was picked, so the fixed rules were used.
+    Undecided,
     /// It directed the conversion, and the errors are its verdict.
     Followed,
     /// The user set it aside, and it found this many errors in the output.

@@ -49,6 +49,8 @@ pub struct Sample {
 pub struct Sampled {
     /// The document.
     pub text: String,
+    /// The entry file of the schema that it was made from.
+    pub schema: String,
     /// The name of its root element.
     pub root: String,
     /// The other elements that look like roots.
@@ -60,17 +62,24 @@ impl Job for Sample {
     type Output = Result<Sampled, String>;
 }
 
-/// Infers a schema from the document at this path, and from the well-formed others that have the same root element.
+/// Infers a schema from a document, and from the others that have the same root element.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Infer(pub String);
+pub struct Infer {
+    /// The document.
+    pub path: String,
+    /// The documents that were made from a schema. They are read only if there is no other.
+    pub samples: Vec<String>,
+}
 
 /// The result of an [`Infer`].
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Inferred {
     /// The name and text of each schema file, the entry first. They import each other by these names.
     pub files: Vec<(String, String)>,
-    /// How many documents were read.
-    pub documents: u64,
+    /// The documents that were read.
+    pub documents: Vec<String>,
+    /// Those that were not, because they are not well-formed.
+    pub malformed: Vec<String>,
 }
 
 impl Job for Infer {

@@ -16,11 +16,13 @@ pub enum Kind {
     Json,
     /// Rows to route: JSON Lines, a JSON array or CSV.
     Rows,
+    /// An `xmlproof.toml`.
+    Project,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 5] = [Self::Schema, Self::Document, Self::Contract, Self::Json, Self::Rows];
+    pub const ALL: [Self; 6] = [Self::Schema, Self::Document, Self::Contract, Self::Json, Self::Rows, Self::Project];
 
     /// The kind that the extension of `path` names, if it names one.
     pub fn of(path: &str) -> Option<Self> {
@@ -30,6 +32,7 @@ impl Kind {
             "yaml" | "yml" => Some(Self::Contract),
             "json" => Some(Self::Json),
             "jsonl" | "ndjson" | "csv" | "tsv" => Some(Self::Rows),
+            "toml" if path.rsplit('/').next() == Some(Self::Project.default_path()) => Some(Self::Project),
             _ => None,
         }
     }
@@ -42,6 +45,7 @@ impl Kind {
             Self::Contract => "Contract",
             Self::Json => "JSON",
             Self::Rows => "Rows",
+            Self::Project => "Project",
         }
     }
 
@@ -53,6 +57,7 @@ impl Kind {
             Self::Contract => "contract.odcs.yaml",
             Self::Json => "data.json",
             Self::Rows => "rows.jsonl",
+            Self::Project => "xmlproof.toml",
         }
     }
 }

@@ -42,6 +42,10 @@ pub struct Routing {
 pub enum Obstacle {
     /// There is no schema.
     NoSchema,
+    /// No schema declares the root of the rows' XML.
+    Undeclared,
+    /// Several schemas do, and none was picked.
+    SeveralSchemas,
     /// The schema has errors.
     BrokenSchema,
     /// No field looks like XML, and none was picked.

@@ -41,10 +41,14 @@ pub fn unchecked_remark(parts: u64) -> Option<String> {
 pub struct SchemaChoice {
     /// The entry that the user chose. It overrides the rest.
     pub entry: Option<String>,
+    /// Schemas that the user has picked or opened. Where several could be meant, the first of these among them is.
+    pub preferred: Vec<String>,
     /// The document whose root element picks the entry.
     pub document: Option<String>,
     /// The schema in the editor. It has no say in a verdict on a document.
     pub shown: Option<String>,
+    /// Whether the user put that schema in the editor.
+    pub is_opened: bool,
     /// The version to read it as.
     pub version: XsdVersion,
     /// Whether any root that no schema declares is a wrapper, whose payloads are checked.
@@ -86,6 +90,28 @@ pub struct SchemaArguments {
 impl Job for FindSchemaArguments {
     const NAME: &'static str = "find-schema-arguments";
     type Output = SchemaArguments;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        self.0.reads(path, kind)
+    }
+}
+
+/// Finds the schema that goes with the XSD editor. The diagram, a sample and a contract are made from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindSchemaInView(pub SchemaChoice);
+
+/// The result of [`FindSchemaInView`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct InView {
+    /// Its entry file.
+    pub entry: Option<String>,
+    /// Whether it judges the document of the choice.
+    pub is_of_document: bool,
+}
+
+impl Job for FindSchemaInView {
+    const NAME: &'static str = "find-schema-in-view";
+    type Output = InView;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
         self.0.reads(path, kind)
@@ -173,32 +199,5 @@ impl Job for CheckStream {
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
         self.0.reads(path, kind)
-    }
-}
-
-/// Checks every document that is held as text, each against its own entry schema. The marks are sorted by path.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Survey(pub SchemaChoice);
-
-/// What a [`Survey`] found in one file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mark {
-    /// The file.
-    pub path: String,
-    /// How its check ended.
-    pub outcome: Outcome,
-    /// The errors in it.
-    pub error_count: u64,
-    /// The parts of it that were not checked.
-    pub unchecked_count: u64,
-}
-
-impl Job for Survey {
-    const NAME: &'static str = "survey";
-    const DEBOUNCE_MS: u32 = 250;
-    type Output = Vec<Mark>;
-
-    fn reads(&self, path: &str, kind: Kind) -> bool {
-        kind == Kind::Document || self.0.reads(path, kind)
     }
 }

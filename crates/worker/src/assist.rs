@@ -64,6 +64,6 @@ impl Run for Describe {
 
 impl Run for Draw {
     fn run(self, session: &mut Session) -> Self::Output {
-        Some(outline(&session.schema(&self.0)?.compilation.lenient, &self.1))
+        Some(outline(&session.schema_in_view(&self.0)?.compilation.lenient, &self.1))
     }
 }

@@ -20,7 +20,7 @@ const LONGEST_TEXT: usize = 240;
 
 impl Run for Import {
     fn run(self, session: &mut Session) -> Imported {
-        let Some(compiled) = session.schema(&self.schema) else { return Imported::default() };
+        let Some(compiled) = session.schema_in_view(&self.schema) else { return Imported::default() };
         let (entry, roots) = (Some(compiled.entries[0].clone()), contract::root_names(&compiled.compilation));
         let of_document = || Some(session.files.root(self.schema.document.as_deref()?)?.local);
         let root =

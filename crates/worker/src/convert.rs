@@ -8,6 +8,7 @@ use xmlproof::{Diagnostic, Diagnostics, Schema};
 use xmlproof_protocol::convert::{Convert, Converted, Direction, Null, SchemaRole, Settings};
 
 use crate::files::unreadable;
+use crate::inputs::Fit;
 use crate::{DownloadWriter, Files, Host, Run, Session};
 
 /// How much is shown of an output that is too long for an editor.
@@ -15,8 +16,19 @@ const PREVIEW_BYTES: usize = 100_000;
 
 impl Run for Convert {
     fn run(self, session: &mut Session) -> Converted {
-        let compiled = session.schema(&self.schema);
+        let fits =
+            |schema: &Schema| !convert(&self, &session.files, Some(schema)).diagnostics.iter().any(is_about_root);
+        let fit = match self.settings.direction {
+            Direction::ToXml => session.schema_for_json(&self.schema, &self.path, fits),
+            Direction::ToJson => session.schema_for_document(&self.schema),
+        };
         let convert = |schema| convert(&self, &session.files, schema);
+        let compiled = match fit {
+            Fit::One(compiled) => Some(compiled),
+            _ if self.settings.ignore_schema || session.schema(&self.schema).is_none() => None,
+            Fit::Several => return Converted { role: SchemaRole::Undecided, ..convert(None) },
+            Fit::None => return Converted { role: SchemaRole::Unfit, ..convert(None) },
+        };
         let converted = match compiled.as_ref().map(|compiled| compiled.compilation.schema.as_ref()) {
             Some(Some(schema)) if self.settings.ignore_schema => check(convert(None), &self.settings, schema),
             Some(Some(schema)) => match convert(Some(schema)) {

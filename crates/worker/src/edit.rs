@@ -3,13 +3,14 @@
 use xmlproof::diagnostics::limits::{EDITOR_BYTES, FILE_SET_BYTES};
 use xmlproof::format::{Layout, format};
 use xmlproof::generate::{Inferrer, SampleOptions, Split, sample};
-use xmlproof::workspace::is_document;
-use xmlproof::xml::{check, decode};
+use xmlproof::workspace::{Fallback, Settings, is_document};
+use xmlproof::xml::decode;
 use xmlproof::{Diagnostic, Diagnostics, convert};
 use xmlproof_protocol::edit::{Format, Infer, Inferred, Open, Opened, Sample, Sampled};
 use xmlproof_protocol::{Bytes, Kind};
 
 use crate::rows::legacy_encoding;
+use crate::schemas::FileDocument;
 use crate::{Run, Session};
 
 const INDENT: usize = 2;
@@ -57,34 +58,53 @@ impl Run for Format {
 
 impl Run for Sample {
     fn run(self, session: &mut Session) -> Result<Sampled, String> {
-        let compilation = &session.schema(&self.schema).ok_or("there is no schema")?.compilation;
+        let compiled = session.schema_in_view(&self.schema).ok_or("there is no schema")?;
+        let compilation = &compiled.compilation;
         let schema = compilation.schema.as_ref().ok_or_else(|| first_error(&compilation.diagnostics))?;
         let made =
             sample(schema, &SampleOptions { root: self.root, minimal: false }).map_err(|error| error.to_string())?;
-        Ok(Sampled { text: made.xml, root: made.root, other_roots: made.other_roots })
+        Ok(Sampled {
+            text: made.xml,
+            schema: compiled.entries[0].clone(),
+            root: made.root,
+            other_roots: made.other_roots,
+        })
     }
 }
 
 impl Run for Infer {
     fn run(self, Session { files, .. }: &mut Session) -> Result<Inferred, String> {
-        let (mut inferrer, path) = (Inferrer::new(Split::FilePerNamespace), self.0.as_str());
-        if let Some(text) = files.text(path) {
-            inferrer.read(path, &*text);
-        } else {
-            inferrer.start_document(path);
-            files.feed(path, |chunk| inferrer.feed(chunk)).map_err(|cause| format!("cannot read {path}: {cause}"))?;
+        let (root, workspace) = (files.root(&self.path), files.workspace());
+        // A file that has no root to be found may well be one of them.
+        let is_alike = |path: &&str| !files.is_blank(path) && files.root(path).is_none_or(|own| Some(own) == root);
+        let alike = files.of_kind(Kind::Document).map(|(path, _)| path).filter(is_alike);
+        let syntax = Settings { fallback: Fallback::Syntax, max_errors: 1, ..Settings::default() };
+        // What is wrong with the shown document is the error of this job.
+        let is_readable = |&path: &&str| {
+            path == self.path
+                || workspace.check(&mut FileDocument { files, path }, &syntax).is_ok_and(|report| report.valid)
+        };
+        let (mut documents, malformed): (Vec<_>, Vec<_>) =
+            alike.filter(|path| !self.samples.iter().any(|sample| sample == path)).partition(is_readable);
+        if documents.is_empty() {
+            documents.push(&self.path);
         }
 
-        let (root, mut documents) = (files.root(path), 1);
-        for (other, _) in files.of_kind(Kind::Document).filter(|(other, _)| *other != path) {
-            let is_alike = root.is_some() && root == files.root(other);
-            if let Some(text) = files.text(other).filter(|text| is_alike && check(other, &**text).is_valid()) {
-                inferrer.read(other, &*text);
-                documents += 1;
+        let mut inferrer = Inferrer::new(Split::FilePerNamespace);
+        for &path in &documents {
+            if let Some(text) = files.text(path) {
+                inferrer.read(path, &*text);
+            } else {
+                inferrer.start_document(path);
+                files
+                    .feed(path, |chunk| inferrer.feed(chunk))
+                    .map_err(|cause| format!("cannot read {path}: {cause}"))?;
             }
         }
         let inference = inferrer.finish().map_err(|diagnostics| first_error(&diagnostics))?;
-        Ok(Inferred { files: inference.files.into_iter().map(|file| (file.name, file.text)).collect(), documents })
+        let owned = |paths: Vec<&str>| paths.into_iter().map(Into::into).collect();
+        let files = inference.files.into_iter().map(|file| (file.name, file.text)).collect();
+        Ok(Inferred { files, documents: owned(documents), malformed: owned(malformed) })
     }
 }
 

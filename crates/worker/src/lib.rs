@@ -10,9 +10,11 @@ mod documents;
 mod edit;
 mod files;
 mod host;
+mod inputs;
 mod rows;
 mod schemas;
 mod session;
+mod survey;
 mod validate;
 
 use xmlproof_protocol::Job;

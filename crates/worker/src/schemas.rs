@@ -21,20 +21,45 @@ impl Session {
         chosen.schema.or_else(|| self.shown_schema(choice, &settings))
     }
 
+    /// The schema that goes with the XSD editor: the document's, unless the user has opened a file that it does not use.
+    pub fn schema_in_view(&self, choice: &SchemaChoice) -> Option<Arc<Compiled>> {
+        let (settings, chosen) = self.choose(choice);
+        let opened = choice.shown.as_ref().filter(|_| choice.is_opened);
+        let of_document = chosen.schema.filter(|schema| opened.is_none_or(|opened| schema.uses(opened)));
+        of_document.or_else(|| self.shown_schema(choice, &settings))
+    }
+
     /// What applies to the document of `choice`. Without a document, only a schema that is named does.
     pub(crate) fn choose(&self, choice: &SchemaChoice) -> (Settings, Choice) {
+        let path = choice.document.as_deref().unwrap_or_default();
+        let mut document = FileDocument { files: &self.files, path };
+        self.choose_for(choice, path, (!self.files.is_blank(path)).then_some(&mut document))
+    }
+
+    /// What applies to `document`, which is the file at `path` or lies in it.
+    pub(crate) fn choose_for(
+        &self,
+        choice: &SchemaChoice,
+        path: &str,
+        document: Option<&mut dyn Document>,
+    ) -> (Settings, Choice) {
         let refusal = |reasons: Diagnostics| Choice { diagnostics: reasons.kept, ..Choice::default() };
         let (workspace, given) = (self.files.workspace(), self.given_settings(choice));
-        let settings = match self.project_settings(choice.document.as_deref().unwrap_or_default(), &given) {
+        let mut settings = match self.project_settings(path, &given) {
             Ok(settings) => settings,
             Err(mistakes) => return (given, refusal(mistakes)),
         };
-        let chosen = match choice.document.as_deref().filter(|path| !self.files.is_blank(path)) {
-            Some(path) => (workspace.choose(&mut FileDocument { files: &self.files, path }, &settings))
-                .unwrap_or_else(|cause| refusal(unreadable(path, &cause).into())),
+        let chosen = match document {
+            Some(document) => {
+                workspace.choose(document, &settings).unwrap_or_else(|cause| refusal(unreadable(path, &cause).into()))
+            }
             None => workspace.compile(&settings).map(Choice::from).unwrap_or_default(),
         };
-        (settings, chosen)
+        let is_tied = |path: &&String| chosen.schema.is_none() && chosen.candidates.contains(path);
+        let Some(preferred) = choice.preferred.iter().find(is_tied) else { return (settings, chosen) };
+        settings.schemas = vec![preferred.clone()];
+        let schema = workspace.compile(&settings);
+        (settings, Choice { schema, candidates: chosen.candidates, ..Choice::default() })
     }
 
     pub(crate) fn shown_schema(&self, choice: &SchemaChoice, settings: &Settings) -> Option<Arc<Compiled>> {

@@ -8,17 +8,17 @@ use xmlproof::diagnostics::Range;
 use xmlproof::validate::codes::{AMBIGUOUS_SCHEMA, NO_SCHEMA};
 use xmlproof::validate::{DocumentReport, Verdict};
 use xmlproof::workspace::{Choice, Compiled, Settings};
+use xmlproof_protocol::SchemaChoice;
 use xmlproof_protocol::validate::{
-    Check, CheckStream, Checked, Excerpt, FindSchemaArguments, Mark, Outcome, SchemaArguments, Survey,
+    Check, CheckStream, Checked, Excerpt, FindSchemaArguments, FindSchemaInView, InView, Outcome, SchemaArguments,
 };
-use xmlproof_protocol::{Kind, SchemaChoice};
 
 use crate::files::unreadable;
 use crate::schemas::FileDocument;
 use crate::{Files, Run, Session};
 
 /// What is known of documents, each for as long as all that it was worked out from stays the same.
-struct Known<T>(BTreeMap<String, (Grounds, T)>);
+pub(crate) struct Known<T>(BTreeMap<String, (Grounds, T)>);
 
 struct Grounds {
     revision: u64,
@@ -34,7 +34,7 @@ impl<T> Default for Known<T> {
 }
 
 impl<T: Clone> Known<T> {
-    fn get_or(
+    pub fn get_or(
         &mut self,
         files: &Files,
         path: &str,
@@ -67,6 +67,14 @@ impl Run for FindSchemaArguments {
     }
 }
 
+impl Run for FindSchemaInView {
+    fn run(self, session: &mut Session) -> InView {
+        let (schema, judge) = (session.schema_in_view(&self.0), session.choose(&self.0).1.schema);
+        let is_of_document = schema.as_ref().zip(judge).is_some_and(|(schema, judge)| Arc::ptr_eq(schema, &judge));
+        InView { entry: schema.map(|schema| schema.entries[0].clone()), is_of_document }
+    }
+}
+
 impl Run for Check {
     fn run(self, session: &mut Session) -> Checked {
         let chosen = session.choose(&self.0);
@@ -77,15 +85,7 @@ impl Run for Check {
 impl Run for CheckStream {
     fn run(self, session: &mut Session) -> Checked {
         let (chosen, path) = (session.choose(&self.0), self.0.document.as_deref().unwrap_or_default());
-        let (report, excerpts) =
-            session.with_cache(|known: &mut Known<(Option<DocumentReport>, Vec<_>)>, Session { files, .. }| {
-                known.get_or(files, path, &chosen, || {
-                    let report = check(files, Some(path), &chosen);
-                    let excerpts =
-                        report.iter().flat_map(|report| excerpts(files, path, &report.diagnostics)).collect();
-                    (report, excerpts)
-                })
-            });
+        let (report, excerpts) = check_stream(session, path, &chosen);
         let checked = with_schemas(report, session, &self.0, chosen);
         let excerpts = BTreeMap::from_iter(excerpts);
         let excerpt =
@@ -94,41 +94,26 @@ impl Run for CheckStream {
     }
 }
 
-impl Run for Survey {
-    fn run(self, session: &mut Session) -> Vec<Mark> {
-        let files = &session.files;
-        let documents =
-            files.of_kind(Kind::Document).filter(|(path, _)| files.text(path).is_some() && !files.is_catalog(path));
-        let documents: Vec<String> = documents.map(|(path, _)| path.to_owned()).collect();
-        let mut schemas = BTreeMap::from_iter(session.schema(&self.0).map(|schema| (schema.entries.clone(), schema)));
-        let mut marks = Vec::new();
-        for path in documents {
-            let chosen = session.choose(&SchemaChoice { document: Some(path.clone()), ..self.0.clone() });
-            marks.push(session.with_cache(|known: &mut Known<Mark>, Session { files, .. }| {
-                known.get_or(files, &path, &chosen, || {
-                    let report = check(files, Some(&path), &chosen);
-                    let (outcome, error_count) = outcome(chosen.1.schema.as_deref(), report.as_ref());
-                    let unchecked_count = report.map_or(0, |report| report.unchecked_count);
-                    Mark { path: path.clone(), outcome, error_count, unchecked_count }
-                })
-            }));
-            let used = chosen.1.schema.iter().cloned().chain(rivals(session, &chosen));
-            schemas.extend(used.map(|schema| (schema.entries.clone(), schema)));
-        }
-        marks.extend(schemas.values().flat_map(|schema| broken_files(schema)));
-        // A schema file that several entries use has a mark from each.
-        let mut sorted: Vec<Mark> = Vec::new();
-        for mark in marks {
-            if let Err(index) = sorted.binary_search_by(|other| other.path.cmp(&mark.path)) {
-                sorted.insert(index, mark);
-            }
-        }
-        sorted
-    }
+/// The report on a streamed document, and the excerpts of its diagnostics.
+type Streamed = (Option<DocumentReport>, Vec<(Range, Excerpt)>);
+
+/// Reads the document only once for all the jobs that ask about it.
+pub(crate) fn check_stream(session: &mut Session, path: &str, chosen: &(Settings, Choice)) -> Streamed {
+    session.with_cache(|known: &mut Known<Streamed>, Session { files, .. }| {
+        known.get_or(files, path, chosen, || {
+            let report = check(files, Some(path), chosen);
+            let excerpts = report.iter().flat_map(|report| excerpts(files, path, &report.diagnostics)).collect();
+            (report, excerpts)
+        })
+    })
 }
 
 /// The report on `document`, unless there is none or it is blank.
-fn check(files: &Files, document: Option<&str>, (settings, choice): &(Settings, Choice)) -> Option<DocumentReport> {
+pub(crate) fn check(
+    files: &Files,
+    document: Option<&str>,
+    (settings, choice): &(Settings, Choice),
+) -> Option<DocumentReport> {
     let path = document.filter(|path| !files.is_blank(path))?;
     // The page lists a schema's diagnostics itself, so the report need not repeat them.
     let report = Choice { is_named: true, ..choice.clone() }.check(&mut FileDocument { files, path }, settings);
@@ -136,7 +121,7 @@ fn check(files: &Files, document: Option<&str>, (settings, choice): &(Settings, 
 }
 
 /// How the check ended, and the number of errors that say why.
-fn outcome(schema: Option<&Compiled>, report: Option<&DocumentReport>) -> (Outcome, u64) {
+pub(crate) fn outcome(schema: Option<&Compiled>, report: Option<&DocumentReport>) -> (Outcome, u64) {
     let Some(report) = report.filter(|_| schema.is_none_or(|schema| schema.compilation.schema.is_some())) else {
         return match schema.map(|schema| schema.compilation.diagnostics.error_count) {
             None => (Outcome::Empty, 0),
@@ -156,7 +141,7 @@ fn outcome(schema: Option<&Compiled>, report: Option<&DocumentReport>) -> (Outco
 }
 
 /// The schemas that a document could not choose between.
-fn rivals(session: &Session, (settings, choice): &(Settings, Choice)) -> Vec<Arc<Compiled>> {
+pub(crate) fn rivals(session: &Session, (settings, choice): &(Settings, Choice)) -> Vec<Arc<Compiled>> {
     let candidates = choice.candidates.iter().filter(|_| choice.schema.is_none());
     candidates.filter_map(|path| session.files.workspace().schema_with(path, settings)).collect()
 }
@@ -171,7 +156,9 @@ fn with_schemas(
     let (rivals, (settings, choice)) = (rivals(session, &chosen), chosen);
     let is_shown_used =
         asked.shown.as_ref().is_some_and(|shown| choice.schema.as_ref().is_some_and(|used| used.uses(shown)));
-    let shown = (!is_shown_used).then(|| session.shown_schema(asked, &settings)).flatten();
+    // A schema that the user has not opened is on the screen only for want of the document's.
+    let is_aside = !is_shown_used && (asked.is_opened || choice.schema.is_none());
+    let shown = is_aside.then(|| session.shown_schema(asked, &settings)).flatten();
     let (schema, shown) = match choice.schema {
         None if report.is_none() => (shown, None),
         schema => (schema, shown),
@@ -194,19 +181,6 @@ fn with_schemas(
         aside: shown.iter().flat_map(of_schema).collect(),
         excerpts: Vec::new(),
     }
-}
-
-fn broken_files(schema: &Compiled) -> impl Iterator<Item = Mark> {
-    let mut errors = BTreeMap::new();
-    for error in schema.compilation.diagnostics.kept.iter().filter(|diagnostic| diagnostic.is_error()) {
-        *errors.entry(&*error.location.file).or_default() += 1;
-    }
-    errors.into_iter().map(|(path, error_count)| Mark {
-        path: path.to_owned(),
-        outcome: Outcome::Invalid,
-        error_count,
-        unchecked_count: 0,
-    })
 }
 
 fn excerpts(files: &Files, path: &str, diagnostics: &[Diagnostic]) -> Vec<(Range, Excerpt)> {

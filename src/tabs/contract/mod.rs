@@ -16,8 +16,8 @@ use yew::prelude::*;
 use self::editor::ContractEditor;
 use self::results::Results;
 use self::testing::use_test;
-use crate::components::{FileEditor, Split};
-use crate::hooks::{use_command, use_draft, use_job, use_problems, use_store};
+use crate::components::{FileEditor, SchemaPicker, Split, Toolbar};
+use crate::hooks::{use_checks, use_command, use_draft, use_job, use_problems, use_schema_arguments, use_store};
 use crate::state::{File, Problems, Workspace};
 
 fn import(workspace: &Workspace) -> Import {
@@ -27,7 +27,7 @@ fn import(workspace: &Workspace) -> Import {
 /// The Contract tab.
 #[component]
 pub fn ContractTab() -> Html {
-    let store = use_store();
+    let (store, checks) = (use_store(), use_checks());
     let file = store.shown(Kind::Contract);
     let importing = use_job(file.is_none().then(|| import(&store)));
     let imported = importing.answer.filter(|answer| answer.entry.is_some());
@@ -50,7 +50,8 @@ pub fn ContractTab() -> Html {
 
     let data = testing.answer.as_ref().map_or(&[][..], |answer| &answer.data);
     let entry = imported.as_ref().and_then(|answer| answer.entry.as_deref());
-    use_command((!testing.running).then(|| store.view.options.contract.command(&store, entry, data)));
+    let arguments = use_schema_arguments(entry.map(|entry| store.choice_of(entry))).filter(|_| !testing.running);
+    use_command(arguments.map(|arguments| store.view.options.contract.command(&store, &arguments, data)));
     use_draft(draft.as_ref().map(|draft| File::new(Kind::Contract, draft)));
 
     let marks = use_problems(&testing.answer, |tested| &tested.marks);
@@ -67,5 +68,12 @@ pub fn ContractTab() -> Html {
     };
     let editor = html! { <ContractEditor imported={imported.clone()} {draft} problems={marks.clone()} /> };
     let work = html! { <Split id="contract-results" stacked=true first={editor} second={html! { <Results {imported} {testing} {view} /> }} /> };
-    html! { <div class="contract-tab"><Split id="contract-columns" percent={44} first={sources} second={work} /></div> }
+    html! {
+        <div class="contract-tab">
+            if store.files.paths(Kind::Schema).nth(1).is_some() {
+                <Toolbar><SchemaPicker input={Kind::Schema} used={checks.in_view.entry} /></Toolbar>
+            }
+            <Split id="contract-columns" percent={44} first={sources} second={work} />
+        </div>
+    }
 }

@@ -58,6 +58,8 @@ pub fn Results(ResultsProps { imported, testing, view }: &ResultsProps) -> Html 
         (Some(tested), View::Records, _) => html! { <RecordTables tested={tested.clone()} /> },
         (Some(tested), ..) => html! { <>{ problems }<QuietChecks tested={tested.clone()} /></> },
     };
+    // While a test runs, the report is of other files than those on the screen.
+    let current = if testing.running { Text::default() } else { output };
     let losses = imported.as_ref().map_or(0, |imported| imported.losses.len());
     let mut options: Vec<(View, AttrValue)> = vec![(View::Checks, "Checks".into()), (View::Records, "Records".into())];
     options.extend((losses > 0).then(|| (View::Losses, format!("Not imported ({losses})").into())));
@@ -72,8 +74,8 @@ pub fn Results(ResultsProps { imported, testing, view }: &ResultsProps) -> Html 
                     <Segmented<View> label="Show" {options} value={*view}
                         onchange={store.on(|workspace, view| workspace.view.options.contract.view = view)} />
                     if let Some((name, _)) = download {
-                        <CopyButton label={format!("Copy {name}")} text={output.clone()} />
-                        <DownloadButton label={format!("Download {name}")} look={Look::IconOnly} {name} text={output} />
+                        <CopyButton label={format!("Copy {name}")} text={current.clone()} />
+                        <DownloadButton label={format!("Download {name}")} look={Look::IconOnly} {name} text={current} />
                     }
                 </div>
             }

@@ -4,13 +4,14 @@ mod options;
 mod output;
 mod verdict;
 
+use xmlproof_protocol::Kind;
 use xmlproof_protocol::convert::{Convert, SchemaRole};
 use yew::prelude::*;
 
 use self::options::ConvertOptions;
 use self::output::OutputPane;
 use crate::components::{FileEditor, ProblemList, Progress, Split, Verdict};
-use crate::hooks::{use_command, use_job, use_problems, use_store};
+use crate::hooks::{use_command, use_job, use_problems, use_schema_arguments, use_store};
 
 /// The Convert tab.
 #[component]
@@ -19,7 +20,8 @@ pub fn ConvertTab() -> Html {
     let settings = store.view.options.convert.settings.clone();
     let (direction, kind) = (settings.direction, settings.direction.input());
     let path = store.shown(kind).filter(|_| store.shown_file(kind).is_some_and(|file| file.size() > 0));
-    let state = use_job(path.map(|path| Convert { path: path.into(), settings, schema: store.schema_choice() }));
+    let schema = if kind == Kind::Document { store.schema_choice() } else { store.choice_for(kind) };
+    let state = use_job(path.map(|path| Convert { path: path.into(), settings, schema }));
     let answer = state.answer.clone().filter(|answer| answer.job.settings.direction == direction);
     let problems = use_problems(&answer, |output| &output.diagnostics);
 
@@ -32,12 +34,14 @@ pub fn ConvertTab() -> Html {
         _ => {}
     }
     let follows_schema = *followed.borrow();
-    let entry =
-        answer.as_ref().filter(|answer| answer.role == SchemaRole::Followed).and_then(|answer| answer.entry.as_deref());
-    use_command((!state.running).then(|| store.view.options.convert.command(&store, entry)));
+    let used = answer.as_ref().and_then(|answer| answer.entry.clone());
+    let followed =
+        used.as_deref().filter(|_| answer.as_ref().is_some_and(|answer| answer.role == SchemaRole::Followed));
+    let arguments = use_schema_arguments(followed.map(|entry| store.choice_of(entry))).filter(|_| !state.running);
+    use_command(arguments.map(|arguments| store.view.options.convert.command(&store, &arguments)));
     let panes = html! {
         <Split id="convert-panes" first={html! { <FileEditor {kind} problems={problems.clone()} /> }}
-            second={html! { <OutputPane {answer} /> }} />
+            second={html! { <OutputPane {answer} busy={state.running} /> }} />
     };
     let verdict = html! {
         <Verdict {tone} {title} {detail} busy={state.running}>
@@ -49,7 +53,7 @@ pub fn ConvertTab() -> Html {
     };
     html! {
         <>
-            <ConvertOptions {follows_schema} />
+            <ConvertOptions {follows_schema} {used} />
             <Split id="convert-verdict" stacked=true percent={74} first={panes} second={verdict} />
         </>
     }

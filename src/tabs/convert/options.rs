@@ -4,18 +4,20 @@ use xmlproof_protocol::Kind;
 use xmlproof_protocol::convert::{Direction, Null, Settings};
 use yew::prelude::*;
 
-use crate::components::{Checkbox, Segmented, Select, TextField, Toolbar};
+use crate::components::{Checkbox, SchemaPicker, Segmented, Select, TextField, Toolbar};
 use crate::hooks::{Store, use_store};
 
 #[derive(Properties, PartialEq)]
 pub struct ConvertOptionsProps {
     /// Whether a schema decides what the fixed rules otherwise would.
     pub follows_schema: bool,
+    /// The schema that was last used.
+    pub used: Option<String>,
 }
 
 /// The direction, and the options that apply to it.
 #[component]
-pub fn ConvertOptions(ConvertOptionsProps { follows_schema }: &ConvertOptionsProps) -> Html {
+pub fn ConvertOptions(ConvertOptionsProps { follows_schema, used }: &ConvertOptionsProps) -> Html {
     let store = use_store();
     let settings = &store.view.options.convert.settings;
     let (is_to_xml, has_schema) = (settings.direction == Direction::ToXml, store.shown(Kind::Schema).is_some());
@@ -28,6 +30,7 @@ pub fn ConvertOptions(ConvertOptionsProps { follows_schema }: &ConvertOptionsPro
                 onchange={set(&store, |settings, direction| settings.direction = direction)} />
             <Checkbox label="Follow the XSD" checked={has_schema && !settings.ignore_schema} disabled={!has_schema}
                 onchange={set(&store, |settings, follow: bool| settings.ignore_schema = !follow)} />
+            <SchemaPicker input={settings.direction.input()} used={used.clone()} />
             <Select<Option<u8>> label="Indent" options={named([(two, "2"), (four, "4"), (Some(0), "None")])} value={indent}
                 onchange={set(&store, |settings, indent| settings.indent = indent)} />
             if is_to_xml {

@@ -13,11 +13,13 @@ use crate::state::{Text, file_name};
 #[derive(Properties, PartialEq)]
 pub struct OutputPaneProps {
     pub answer: Option<Rc<Answer<Convert>>>,
+    /// Whether a newer answer is on its way, so that this one must not be copied or downloaded.
+    pub busy: bool,
 }
 
 /// The editor named "Output". While the input is half typed, it keeps the last output, dimmed.
 #[component]
-pub fn OutputPane(OutputPaneProps { answer }: &OutputPaneProps) -> Html {
+pub fn OutputPane(OutputPaneProps { answer, busy }: &OutputPaneProps) -> Html {
     let last_whole = use_mut_ref(|| None::<Rc<Answer<Convert>>>);
     let is_stale = answer
         .as_ref()
@@ -49,11 +51,11 @@ pub fn OutputPane(OutputPaneProps { answer }: &OutputPaneProps) -> Html {
             }
         </>
     };
-    let (name, usable) = (name.unwrap_or_default(), if is_stale { Text::default() } else { text.clone() });
+    let (name, usable) = (name.unwrap_or_default(), if is_stale || *busy { Text::default() } else { text.clone() });
     let actions = match download {
         Some(all) => {
             let onclick = move |()| browser::download_blob(&name, &all.to_blob());
-            html! { <Button label="Download the output" icon={Icon::DOWNLOAD} look={Look::IconOnly} {onclick} /> }
+            html! { <Button label="Download the output" icon={Icon::DOWNLOAD} look={Look::IconOnly} {onclick} disabled={*busy} /> }
         }
         None => html! {
             <>

@@ -31,6 +31,14 @@ pub fn of(answer: Option<&Answer<Convert>>, state: &JobState<Convert>, kind: Kin
             let errors = count(errors, "error");
             (Tone::Unsure, "Converted", format!("by the fixed rules. The output has {errors} against {schema}."))
         }
+        SchemaRole::Undecided => {
+            (Tone::Unsure, "Converted", "by the fixed rules, as several schemas could be meant. Pick one.".into())
+        }
+        SchemaRole::Unfit if answer.entry.is_none() => (
+            Tone::Unsure,
+            "Converted",
+            format!("by the fixed rules, as no schema here has a root element for this {input}."),
+        ),
         SchemaRole::Unfit => (
             Tone::Unsure,
             "Converted",

@@ -21,6 +21,8 @@ const DRAWN_ROWS: u32 = 5 * STEP_ROWS;
 #[derive(Properties, PartialEq)]
 pub struct RowListProps {
     pub answer: Option<Rc<Answer<Route>>>,
+    /// Whether a newer answer is on its way, so that this one must not be downloaded.
+    pub busy: bool,
     /// Hears the number of a row that is clicked. The list with this is that of the rejected rows.
     #[prop_or_default]
     pub on_pick: Option<Callback<u64>>,
@@ -30,7 +32,7 @@ pub struct RowListProps {
 
 /// The pane "Valid" or "Rejected".
 #[component]
-pub fn RowList(RowListProps { answer, on_pick, selected }: &RowListProps) -> Html {
+pub fn RowList(RowListProps { answer, busy, on_pick, selected }: &RowListProps) -> Html {
     let rejected = on_pick.is_some();
     let routed = answer.as_ref().and_then(|answer| Some((&answer.job, answer.routed.as_ref().ok()?)));
     let routed = routed.map(|(route, routed)| (route, if rejected { &routed.rejected } else { &routed.valid }));
@@ -63,7 +65,7 @@ pub fn RowList(RowListProps { answer, on_pick, selected }: &RowListProps) -> Htm
     let onclick = move |()| saved.iter().for_each(|(name, download)| browser::download_blob(name, &download.to_blob()));
     let actions = html! {
         <Button label={format!("Download the {}", label.to_lowercase())} icon={Icon::DOWNLOAD} look={Look::IconOnly} {onclick}
-            disabled={count == 0} />
+            disabled={count == 0 || *busy} />
     };
     let rows = lines.iter().flat_map(|lines| &lines.output).map(|&(row, ref text)| {
         let number = html! { <span class="row-number">{ row }</span> };

@@ -11,8 +11,8 @@ use yew::prelude::*;
 use self::inspector::Inspector;
 use self::list::RowList;
 use self::summary::summary;
-use crate::components::{FileEditor, Select, Split};
-use crate::hooks::{use_command, use_job, use_problems, use_store};
+use crate::components::{FileEditor, SchemaPicker, Select, Split, Toolbar};
+use crate::hooks::{use_command, use_job, use_problems, use_schema_arguments, use_store};
 use crate::state::File;
 
 /// The Rows tab.
@@ -27,15 +27,16 @@ pub fn RowsTab() -> Html {
         path: path.into(),
         saved: (*saved).clone(),
         field: store.view.options.rows.field.clone(),
-        schema: store.schema_choice(),
+        schema: store.choice_for(Kind::Rows),
     }));
     let answer = state.answer.clone();
     let problems = use_problems(&answer, |output| &output.diagnostics);
     let field = answer.as_ref().and_then(|answer| answer.field.clone());
-    use_command(
-        (!state.running)
-            .then(|| store.view.options.rows.command(&store, answer.as_deref().map(|answer| &answer.output))),
-    );
+    let routing = answer.as_deref().map(|answer| &answer.output);
+    let used = routing.and_then(|routing| routing.entry.clone());
+    let arguments =
+        use_schema_arguments(used.as_deref().map(|entry| store.choice_of(entry))).filter(|_| !state.running);
+    use_command(arguments.map(|arguments| store.view.options.rows.command(&store, routing, &arguments)));
 
     // The row that was clicked, and the rejected row that is shown for it.
     let (wanted, shown) = (use_state_eq(|| 0), use_state_eq(|| None));
@@ -62,12 +63,18 @@ pub fn RowsTab() -> Html {
     };
     let route = answer.as_ref().filter(|answer| answer.routed.is_ok()).map(|answer| answer.job.clone());
     let rejected = html! {
-        <Split id="rows-rejected" percent={47} first={html! { <RowList answer={answer.clone()} {on_pick} selected={*shown} /> }}
+        <Split id="rows-rejected" percent={47} first={html! { <RowList answer={answer.clone()} busy={state.running} {on_pick} selected={*shown} /> }}
             second={html! { <Inspector {route} row={*wanted} {on_show} /> }} />
     };
-    let outputs =
-        html! { <Split id="rows-outputs" percent={28} first={html! { <RowList {answer} /> }} second={rejected} /> };
-    html! { <Split id="rows" stacked=true percent={40} first={input} second={outputs} /> }
+    let outputs = html! { <Split id="rows-outputs" percent={28} first={html! { <RowList {answer} busy={state.running} /> }} second={rejected} /> };
+    html! {
+        <>
+            if store.shown(Kind::Schema).is_some() {
+                <Toolbar><SchemaPicker input={Kind::Rows} {used} /></Toolbar>
+            }
+            <Split id="rows" stacked=true percent={40} first={input} second={outputs} />
+        </>
+    }
 }
 
 /// `number` with its thousands set apart.

@@ -40,6 +40,10 @@ fn verdict(routing: &Routing) -> (Tone, String, String) {
         Err(obstacle) => {
             let reason = match obstacle {
                 Obstacle::NoSchema => "Paste an XSD on the Validate tab first.".into(),
+                Obstacle::Undeclared => {
+                    "No schema here declares the root element of the XML in these rows. Add it.".into()
+                }
+                Obstacle::SeveralSchemas => "Several schemas could be meant. Pick the entry schema.".into(),
                 Obstacle::BrokenSchema => format!("`{schema}` has errors."),
                 Obstacle::NoField if routing.fields.is_empty() => {
                     "These are not JSON Lines, a JSON array or CSV with a header.".into()

@@ -1,13 +1,13 @@
 //! The buttons that write a document from the schema, and a schema from the documents. Both add files and replace none.
 
-use xmlproof_diagnostics::wording::count;
+use xmlproof_diagnostics::wording::{all_of, count, quote};
+use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::{Infer, Inferred, Sample, Sampled};
-use xmlproof_protocol::{Kind, SchemaChoice};
 use yew::prelude::*;
 
 use crate::components::{Button, Dialog, Icon, TextField};
 use crate::hooks::{Notice, Store, use_store};
-use crate::state::File;
+use crate::state::file_name;
 
 const ROOTS_LISTED: usize = 60;
 
@@ -59,12 +59,13 @@ fn RootChoice(RootChoiceProps { roots, on_pick }: &RootChoiceProps) -> Html {
 }
 
 async fn sample(store: &Store, root: Option<String>, offer: &Callback<Vec<String>>) {
-    let job = Sample { schema: SchemaChoice { document: None, ..store.latest().schema_choice() }, root };
-    let Some(Sampled { text, root, other_roots }) = store.attempt(&job, "Could not make a valid sample").await else {
+    let job = Sample { schema: store.latest().schema_choice(), root };
+    let Some(Sampled { text, schema, root, other_roots }) = store.attempt(&job, "Could not make a valid sample").await
+    else {
         return;
     };
-    store.update(|workspace| workspace.create("sample.xml", File::new(Kind::Document, &text)));
-    let notice = Notice::done(format!("Added a valid `<{root}>`."));
+    store.update(|workspace| workspace.add_sample(&text, &schema));
+    let notice = Notice::done(format!("Added a valid `<{root}>`, made from `{}`.", file_name(&schema)));
     store.notify(if other_roots.is_empty() {
         notice
     } else {
@@ -89,11 +90,22 @@ pub fn InferButton() -> Html {
 }
 
 async fn infer(store: &Store) {
-    let Some(document) = store.latest().shown(Kind::Document).map(str::to_owned) else { return };
-    if let Some(Inferred { files, documents }) = store.attempt(&Infer(document), "Could not infer a schema").await {
-        store.update(|workspace| workspace.add_schemas("inferred", &files));
-        store.notify(Notice::done(format!("Added a schema inferred from {}.", count(documents, "document"))));
-    }
+    let before = store.latest();
+    let Some(path) = before.shown(Kind::Document).map(str::to_owned) else { return };
+    let job = Infer { path, samples: before.view.options.schemas.samples.clone() };
+    let inferred = store.attempt(&job, "Could not infer a schema").await.filter(|_| store.latest().id == before.id);
+    let Some(Inferred { files, documents, malformed }) = inferred else { return };
+    store.update(|workspace| {
+        if !documents.contains(&job.path) {
+            documents.iter().take(1).for_each(|first| workspace.show(first));
+        }
+        workspace.add_inferred(&files, &documents);
+    });
+    let done = format!("Added a schema inferred from {}.", count(documents.len() as u64, "document"));
+    store.notify(match all_of(malformed.iter().map(|path| quote(path))) {
+        names if names.is_empty() => Notice::done(done),
+        names => Notice::failed(format!("{done} Left out, as not well-formed: {names}.")),
+    });
 }
 
 fn is_blank(store: &Store, kind: Kind) -> bool {

@@ -3,42 +3,57 @@
 mod check;
 mod generate;
 mod options;
+mod overview;
 mod results;
 
 use xmlproof_protocol::Kind;
-use xmlproof_protocol::validate::FindSchemaArguments;
 use yew::prelude::*;
 
 use crate::assist::Diagram;
-use crate::components::{FileEditor, Pane, Segmented, Split};
-use crate::hooks::{Store, use_command, use_job, use_store};
-use crate::state::Problems;
-use check::use_check;
+use crate::components::{Button, FileEditor, Look, Pane, Segmented, Split, long_name};
+use crate::hooks::{Checks, Store, use_checks, use_command, use_schema_arguments, use_store};
+use crate::state::file_name;
+use check::{CheckState, use_check};
 use generate::{InferButton, SampleButton};
+use overview::AllResults;
 use results::Results;
 
 /// The Validate tab.
 #[component]
 pub fn ValidateTab() -> Html {
-    let store = use_store();
-    let check = use_check();
-    let entry = use_job(Some(FindSchemaArguments(store.schema_choice())));
-    let found = entry.answer.as_ref().and_then(|answer| answer.schemas.first().map(String::as_str));
-    use_command((!entry.running).then(|| store.view.options.validate.command(&store, found)));
+    let (store, checks, check) = (use_store(), use_checks(), use_check());
+    let arguments = use_schema_arguments(Some(store.schema_choice()));
+    use_command(arguments.map(|arguments| store.view.options.validate.command(&store, &arguments)));
     let document = html! {
         <FileEditor kind={Kind::Document} problems={check.problems.clone()} actions={html! { <InferButton /> }} />
     };
-    let editors = html! {
-        <Split id="validate-editors" first={schema_pane(&store, check.in_schema.clone())}
-            second={document} />
+    let editors =
+        html! { <Split id="validate-editors" first={schema_pane(&store, &checks, &check)} second={document} /> };
+    let toolbar = options::toolbar(&store, check.entry.clone());
+    let results = if store.view.shows_all {
+        html! { <AllResults /> }
+    } else {
+        html! { <Results {check} /> }
     };
-    html! { <Split id="validate" stacked=true percent=60 first={editors} second={html! { <Results {check} /> }} /> }
+    html! { <>{ toolbar }<Split id="validate" stacked=true percent=57 first={editors} second={results} /></> }
 }
 
-fn schema_pane(store: &Store, problems: Problems) -> Html {
-    let diagram = store.view.options.validate.diagram;
+fn schema_pane(store: &Store, checks: &Checks, check: &CheckState) -> Html {
+    let (diagram, problems) = (store.view.options.validate.diagram, check.in_schema.clone());
+    if store.in_view(Kind::Project).is_some() {
+        let close = store.on(|workspace, ()| workspace.view.options.validate.project = false);
+        return html! { <FileEditor kind={Kind::Project} {problems} actions={html! { <Button label="Back to the XSD" onclick={close} /> }} /> };
+    }
+    let (entry, document) = (checks.in_view.entry.clone(), store.shown(Kind::Document).map(file_name));
+    let is_unused = !checks.in_view.is_of_document && store.opened(Kind::Schema).is_some();
+    let picked = entry.clone();
+    let pick = store.on(move |workspace, ()| workspace.pick_for(Kind::Document, picked.as_deref()));
     let actions = html! {
         <>
+            if let Some(document) = document.filter(|_| is_unused && entry.is_some()) {
+                <Button label="Not in use" title={format!("This schema does not judge {document}. Click to use it")}
+                    look={Look::Outlined} class="unused" onclick={pick} />
+            }
             <Segmented<bool> label="View of the schema" value={diagram}
                 options={vec![(false, "Source".into()), (true, "Diagram".into())]}
                 onchange={store.on(|workspace, diagram| workspace.view.options.validate.diagram = diagram)} />
@@ -46,8 +61,15 @@ fn schema_pane(store: &Store, problems: Problems) -> Html {
         </>
     };
     if diagram {
-        html! { <Pane title={Kind::Schema.label()} {actions}><Diagram /></Pane> }
-    } else {
-        html! { <FileEditor kind={Kind::Schema} {problems} {actions} /> }
+        let detail = html! { <span class="file-name" title={entry.clone()}>{ long_name(file_name(entry.as_deref().unwrap_or_default())) }</span> };
+        return html! { <Pane title={Kind::Schema.label()} {detail} {actions}><Diagram /></Pane> };
     }
+    // A keystroke can take the root out of the schema, and a rival must not then take over.
+    let judge = check.entry.clone().filter(|_| check.candidates.len() > 1 && !is_unused);
+    let on_edit = store.on(move |workspace, ()| {
+        if let Some((document, judge)) = workspace.shown(Kind::Document).map(str::to_owned).zip(judge.as_deref()) {
+            workspace.pick(&document, Some(judge));
+        }
+    });
+    html! { <FileEditor kind={Kind::Schema} {problems} {actions} {on_edit} /> }
 }

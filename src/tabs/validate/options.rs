@@ -1,31 +1,24 @@
-//! The choice of entry schema and version.
+//! The toolbar of the Validate tab.
 
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::validate::XsdVersion;
 use yew::prelude::*;
 
-use crate::components::Select;
+use crate::components::{Checkbox, SchemaPicker, Select, Toolbar};
 use crate::hooks::Store;
-use crate::state::file_name;
 
-/// `found` is the entry that was last used.
-pub fn options(store: &Store, found: Option<&str>) -> Html {
-    let choice = store.schema_choice();
-    let automatic = match found.filter(|_| choice.entry.is_none()) {
-        Some(path) => format!("Automatic: {}", file_name(path)).into(),
-        None => AttrValue::Static("Automatic"),
-    };
-    let schemas = store.files.paths(Kind::Schema).map(|path| (Some(path.to_owned()), path.to_owned().into()));
-    let entries: Vec<_> = [(None, automatic)].into_iter().chain(schemas).collect();
+/// `used` is the entry that last judged the shown document.
+pub fn toolbar(store: &Store, used: Option<String>) -> Html {
+    let options = &store.view.options.validate;
     let versions = [(XsdVersion::Auto, "Automatic"), (XsdVersion::V1_0, "1.0"), (XsdVersion::V1_1, "1.1")];
+    let input = if store.shown(Kind::Document).is_some() { Kind::Document } else { Kind::Schema };
     html! {
-        <>
-            if entries.len() > 2 {
-                <Select<Option<String>> label="Entry schema" options={entries} value={choice.entry}
-                    onchange={store.on(|workspace, entry| workspace.view.options.validate.entry = entry)} />
-            }
+        <Toolbar>
+            <SchemaPicker {input} {used} />
             <Select<XsdVersion> label="Version" options={versions.map(|(version, name)| (version, name.into())).to_vec()}
-                value={choice.version} onchange={store.on(|workspace, version| workspace.view.options.validate.version = version)} />
-        </>
+                value={options.version} onchange={store.on(|workspace, version| workspace.view.options.validate.version = version)} />
+            <Checkbox label="Check payloads in any wrapper" checked={options.payload}
+                onchange={store.on(|workspace, payload| workspace.view.options.validate.payload = payload)} />
+        </Toolbar>
     }
 }

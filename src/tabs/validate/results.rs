@@ -1,12 +1,14 @@
 //! The verdict, and the problems behind it.
 
+use xmlproof_protocol::Kind;
 use xmlproof_protocol::validate::Outcome;
 use yew::prelude::*;
 
 use super::check::{CheckState, Stage};
-use super::options::options;
+use super::overview::Scope;
+use crate::browser::disk::Picker;
 use crate::components::{Button, Empty, Look, ProblemList, Progress, Tone, Verdict};
-use crate::hooks::use_store;
+use crate::hooks::{use_checks, use_store};
 use crate::state::summary::COULD_NOT_CHECK;
 
 #[derive(Properties, PartialEq)]
@@ -16,7 +18,7 @@ pub struct ResultsProps {
 
 #[component]
 pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
-    let store = use_store();
+    let (store, set_cancelled) = (use_store(), use_checks().set_cancelled);
     let (tone, title, detail): (_, _, AttrValue) = match &check.stage {
         Stage::Starting | Stage::Streaming(_) => (Tone::Idle, "Checking…", AttrValue::default()),
         Stage::Cancelled => (Tone::Unsure, COULD_NOT_CHECK, "the check was cancelled".into()),
@@ -25,26 +27,40 @@ pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
     };
     let below = match &check.stage {
         Stage::Streaming(share) => html! {
-            <Progress label="Reading the document" share={*share} on_cancel={check.set_cancelled.reform(|()| true)} />
+            <Progress label="Reading the document" share={*share} on_cancel={set_cancelled.reform(|()| true)} />
         },
         Stage::Cancelled => html! {
-            <Empty><Button label="Check again" look={Look::Outlined} onclick={check.set_cancelled.reform(|()| false)} /></Empty>
+            <Empty><Button label="Check again" look={Look::Outlined} onclick={set_cancelled.reform(|()| false)} /></Empty>
         },
         Stage::Failed(_) => html! { <Empty>{ "Your files are safe. The next edit starts a new engine." }</Empty> },
+        Stage::Ended { outcome: Outcome::SeveralSchemas, .. } => {
+            let offer = |path: &String| {
+                let picked = path.clone();
+                let onclick = store.on(move |workspace, ()| workspace.pick_for(Kind::Document, Some(&picked)));
+                html! { <Button label={format!("Use {path}")} look={Look::Outlined} {onclick} /> }
+            };
+            html! { <div class="offers">{ for check.candidates.iter().map(offer) }</div> }
+        }
+        Stage::Ended { outcome: Outcome::NoSchema, .. } => html! {
+            <div class="offers">
+                <Button label="Add its schema" title="Add XSD files, or a zip of them" look={Look::Outlined} onclick={|()| Picker::Files.open()} />
+                <span>{ "Or paste it, or press Infer XSD to write one from the document." }</span>
+            </div>
+        },
         Stage::Ended { outcome, .. } if check.problems.diagnostics.is_empty() => {
             html! { <Empty>{ next_step(*outcome) }</Empty> }
         }
         Stage::Ended { .. } | Stage::Starting => Html::default(),
     };
     html! {
-        <Verdict {tone} {title} {detail} busy={check.busy} actions={options(&store, check.entry.as_deref())}>
+        <Verdict {tone} {title} {detail} busy={check.busy} actions={html! { <Scope /> }}>
             <ProblemList problems={check.problems.clone()} />
             { below }
         </Verdict>
     }
 }
 
-const fn tone(outcome: Outcome) -> Tone {
+pub const fn tone(outcome: Outcome) -> Tone {
     match outcome {
         Outcome::Valid => Tone::Good,
         Outcome::Invalid => Tone::Bad,
@@ -56,7 +72,6 @@ const fn tone(outcome: Outcome) -> Tone {
 const fn next_step(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::NoDocument => "Paste a document, or press Sample to make one from the schema.",
-        Outcome::NoSchema => "Paste a schema, or press Infer XSD to write one from the document.",
         Outcome::Empty => "Paste a schema and a document, or drop files, a folder or a zip.",
         _ => "No problems.",
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use js_sys::Function;
 use serde_wasm_bindgen::{Error, from_value, to_value};
 use wasm_bindgen::prelude::*;
-use xmlproof_protocol::{Reply, Request, assist, contract, convert, edit, rows, validate};
+use xmlproof_protocol::{Reply, Request, assist, contract, convert, edit, rows, survey, validate};
 use xmlproof_worker::{Content, Run, Session};
 
 use self::host::{BlobStream, Browser};
@@ -29,7 +29,12 @@ const HANDLERS: &[Handler] = &[
     Handler::of::<validate::FindSchemaArguments>(),
     Handler::of::<validate::Check>(),
     Handler::of::<validate::CheckStream>(),
-    Handler::of::<validate::Survey>(),
+    Handler::of::<validate::FindSchemaInView>(),
+    Handler::of::<survey::Survey>(),
+    Handler::of::<survey::SurveyStreams>(),
+    Handler::of::<survey::WriteReport>(),
+    Handler::of::<survey::ListSchemas>(),
+    Handler::of::<survey::FindUndeclared>(),
 ];
 
 /// Runs one type of job, from and to JavaScript values.

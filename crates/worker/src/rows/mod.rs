@@ -9,15 +9,17 @@ use xmlproof::diagnostics::limits::EDITOR_BYTES;
 use xmlproof::format::{Layout, format};
 use xmlproof::rows::{Batch, Checker, Encoding, Fields, Joiner, RouteOptions, RowFormat, Splitter};
 use xmlproof::{Diagnostic, Schema};
-use xmlproof_protocol::Job;
 use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
+use xmlproof_protocol::{Job, SchemaChoice};
 
 use self::listing::{Detail, Listing};
 pub(crate) use self::saved::legacy_encoding;
 use self::saved::placed_in;
+use crate::inputs::Fit;
 use crate::{Files, Run, Session};
 
 const CAUSES_SHOWN: usize = 20;
+const ROWS_SAMPLED: usize = 50;
 /// Input is cut into batches of about this size, so that a batch is still in the processor's cache when it is checked.
 const CHUNK_BYTES: usize = 128 * 1024;
 
@@ -55,7 +57,8 @@ impl Run for Inspect {
                     if !text.contains('\n') {
                         text = format("", text.as_str(), Layout::default()).unwrap_or(text);
                     }
-                    let compiled = session.schema(&kept.asked.0.schema)?;
+                    let compiled = session
+                        .schema(&SchemaChoice { entry: kept.routing.entry.clone(), ..kept.asked.0.schema.clone() })?;
                     let name = format!("row {row}");
                     let found = compiled.compilation.schema.as_ref()?.validate(name, text.as_str()).kept;
                     found.into_iter().map(|diagnostic| Diagnostic { fixes: Vec::new(), ..diagnostic }).collect()
@@ -90,10 +93,15 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
     });
     let picked = job.field.as_deref().filter(|picked| fields.names().any(|name| name == *picked));
     let field = picked.or(fields.likeliest()).map(str::to_owned);
-    let compiled = session.schema(&job.schema);
+    let (compiled, lack) = match fit(job, session, field.as_deref().unwrap_or_default()) {
+        Some(Fit::One(compiled)) => (Some(compiled), Obstacle::NoSchema),
+        Some(Fit::Several) => (None, Obstacle::SeveralSchemas),
+        Some(Fit::None) => (None, Obstacle::Undeclared),
+        None => (None, Obstacle::NoSchema),
+    };
     let compilation = compiled.as_ref().map(|compiled| &compiled.compilation);
     let (routed, diagnostics) = match (compilation.map(|compilation| (&compilation.schema, compilation)), &field) {
-        (None, _) => (Err(Obstacle::NoSchema), Vec::new()),
+        (None, _) => (Err(lack), Vec::new()),
         (Some((None, broken)), _) => (Err(Obstacle::BrokenSchema), broken.diagnostics.kept.clone()),
         (_, None) => (Err(Obstacle::NoField), Vec::new()),
         (Some((Some(schema), _)), Some(field)) => match route(job, &session.files, schema, field, listing) {
@@ -105,6 +113,19 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
     let encoding = encoding(job, &session.files).map(|encoding| encoding.name().to_owned());
     let diagnostics = diagnostics.into_iter().map(|found| in_editor(job, &session.files, found)).collect();
     Routing { fields: fields.names().map(Into::into).collect(), field, encoding, entry, routed, diagnostics }
+}
+
+/// The schema for the XML in `field` of the first rows, unless there is no schema at all.
+fn fit(job: &Route, session: &Session, field: &str) -> Option<Fit> {
+    // Any schema serves to take the XML out of a row.
+    let (any, mut documents) = (session.schema(&job.schema)?, Vec::new());
+    let mut checker = Checker::new(&any.compilation.lenient, field);
+    let _ = for_each_batch(&session.files, job, field, |batch| {
+        let checked = checker.check(batch);
+        documents.extend(checked.rows().take(ROWS_SAMPLED).filter_map(|(row, ..)| checker.xml(&checked, row)));
+        Ok(false)
+    });
+    Some(session.schema_for_rows(&job.schema, &job.path, &documents))
 }
 
 fn encoding(job: &Route, files: &Files) -> Option<&'static Encoding> {

@@ -1,5 +1,6 @@
 //! The page's jobs, without a browser.
 
+mod inputs;
 mod schemas;
 
 use xmlproof::contract::Stamp;

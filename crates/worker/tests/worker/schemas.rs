@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use xmlproof::diagnostics::Setting;
-use xmlproof_protocol::validate::{Check, FindSchemaArguments, Outcome, Survey};
+use xmlproof_protocol::survey::{Choices, Survey};
+use xmlproof_protocol::validate::{Check, FindSchemaArguments, Outcome};
 use xmlproof_protocol::{Kind, SchemaChoice};
 use xmlproof_worker::{Content, Run, Session};
 
 use crate::TestHost;
 
 /// Adds a file. The text of a schema is what follows the `xs:schema` in its start tag.
-fn put(session: &mut Session, path: &str, text: &str) {
+pub fn put(session: &mut Session, path: &str, text: &str) {
     let kind = Kind::of(path).unwrap_or(Kind::Document);
     let schema = format!("<xs:schema xmlns:xs='http://www.w3.org/2001/XMLSchema' {text}</xs:schema>");
     session.files.put(path.into(), kind, Content::Text(if kind == Kind::Schema { &schema } else { text }.into()));
 }
 
-fn session(files: &[(&str, &str)]) -> Session {
+pub fn session(files: &[(&str, &str)]) -> Session {
     let mut session = Session::new(TestHost);
     files.iter().for_each(|(path, text)| put(&mut session, path, text));
     session
@@ -26,8 +27,8 @@ fn choice(document: &str, shown: &str) -> SchemaChoice {
     SchemaChoice { document: Some(document.into()), shown: Some(shown.into()), ..SchemaChoice::default() }
 }
 
-const DECLARES_A: &str = "><xs:element name='a' type='xs:int'/>";
-const DECLARES_A_DATE: &str = "><xs:element name='a' type='xs:date'/>";
+pub const DECLARES_A: &str = "><xs:element name='a' type='xs:int'/>";
+pub const DECLARES_A_DATE: &str = "><xs:element name='a' type='xs:date'/>";
 
 #[test]
 fn the_entry_is_the_schema_for_the_roots_namespace() {
@@ -172,7 +173,7 @@ fn a_broken_schema_that_is_not_in_use_is_underlined_without_changing_the_verdict
 fn marks_follow_both_documents_and_schemas() {
     let mut session = session(&[("a.xsd", DECLARES_A), ("1.xml", "<a>1</a>"), ("2.xml", "<a>two</a>")]);
     let outcomes = |session: &mut Session| -> Vec<_> {
-        Survey(choice("1.xml", "a.xsd")).run(session).into_iter().map(|mark| mark.outcome).collect()
+        Survey(Choices::default()).run(session).into_iter().map(|mark| mark.outcome).collect()
     };
     assert_eq!(outcomes(&mut session), [Outcome::Valid, Outcome::Invalid]);
     put(&mut session, "1.xml", "<a>one</a>");

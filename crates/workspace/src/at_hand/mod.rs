@@ -23,6 +23,11 @@ impl Workspace<'_> {
         Some(self.compile_entries(vec![entry.path.clone()], Vec::new(), settings))
     }
 
+    /// Whether some schema at hand has `name` as a global element.
+    pub fn declares(&self, name: &ElementName) -> bool {
+        !self.at_hand().declaring(name).is_empty()
+    }
+
     /// The schema at hand, if there is just one that no other imports.
     pub fn only_schema(&self, settings: &Settings) -> Option<Arc<Compiled>> {
         let entries = &self.at_hand().0;
