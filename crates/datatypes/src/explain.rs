@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use xmlproof_diagnostics::limits::YEAR_DIGITS;
-use xmlproof_diagnostics::wording::{count, one_of, quote};
+use xmlproof_diagnostics::wording::{count, nearest_first, one_of, quote};
 use xmlproof_diagnostics::{Code, LIMIT_EXCEEDED};
 
 use crate::check::Fault;
@@ -78,14 +78,21 @@ impl Datatype {
 
     /// What its values are, as a phrase: "a date", "a list" or "`yes` or `no`".
     pub fn describe(&self) -> String {
+        self.describe_near("")
+    }
+
+    /// As [`Self::describe`]. A list of values that is cut short shows those nearest to `text`.
+    fn describe_near(&self, text: &str) -> String {
         if let Some(enumeration) = &self.facets.enumeration {
-            return one_of(enumeration.values.iter().map(|literal| quote(&literal.text)));
+            return one_of(
+                nearest_first(text, enumeration.values.iter().map(|literal| &*literal.text)).into_iter().map(quote),
+            );
         }
         let noun = match &self.shape {
             Shape::Atomic(_) => noun(self.builtin).into(),
             Shape::List(item) => format!("a list whose items are each {}", item.describe()),
             Shape::Union(members) if members.candidates.is_empty() => "nothing: the type has no values".into(),
-            Shape::Union(members) => one_of(members.candidates.iter().map(|member| member.describe())),
+            Shape::Union(members) => one_of(members.candidates.iter().map(|member| member.describe_near(text))),
         };
         let lengths = self.facets.lengths();
         let limits = [
@@ -120,7 +127,7 @@ impl Datatype {
                 _ => "is not a valid value".into(),
             },
             reason: None,
-            expected: Some(self.with_example(self.describe())),
+            expected: Some(self.with_example(self.describe_near(text))),
             origin: None,
         };
         match fault {
@@ -214,7 +221,13 @@ impl Datatype {
             }
             _ => {
                 let origin = facets.enumeration.as_ref().and_then(|enumeration| enumeration.values[0].origin);
-                Finding::of_facet(codes::VALUE_NOT_ALLOWED, kind, origin, "is not an allowed value", self.describe())
+                Finding::of_facet(
+                    codes::VALUE_NOT_ALLOWED,
+                    kind,
+                    origin,
+                    "is not an allowed value",
+                    self.describe_near(text),
+                )
             }
         }
     }

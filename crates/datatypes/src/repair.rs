@@ -25,7 +25,11 @@ impl Datatype {
         if let Some(enumeration) = &self.facets.enumeration {
             let values = || enumeration.values.iter().map(|literal| literal.text.as_str());
             let same_letters = values().find(|value| value.eq_ignore_ascii_case(text));
-            guesses.extend(same_letters.or_else(|| near_miss(text, values(), |value| value)).map(String::from));
+            // `USX` is as close to `USD` as to `USN`. A tie goes to the first, so the list read backwards shows one.
+            let nearest = || near_miss(text, values(), |value| value);
+            let only_nearest =
+                || nearest().filter(|&first| near_miss(text, values().rev(), |value| value) == Some(first));
+            guesses.extend(same_letters.or_else(only_nearest).map(String::from));
         }
         match &self.shape {
             Shape::Atomic(Syntax::Boolean) => guesses.extend(boolean(text).map(|truth| truth.to_string())),

@@ -49,6 +49,24 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The candidates for a list. If that will be cut short, those that are most like `typed` come first.
+pub fn nearest_first<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut candidates: Vec<_> = candidates.into_iter().collect();
+    if candidates.len() > LONGEST_LIST && !typed.is_empty() {
+        let letters = |text: &str| text.chars().take(LONGEST_QUOTE).flat_map(char::to_lowercase).collect::<String>();
+        let typed = letters(typed);
+        let shared =
+            |one: &str| one.chars().zip(typed.chars()).take_while(|(a, b)| a.to_ascii_lowercase() == *b).count();
+        // Those that start alike win a tie, and in a very long list only they are compared.
+        tiny_sort::stable::sort_by_key(&mut candidates, |one| std::cmp::Reverse(shared(one)));
+        let compared = candidates.iter().take(MOST_CANDIDATES);
+        let mut nearest: Vec<_> = compared.map(|&one| (strsim::osa_distance(&typed, &letters(one)), one)).collect();
+        tiny_sort::stable::sort_by_key(&mut nearest, |(distance, _)| *distance);
+        candidates.iter_mut().zip(nearest).for_each(|(place, (_, one))| *place = one);
+    }
+    candidates
+}
+
 /// The candidate that `typed` is most likely a misspelling of, if any is close.
 pub fn near_miss<T>(typed: &str, candidates: impl IntoIterator<Item = T>, spelling: impl Fn(&T) -> &str) -> Option<T> {
     if typed.len() > 4 * LONGEST_QUOTE {

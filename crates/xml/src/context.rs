@@ -43,6 +43,7 @@ pub(crate) struct Document {
     pub dtd: Dtd,
     pub is_in_entity: bool,
     pub is_recovered: bool,
+    pub released: Span,
 }
 
 impl Document {
@@ -87,6 +88,11 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn source(&self, span: Span) -> Option<&'a str> {
         self.window.source(span)
+    }
+
+    /// During [`Handler::release`](crate::Handler::release), the part of the window that is dropped.
+    pub fn released(&self) -> Span {
+        self.document.released
     }
 
     /// The rest of the window, from `offset`. It may reach past the last event.

@@ -18,6 +18,10 @@ pub(crate) fn indentation<'a>(offset: u64, context: &Context<'a>) -> &'a str {
     let before = |length| context.source(Span::new(offset.checked_sub(length)?, offset));
     let blanks =
         (1..LONGEST_INDENTATION).map_while(before).take_while(|text| text.starts_with([' ', '\t', '\r', '\n']));
-    let blank = blanks.last().unwrap_or_default();
+    last_line_of(blanks.last().unwrap_or_default())
+}
+
+/// White space from its last line end on.
+pub(crate) fn last_line_of(blank: &str) -> &str {
     &blank[blank.rfind("\r\n").or_else(|| blank.rfind('\n')).unwrap_or(0)..]
 }

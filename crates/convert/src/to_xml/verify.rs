@@ -33,7 +33,12 @@ impl Verifier {
     /// Validates a stretch that more will follow.
     pub fn feed(&mut self, stretch: &Stretch) {
         self.validator.feed_text(stretch.xml);
-        for found in &self.validator.diagnostics().kept[self.moved.len()..] {
+        let kept = &self.validator.diagnostics().kept;
+        // The validator may have replaced some by one.
+        let same =
+            self.moved.iter().zip(kept).take_while(|((offset, _), found)| *offset == found.location.range.start.offset);
+        self.moved.truncate(same.count());
+        for found in &kept[self.moved.len()..] {
             self.moved.push((found.location.range.start.offset, self.relocate(found.clone(), stretch)));
         }
         self.start += stretch.xml.len() as u64;

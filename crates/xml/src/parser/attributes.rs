@@ -194,5 +194,6 @@ fn duplicate(name: Name, value_span: Span, first: Span) -> Problem {
             .rule("wfc-unique-att-spec")
             .related("it is first given here", Place::InWindow(first));
     let is_written = value_span != name.span;
-    if is_written { problem.remove(Span::new(name.span.start - 1, value_span.end + 1)) } else { problem }
+    let title = format!("remove the second {} and its value", quote(name.qualified));
+    if is_written { problem.fix(title, Span::new(name.span.start - 1, value_span.end + 1), "") } else { problem }
 }

@@ -10,7 +10,7 @@ mod quick;
 
 use std::sync::Arc;
 
-use xmlproof_diagnostics::{Locator, Position};
+use xmlproof_diagnostics::{Locator, Position, Span};
 
 use self::attributes::AttributeBuffers;
 use self::careful::Careful;
@@ -115,6 +115,7 @@ impl Parser {
     }
 
     fn leave_window(&mut self, window: &Window, at: usize, is_last: bool, handler: &mut dyn Handler) -> usize {
+        self.document.released = Span::new(window.base, window.base + at as u64);
         if is_last || self.is_done() {
             Careful { parser: self, window, handler }.end_document(at);
             handler.release(&self.document.context(window));

@@ -28,7 +28,7 @@ pub(super) struct Assertions {
     open: Vec<(NodeId, u64)>,
     /// The typed value of the current element.
     pub value: Option<Value>,
-    failures: u64,
+    pub failures: u64,
     bequests: Vec<Bequest>,
     /// The lone element that an alternative's test sees.
     probe: Tree,

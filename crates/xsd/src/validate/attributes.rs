@@ -305,10 +305,10 @@ impl Wording<'_> {
             self.error(codes::MISSING_ATTRIBUTE, "cvc-complex-type.4", message, Spot::Element, Some(one.origin));
         let end = Span::at(tag.span.end - if tag.is_empty { 2 } else { 1 });
         let end = Span::at(end.start - crate::edits::indentation(end.start, self.context).len() as u64);
-        error.fixes.extend(
-            self.attribute_skeleton(one)
-                .map(|text| Fix::replace(format!("add `{name}`"), self.context.range(end), text)),
-        );
+        error.fixes.extend(self.attribute_skeleton(one).map(|(text, is_unfilled)| {
+            let title = format!("add `{name}`{}", if is_unfilled { ", to be filled in" } else { "" });
+            Fix::replace(title, self.context.range(end), text)
+        }));
         error
     }
 }

@@ -46,7 +46,7 @@ impl<'s> Run<'s> {
             return None;
         }
         // An explanation that is still open learns from each end tag.
-        if let Some(ahead) = ahead.filter(|_| self.recoveries.is_empty() && self.suspects.is_empty())
+        if let Some(ahead) = ahead.filter(|_| context.depth() > self.watched_depth)
             && let Some(rest) = plan.valid_rest(tag, ahead)
         {
             return Some(rest);
@@ -140,6 +140,7 @@ impl<'s> Run<'s> {
             has_lost_children: false,
             has_plain_value: plan.has_plain_value && !is_fixed,
             is_recovering: false,
+            has_refused: false,
             is_keyed: false,
             excused,
         }
@@ -218,7 +219,7 @@ impl<'s> Run<'s> {
                 &Text { value: " ", span: Span::at(tag.span.start), is_blank: true, is_last: true },
                 context,
             );
-        } else if frame.is_recovering || !(frame.plan.model.can_end(cursor) || frame.is_nil) {
+        } else if frame.has_refused || !(frame.plan.model.can_end(cursor) || frame.is_nil) {
             self.end_with_care(tag, context);
         }
         if self.assertions.is_active() {

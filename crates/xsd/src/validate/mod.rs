@@ -10,6 +10,8 @@ mod element;
 mod envelope;
 mod identity;
 mod plan;
+mod rearrange;
+mod recent;
 mod recovery;
 mod report;
 mod run;
@@ -84,7 +86,7 @@ impl Validator {
         self.run.with_dependent_mut(|_, run| self.reader.feed_text(text, run));
     }
 
-    /// What has been found so far. In a well-formed document an entry keeps its place, but what follows in the document may sharpen its words.
+    /// What has been found so far. What follows in the document may reword an entry, or replace several by one.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.run.borrow_dependent().diagnostics
     }

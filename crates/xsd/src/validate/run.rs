@@ -9,6 +9,8 @@ use super::attributes::SeenAttribute;
 use super::envelope::Envelope;
 use super::identity::Identity;
 use super::plan::{Plan, TextRule};
+use super::rearrange::{self, ChildLog};
+use super::recent::RecentText;
 use super::recovery::{PastGuesses, Recovery, Suspect};
 use super::stack::Stack;
 use super::unchecked::Unchecked;
@@ -37,6 +39,8 @@ pub(super) struct Frame<'s> {
     pub has_plain_value: bool,
     /// Whether a child was a mistake whose explanation is still open. Its cursor is then in the [`Recovery`].
     pub is_recovering: bool,
+    /// Whether any child was refused, so that its end needs care.
+    pub has_refused: bool,
     /// Whether keys or IDs may have something to do when it ends.
     pub is_keyed: bool,
     /// A namespace that was reported as wrong here or above, and is no news in the children.
@@ -60,7 +64,8 @@ pub(super) struct Run<'s> {
     pub schema: &'s Schema,
     pub components: &'s Components,
     pub diagnostics: Diagnostics,
-    max_errors: usize,
+    pub max_errors: usize,
+    pub syntax_errors: u64,
     pub frames: Vec<Frame<'s>>,
     /// One for each frame.
     pub cursors: Stack<Cursor>,
@@ -75,6 +80,12 @@ pub(super) struct Run<'s> {
     pub recoveries: Vec<Recovery>,
     pub past_guesses: PastGuesses,
     pub suspects: Vec<Suspect>,
+    pub child_logs: Vec<ChildLog>,
+    /// The explanations that are still open learn from the end tags down to this depth.
+    pub watched_depth: usize,
+    /// What remains for second looks at children.
+    pub effort_left: u64,
+    pub recent: RecentText,
     pub envelope: Envelope,
     pub unchecked: Unchecked,
     pub identity: Identity<'s>,
@@ -90,6 +101,7 @@ impl<'s> Run<'s> {
             components: schema.components(),
             diagnostics: Diagnostics::keeping(max_errors),
             max_errors,
+            syntax_errors: 0,
             frames: Vec::new(),
             cursors: Stack::default(),
             skipped: 0,
@@ -100,6 +112,10 @@ impl<'s> Run<'s> {
             recoveries: Vec::new(),
             past_guesses: PastGuesses::default(),
             suspects: Vec::new(),
+            child_logs: Vec::new(),
+            watched_depth: 0,
+            effort_left: rearrange::MOST_EFFORT,
+            recent: RecentText::default(),
             envelope: Envelope::new(payload),
             unchecked: Unchecked::default(),
             identity: Identity::default(),
@@ -116,6 +132,9 @@ impl<'s> Run<'s> {
         self.value.clear();
         self.recoveries.clear();
         self.suspects.clear();
+        self.child_logs.clear();
+        self.recent.clear();
+        (self.watched_depth, self.effort_left) = (0, rearrange::MOST_EFFORT);
         self.envelope.clear();
         self.identity.clear();
         self.assertions.clear();
@@ -150,11 +169,8 @@ impl Handler for Run<'_> {
         } else {
             self.end_element(tag, context);
         }
-        if !self.recoveries.is_empty() {
-            self.note_end(tag, context);
-        }
-        if !self.suspects.is_empty() {
-            self.judge_suspects(tag.span.start == tag.span.end, context);
+        if context.depth() <= self.watched_depth {
+            self.learn_from_end(tag, context);
         }
     }
 
@@ -171,6 +187,7 @@ impl Handler for Run<'_> {
     }
 
     fn error(&mut self, diagnostic: Diagnostic) {
+        self.syntax_errors += u64::from(diagnostic.is_error());
         self.diagnostics.push(diagnostic);
     }
 
@@ -181,6 +198,7 @@ impl Handler for Run<'_> {
     fn release(&mut self, context: &Context) {
         if context.depth() > 0 {
             self.identity.release(context);
+            self.recent.release(context);
         }
     }
 }

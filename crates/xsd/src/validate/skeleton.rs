@@ -10,24 +10,61 @@ use crate::content::{ContentModel, Cursor, Leaf};
 /// A fix adds at most this many elements. More is a job for a sample document.
 const LARGEST_SKELETON: usize = 24;
 
+/// Elements to add.
+pub(super) struct Skeletons {
+    pub elements: Vec<String>,
+    /// Whether some value in them is left for the author.
+    pub is_unfilled: bool,
+}
+
 impl Wording<'_> {
-    fn example(self, type_id: TypeId, constraint: Option<&ValueConstraint>) -> String {
-        let datatype = self.components.datatype(type_id).filter(|datatype| !datatype.accepts_everything());
-        constraint.map(|value| value.text.to_string()).or_else(|| datatype?.example()).unwrap_or_default()
+    /// The value, if the schema allows only one. A made-up value would pass the check and then be sent, so none is.
+    fn only_value(self, type_id: TypeId, constraint: Option<&ValueConstraint>) -> Option<String> {
+        let fixed = constraint.filter(|value| value.is_fixed).map(|value| value.text.to_string());
+        fixed.or_else(|| match &self.components.datatype(type_id)?.facets().enumeration.as_ref()?.values[..] {
+            [only] => Some(only.text.clone()),
+            _ => None,
+        })
     }
 
-    /// ` name="value"`, if the document has a prefix for the name.
-    pub fn attribute_skeleton(self, one: &AttributeUse) -> Option<String> {
+    /// ` name="value"` if the document has a prefix for the name, and whether the value is left empty.
+    pub fn attribute_skeleton(self, one: &AttributeUse) -> Option<(String, bool)> {
         let mut text = format!(" {}=\"", self.attribute_spelling(one.name)?);
-        escape_attribute(&mut text, &self.example(self.components[one.attribute].type_id, one.value.as_deref()));
-        Some(text + "\"")
+        let value = self.only_value(self.components[one.attribute].type_id, one.value.as_deref());
+        escape_attribute(&mut text, value.as_deref().unwrap_or_default());
+        Some((text + "\"", value.is_none()))
+    }
+
+    /// The required attributes of a type, and whether a value is left empty.
+    fn attribute_skeletons(self, type_id: TypeId) -> Option<(String, bool)> {
+        let mut required = self.components[type_id].attributes().iter().filter(|one| one.is_required);
+        required.try_fold((String::new(), false), |(all, is_any_unfilled), one| {
+            self.attribute_skeleton(one).map(|(text, is_unfilled)| (all + &text, is_any_unfilled || is_unfilled))
+        })
+    }
+
+    /// The tags of an element that leaves the namespaces of what it wraps as they are, and whether a value is left empty.
+    pub fn wrapper_tags(self, element: ElementId) -> Option<(String, String, bool)> {
+        let (names, element) = (&self.components.names, &self.components[element]);
+        let (attributes, is_unfilled) = self.attribute_skeletons(element.type_id)?;
+        let (name, declaration) = self.spelling(element.name).map(|name| (name, String::new())).or_else(|| {
+            let uri = Some(names.namespace_uri(element.name)).filter(|uri| !uri.is_empty())?;
+            let prefix =
+                (1..).map(|number| format!("ns{number}")).find(|one| self.context.resolve_prefix(one).is_none())?;
+            let mut declaration = format!(" xmlns:{prefix}=\"");
+            escape_attribute(&mut declaration, uri);
+            Some((format!("{prefix}:{}", names.local(element.name)), declaration + "\""))
+        })?;
+        Some((format!("<{name}{declaration}{attributes}>"), format!("</{name}>"), is_unfilled))
     }
 
     /// An element for each leaf, or `None` if one is a wildcard or they are too large.
-    pub fn skeletons(self, schema: &Schema, model: &ContentModel, leaves: &[Leaf]) -> Option<Vec<String>> {
-        let mut skeleton = Skeleton { say: self, schema, budget: LARGEST_SKELETON };
+    pub fn skeletons(self, schema: &Schema, model: &ContentModel, leaves: &[Leaf]) -> Option<Skeletons> {
+        let mut skeleton = Skeleton { say: self, schema, budget: LARGEST_SKELETON, is_unfilled: false };
         let default_namespace = self.context.resolve_prefix("").map_or("", |(uri, _)| uri);
-        leaves.iter().map(|&leaf| skeleton.leaf(model, leaf, default_namespace)).collect()
+        let elements =
+            leaves.iter().map(|&leaf| skeleton.leaf(model, leaf, default_namespace)).collect::<Option<_>>()?;
+        Some(Skeletons { elements, is_unfilled: skeleton.is_unfilled })
     }
 }
 
@@ -35,6 +72,7 @@ struct Skeleton<'a> {
     say: Wording<'a>,
     schema: &'a Schema,
     budget: usize,
+    is_unfilled: bool,
 }
 
 impl Skeleton<'_> {
@@ -57,11 +95,12 @@ impl Skeleton<'_> {
             escape_attribute(&mut text, uri);
             text.push('"');
         }
-        for one in components[element.type_id].attributes().iter().filter(|one| one.is_required) {
-            text += &say.attribute_skeleton(one)?;
-        }
+        let (attributes, is_unfilled) = say.attribute_skeletons(element.type_id)?;
+        text += &attributes;
         text.push('>');
-        escape_text(&mut text, &say.example(element.type_id, element.value.as_deref()));
+        let value = say.only_value(element.type_id, element.value.as_deref());
+        self.is_unfilled |= is_unfilled || (value.is_none() && components.datatype(element.type_id).is_some());
+        escape_text(&mut text, value.as_deref().unwrap_or_default());
         let model = self.schema.model(element.type_id);
         for leaf in model.shortest_way(&Cursor::default(), |cursor| model.can_end(cursor))?.0 {
             text += &self.leaf(model, leaf, if prefix.is_some() { default_namespace } else { uri })?;

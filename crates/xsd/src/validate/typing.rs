@@ -22,8 +22,9 @@ impl Wording<'_> {
     pub fn removal(self, attribute: &Attribute) -> Option<Fix> {
         let (start, end) = (attribute.name.span.start, attribute.value_span.end + 1);
         let span = Span::new(start - edits::indentation(start, self.context).len() as u64, end);
+        let title = format!("remove {}", quote(&format!("{}=\"{}\"", attribute.name.qualified, attribute.value)));
         // One that a DTD supplies is not in the text.
-        (attribute.value_span != attribute.name.span).then(|| Fix::replace("remove it", self.context.range(span), ""))
+        (attribute.value_span != attribute.name.span).then(|| Fix::replace(title, self.context.range(span), ""))
     }
 
     /// The types that `xsi:type` could name.

@@ -261,12 +261,13 @@ impl<'s> Run<'s> {
                 _ => (codes::UNEXPECTED_TEXT, "cvc-complex-type.2.3", "holds only elements"),
             };
             let message = format!("{} {reason}, but has {found}", say.current());
+            let title = if text.is_blank { "remove the white space".into() } else { format!("remove {found}") };
             let error =
                 say.error(code, rule, message, Spot::Near(text.span), frame.element.map(|element| element.origin));
             let range = if frame.text == TextRule::Forbidden { context.range(text.span) } else { error.location.range };
             let is_bare = context.source(text.span).is_some_and(|source| !source.is_empty() && !source.contains('<'));
 
-            if is_bare { error.with_fix(Fix::replace("remove the text", range, "")) } else { error }
+            if is_bare { error.with_fix(Fix::replace(title, range, "")) } else { error }
         });
     }
 }

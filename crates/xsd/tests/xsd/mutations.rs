@@ -1,4 +1,4 @@
-//! One mistake gives one diagnostic, at the place of the mistake, and a fix that is offered removes it.
+//! One mistake gives one diagnostic, at the place of the mistake, and a fix that is offered removes it and does no harm.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use roxmltree::{Document, Node};
 use xmlproof_diagnostics::Diagnostic;
-use xmlproof_xsd::Schema;
+use xmlproof_xsd::{Schema, ValidateOptions};
 
 use crate::seeded;
 
@@ -27,6 +27,19 @@ enum Mutation {
     DropAttribute,
     RenameAttribute,
     CorruptAttribute,
+    MoveBlock,
+    AddWrapper,
+    DropWrapper,
+    MisspellStartTag,
+    MisspellEndTag,
+}
+
+impl Mutation {
+    /// Whether it keeps every value, so that the first fix can and must too.
+    fn keeps_values(self) -> bool {
+        use Mutation::*;
+        matches!(self, Misspell | Swap | MoveBlock | AddWrapper | DropWrapper | MisspellStartTag | MisspellEndTag)
+    }
 }
 
 /// A mutated document, and the stretches of it in which a diagnostic is at the right place.
@@ -87,7 +100,69 @@ fn mutate(text: &str, element: Node, mutation: Mutation, pick: usize) -> Option<
         Mutation::CorruptAttribute => {
             replaced(text, attribute?.range_value(), &format!("{}?", &text[attribute?.range_value()]))
         }
+        Mutation::MoveBlock => {
+            let mut later = element.next_siblings().filter(Node::is_element).map(|one| one.range());
+            let (first_end, second) = (later.nth(pick % 3)?.end, later.next()?);
+            let end = later.take(pick / 3).last().map_or(second.end, |last| last.end);
+            let parts = [&text[second.start..end], &text[first_end..second.start], &text[range.start..first_end]];
+            replaced(text, range.start..end, &parts.concat())
+        }
+        Mutation::AddWrapper => {
+            let end = element.next_siblings().filter(Node::is_element).take(1 + pick % 4).last()?.range().end;
+            let name = format!("{}{}", name_of(text, element), if pick < 6 { "s" } else { "Collection" });
+            let is_in_scope = element.namespaces().len() == element.parent_element()?.namespaces().len();
+            is_in_scope
+                .then(|| replaced(text, range.start..end, &format!("<{name}>{}</{name}>", &text[range.start..end])))?
+        }
+        Mutation::DropWrapper => {
+            let is_bare = element.attributes().len() == 0 && !source[..source.find('>')?].contains("xmlns");
+            let inside = element.first_element_child()?.range().start..element.last_element_child()?.range().end;
+            let has_text = element.children().any(|child| child.is_text() && !child.text().unwrap().trim().is_empty());
+            (is_bare && !has_text).then(|| replaced(text, range, &text[inside]))?
+        }
+        Mutation::MisspellStartTag | Mutation::MisspellEndTag => {
+            let name = name_of(text, element);
+            source.ends_with(&format!("</{name}>")).then_some(())?;
+            let end =
+                if matches!(mutation, Mutation::MisspellEndTag) { range.end - 1 } else { range.start + 1 + name.len() };
+            replaced(text, end - name.len()..end, &format!("{name}x"))
+        }
     })
+}
+
+/// The words of its texts and attributes, sorted.
+fn values(text: &str) -> Vec<String> {
+    let document = Document::parse(text).unwrap();
+    let of_node = |node: Node| {
+        let texts = node.attributes().map(|one| one.value()).chain(node.text().filter(|_| node.is_text()));
+        texts.flat_map(str::split_whitespace).map(String::from).collect::<Vec<_>>()
+    };
+    let mut values: Vec<_> = document.descendants().flat_map(of_node).collect();
+    values.sort();
+    values
+}
+
+fn errors(schema: &Schema, text: &str) -> Vec<Diagnostic> {
+    schema.validate("", text).kept.into_iter().filter(Diagnostic::is_error).collect()
+}
+
+/// Whether the first fix gives a valid document with the values of `original`.
+fn is_restored(schema: &Schema, original: &str, mutant: &str, error: &Diagnostic) -> bool {
+    let mended = error.fixes.first().map(|fix| fix.apply(mutant).unwrap());
+    mended.is_some_and(|mended| errors(schema, &mended).is_empty() && values(&mended) == values(original))
+}
+
+fn assert_chunks_change_nothing(schema: &Schema, text: &str, size: usize, whole: &[Diagnostic]) {
+    let mut validator = schema.validator("", &ValidateOptions::default());
+    text.as_bytes().chunks(size).for_each(|chunk| validator.feed(chunk));
+    let cut: Vec<_> = validator.finish().kept.into_iter().filter(Diagnostic::is_error).collect();
+    // A fix may leave indentation behind that the reader had dropped.
+    let outcome = |error: &Diagnostic| {
+        let results =
+            error.fixes.iter().map(|fix| (fix.title.clone(), fix.apply(text).unwrap().split_whitespace().collect()));
+        (error.to_string(), results.collect::<Vec<(_, String)>>())
+    };
+    assert!(cut.iter().map(outcome).eq(whole.iter().map(outcome)), "in chunks of {size}: {cut:#?}\nwhole: {whole:#?}");
 }
 
 fn assert_fixes_remove(schema: &Schema, text: &str, all: &[Diagnostic], diagnostic: &Diagnostic) {
@@ -96,7 +171,8 @@ fn assert_fixes_remove(schema: &Schema, text: &str, all: &[Diagnostic], diagnost
     };
     for fix in &diagnostic.fixes {
         let mended = fix.apply(text).unwrap();
-        assert!(Document::parse(&mended).is_ok(), "{} broke the XML of {diagnostic}", fix.title);
+        let is_hopeless = all.len() > 1 && Document::parse(text).is_err();
+        assert!(is_hopeless || Document::parse(&mended).is_ok(), "{} broke the XML of {diagnostic}", fix.title);
         assert!(count(&schema.validate("", mended).kept) < count(all), "{} did not remove {diagnostic}", fix.title);
     }
 }
@@ -104,23 +180,29 @@ fn assert_fixes_remove(schema: &Schema, text: &str, all: &[Diagnostic], diagnost
 /// How many of `tries` mutants were invalid, and what went wrong with those that did not get one well-placed diagnostic.
 fn misses(schema: &Schema, text: &str, tries: usize) -> (usize, Vec<String>) {
     use Mutation::*;
-    assert_eq!(schema.validate("", text).kept, []);
+    assert_eq!(errors(schema, text), []);
     let document = Document::parse(text).unwrap();
     let elements: Vec<_> = document.root_element().descendants().filter(Node::is_element).skip(1).collect();
     let kinds =
         vec![Drop, Duplicate, Misspell, Rename, Swap, Corrupt, DropAttribute, RenameAttribute, CorruptAttribute];
+    let kinds = [kinds, vec![MoveBlock, AddWrapper, DropWrapper, MisspellStartTag, MisspellEndTag]].concat();
     let choice = (0..elements.len(), prop::sample::select(kinds), 0..12usize);
     let (mut runner, mut invalid, mut misses) = (TestRunner::new(seeded(0)), 0, Vec::new());
     for (element, mutation, pick) in (0..tries).map(|_| choice.new_tree(&mut runner).unwrap().current()) {
         let Some(mutant) = mutate(text, elements[element], mutation, pick) else { continue };
-        let found = schema.validate("", mutant.text.as_str()).kept;
+        let found = errors(schema, &mutant.text);
+        if !found.is_empty() && pick % 3 == 0 {
+            assert_chunks_change_nothing(schema, &mutant.text, 1 + pick * pick * pick, &found);
+        }
         found.iter().for_each(|diagnostic| assert_fixes_remove(schema, &mutant.text, &found, diagnostic));
         let is_placed = |one: &Diagnostic| {
             mutant.places.iter().any(|place| place.contains(&one.location.range.span().indices().start))
         };
         invalid += usize::from(!found.is_empty());
-        if found.len() > 1 || !found.iter().all(is_placed) {
-            let messages: Vec<_> = found.iter().map(Diagnostic::to_string).collect();
+        let is_harmless = |one| !mutation.keeps_values() || is_restored(schema, text, &mutant.text, one);
+        if found.len() > 1 || !found.iter().all(|one| is_placed(one) && is_harmless(one)) {
+            let messages: Vec<_> =
+                found.iter().take(3).map(|one| (one.to_string(), one.fixes.first().map(|fix| &fix.title))).collect();
             misses.push(format!("{mutation:?} <{}>: {messages:?}", name_of(text, elements[element])));
         }
     }
@@ -136,7 +218,9 @@ fn one_mutation_gives_one_diagnostic_at_its_place() {
         missed.extend(misses);
     }
     println!("{} of {invalid} invalid mutants got one diagnostic at their place", invalid - missed.len());
-    assert!(invalid > 1_000 && missed.len() * 20 <= invalid, "{missed:#?}");
+    assert!(invalid > 1_000 && missed.len() * 50 <= invalid, "{missed:#?}");
+    // A key that is lost leaves its references dangling. Nothing else is missed.
+    assert!(missed.iter().all(|miss| miss.contains("matches no value of the key")), "{missed:#?}");
 }
 
 /// The same measure on other documents. `XMLPROOF_DOCUMENTS` names a file with a schema's path, a tab and a document's path

@@ -244,7 +244,7 @@ impl Run<'_> {
             if let Some(mut found) = found {
                 envelope.errors.truncate(wrapper.errors_before.0);
                 envelope.error_count = wrapper.errors_before.1;
-                found.note_end(tag, context);
+                found.note_end(tag, &self.recent, context);
                 self.hold_error(context, &|say| say.undeclared(&found, true));
             } else if envelope.error_count > wrapper.errors_before.1 {
                 // What it holds has been found wanting.

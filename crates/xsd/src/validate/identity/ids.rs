@@ -62,7 +62,11 @@ impl Run<'_> {
 
     pub(super) fn report_dangling_ids(&mut self, context: &Context) {
         let identity = &self.identity;
-        for reference in identity.id_references.iter().filter(|reference| !identity.ids.contains(reference.key)) {
+        for reference in identity
+            .id_references
+            .iter()
+            .filter(|reference| !identity.has_lost_keys && !identity.ids.contains(reference.key))
+        {
             report(&mut self.diagnostics, Wording { components: self.components, context }, &|say| {
                 let message = format!("no element has the ID {}", quote(reference.text));
                 say.error(codes::DANGLING_REFERENCE, "cvc-id.1", message, Spot::Far(reference.range), None)

@@ -73,11 +73,14 @@ pub(super) struct Identity<'s> {
     field_reach: usize,
     ids: Values,
     id_references: References,
+    /// Whether content was passed over for a mistake that explains it, so that a reference may only seem to dangle.
+    pub has_lost_keys: bool,
 }
 
 impl Identity<'_> {
     pub fn clear(&mut self) {
         self.clear_scopes();
+        self.has_lost_keys = false;
         self.ids.clear();
         self.id_references.clear();
     }

@@ -175,9 +175,9 @@ impl<'s> Run<'s> {
             let own_key = scope.plan.key_of(position).map(|key| &tables[key].values);
             let is_own = |value: &[u8]| own_key.is_some_and(|values| values.contains(value));
             let key = if let ConstraintKind::KeyRef(Some(key)) = components[id].kind { key } else { id };
-            for reference in
-                table.references.iter().filter(|one| !is_own(one.key) && table.inherited.get(one.key) != Some(&true))
-            {
+            for reference in table.references.iter().filter(|one| {
+                !identity.has_lost_keys && !is_own(one.key) && table.inherited.get(one.key) != Some(&true)
+            }) {
                 report(&mut self.diagnostics, Wording { components, context }, &|say| {
                     let found = if table.inherited.contains_key(reference.key) { "more than one" } else { "no" };
                     let message = format!(

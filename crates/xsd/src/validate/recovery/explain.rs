@@ -10,12 +10,13 @@ use crate::components::{Content, Derivations, ElementId, NamespaceId, Origin, Te
 use crate::content::{ContentModel, Cursor, Leaf};
 use crate::validate::report::{Spot, Wording};
 use crate::validate::run::Frame;
+use crate::validate::skeleton::Skeletons;
 use crate::{Schema, codes, edits, phrases};
 
 const RULE: &str = "cvc-complex-type.2.4";
 
 /// Explains the children of one parent, from one point in its model.
-pub(super) struct Explainer<'a> {
+pub(in crate::validate) struct Explainer<'a> {
     say: Wording<'a>,
     schema: &'a Schema,
     frame: &'a Frame<'a>,
@@ -165,8 +166,8 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn addition_title(&self, leaves: &[Leaf]) -> String {
-        format!("add {}", self.each_of(leaves))
+    fn addition_title(&self, leaves: &[Leaf], skeletons: &Skeletons) -> String {
+        format!("add {}{}", self.each_of(leaves), if skeletons.is_unfilled { ", to be filled in" } else { "" })
     }
 
     /// A refusal that may be wrong, since not every way to count the children was followed.
@@ -179,14 +180,25 @@ impl<'a> Explainer<'a> {
         self.say.error(LIMIT_EXCEEDED, RULE, message, spot, self.model_origin())
     }
 
+    /// The leaf that has the child's name: the one that was matched last, or else the first.
+    fn own_leaf(&self, found: &Found) -> Option<Leaf> {
+        let leaves = || self.model.declarations(found.symbol).map(|(leaf, _)| leaf);
+        leaves().find(|&leaf| Some(leaf) == self.cursor.last()).or_else(|| leaves().next())
+    }
+
+    /// An error at a child, with what was expected in its place.
+    pub fn at_child(&self, found: &Found, code: Code, message: String) -> Diagnostic {
+        let origin =
+            self.own_leaf(found).and_then(|leaf| self.model.particle(leaf).origin).or_else(|| self.model_origin());
+        self.say.error(code, RULE, message, Spot::Far(found.name), origin).with_help(self.expectation())
+    }
+
     pub fn refused(&self, found: &Found, repair: &Repair) -> Diagnostic {
         let (say, components, parent, tag) = (self.say, self.say.components, self.parent, &found.tag);
         if self.cursor.is_approximate() {
             return self.uncountable(Spot::Far(found.name));
         }
-        let own =
-            self.model.declarations(found.symbol).map(|(leaf, _)| leaf).find(|&leaf| Some(leaf) == self.cursor.last());
-        let own = own.or(self.model.declarations(found.symbol).next().map(|(leaf, _)| leaf));
+        let own = self.own_leaf(found);
         let origin = own.and_then(|leaf| self.model.particle(leaf).origin).or_else(|| self.model_origin());
         let error = |code, message, origin| {
             say.error(code, RULE, message, Spot::Far(found.name), origin).with_help(self.expectation())
@@ -217,7 +229,7 @@ impl<'a> Explainer<'a> {
                 let origin = leaves.first().and_then(|&leaf| self.model.particle(leaf).origin);
                 let fix = say
                     .skeletons(self.schema, self.model, leaves)
-                    .and_then(|elements| found.insertion(self.addition_title(leaves), &elements));
+                    .and_then(|added| found.insertion(self.addition_title(leaves, &added), &added.elements));
                 (error(codes::MISSING_ELEMENT, format!("<{parent}> lacks {lacking} before {tag}"), origin), fix)
             }
             (Repair::Fetch(late), _) => (
@@ -300,8 +312,10 @@ impl<'a> Explainer<'a> {
             Spot::Element,
             origin,
         );
-        let elements = self.say.skeletons(self.schema, self.model, &leaves).filter(|elements| !elements.is_empty());
-        error.fixes.extend(elements.map(|elements| self.appending(self.addition_title(&leaves), &elements, tag)));
+        let added = self.say.skeletons(self.schema, self.model, &leaves).filter(|added| !added.elements.is_empty());
+        error
+            .fixes
+            .extend(added.map(|added| self.appending(self.addition_title(&leaves, &added), &added.elements, tag)));
         Diagnostic { help: Some(self.expectation()).filter(|help| *help != format!("expected {lacking}")), ..error }
     }
 

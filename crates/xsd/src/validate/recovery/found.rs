@@ -1,11 +1,16 @@
 //! What is kept of a refused element until its diagnostic is worded, and the edits that can be made to it.
 
+use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Edit, Fix, Position, Range, Span};
-use xmlproof_xml::{Context, EndTag, StartTag, escape_attribute};
+use xmlproof_xml::{Context, EndTag, StartTag, escape_attribute, split_qname};
 
 use crate::components::{ElementId, Symbol};
 use crate::edits;
+use crate::validate::recent::RecentText;
 use crate::validate::report::Wording;
+
+/// The title of a fix shows the element that it removes, if that has no more bytes than this.
+const LONGEST_SHOWN: usize = 80;
 
 pub(in crate::validate) struct Found {
     pub symbol: Symbol,
@@ -22,6 +27,8 @@ pub(in crate::validate) struct Found {
     rebinding: Option<Edit>,
     /// Where it ends, and the name in its end tag.
     end: Option<(Position, Option<Range>)>,
+    /// Says what removing it would lose.
+    removal_title: String,
     is_in_entity: bool,
 }
 
@@ -30,28 +37,66 @@ impl Found {
         let context = say.context;
         let (uri, indentation) = (context.namespace_of(&tag.name), edits::indentation(tag.span.start, context));
         let wanted = meant.map(|meant| say.components.names.namespace_uri(say.components[meant].name));
+        let indentation = (indentation.into(), context.position(tag.span.start - indentation.len() as u64));
         Self {
-            symbol,
-            tag: format!("<{}>", tag.name.qualified),
-            local: tag.name.local.into(),
             uri: uri.into(),
-            indentation: (indentation.into(), context.position(tag.span.start - indentation.len() as u64)),
-            name: context.range(tag.name.span),
             meant,
             rebinding: wanted.filter(|wanted| *wanted != uri).and_then(|wanted| rebinding(wanted, tag, context)),
-            end: None,
-            is_in_entity: context.is_in_entity(),
+            ..Self::placed(
+                symbol,
+                tag.name.qualified,
+                context.range(tag.name.span),
+                indentation,
+                context.is_in_entity(),
+            )
         }
     }
 
-    pub fn note_end(&mut self, tag: &EndTag, context: &Context) {
-        if !context.is_recovered() && !self.is_in_entity {
-            self.end = Some((context.position(tag.span.end), tag.name_span.map(|name| context.range(name))));
+    /// An element of which only the name and the place are known.
+    pub fn placed(
+        symbol: Symbol,
+        qualified: &str,
+        name: Range,
+        indentation: (String, Position),
+        is_in_entity: bool,
+    ) -> Self {
+        Self {
+            symbol,
+            tag: format!("<{qualified}>"),
+            local: split_qname(qualified).1.into(),
+            uri: String::new(),
+            indentation,
+            name,
+            meant: None,
+            rebinding: None,
+            end: None,
+            removal_title: String::new(),
+            is_in_entity,
         }
+    }
+
+    pub fn note_end(&mut self, tag: &EndTag, recent: &RecentText, context: &Context) {
+        if let Some(element) = context.current().filter(|_| !context.is_recovered() && !self.is_in_entity) {
+            let whole = Range { start: element.tag_range().start, end: context.position(tag.span.end) };
+            let text = (whole.span().indices().len() <= LONGEST_SHOWN).then(|| recent.get(whole.span(), context));
+            self.set_end(whole, tag.name_span.map(|name| context.range(name)), text.flatten().as_deref());
+        }
+    }
+
+    /// Notes the range of the whole element, that of the name in its end tag, and its text if that is at hand.
+    pub fn set_end(&mut self, whole: Range, end_name: Option<Range>, text: Option<&str>) {
+        self.end = Some((whole.end, end_name));
+        let lines = whole.end.line - whole.start.line + 1;
+        self.removal_title = match text.filter(|text| text.len() <= LONGEST_SHOWN && lines == 1) {
+            Some(text) => format!("remove {}", quote(text)),
+            None if end_name.is_none() => format!("remove {} and its attributes", self.tag),
+            None if lines == 1 => format!("remove {} and all that it holds", self.tag),
+            None => format!("remove {} and all that it holds ({lines} lines)", self.tag),
+        };
     }
 
     pub fn removal(&self) -> Option<Fix> {
-        Some(Fix::replace("remove it", Range { start: self.indentation.1, end: self.end?.0 }, ""))
+        Some(Fix::replace(&*self.removal_title, Range { start: self.indentation.1, end: self.end?.0 }, ""))
     }
 
     pub fn renaming(&self, name: &str) -> Option<Fix> {

@@ -15,7 +15,7 @@ const MOST_EFFORT: usize = 1_000_000;
 
 /// What the author would have to do.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Repair {
+pub(in crate::validate) enum Repair {
     /// Take the child out.
     Remove,
     /// Add these before it.
@@ -43,19 +43,25 @@ pub(super) struct Guess {
 type Guesses = (Vec<Guess>, Option<ElementId>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Guesser<'a> {
+pub(in crate::validate) struct Guesser<'a> {
     pub components: &'a Components,
     pub model: &'a ContentModel,
 }
 
 impl Guesser<'_> {
-    fn after(self, cursor: &Cursor, symbol: Symbol) -> Option<(Cursor, Child)> {
+    pub fn after(self, cursor: &Cursor, symbol: Symbol) -> Option<(Cursor, Child)> {
         let mut cursor = cursor.clone();
         self.model.step(self.components, &mut cursor, symbol).map(|child| (cursor, child))
     }
 
-    fn symbol(self, element: ElementId) -> Symbol {
+    pub fn symbol(self, element: ElementId) -> Symbol {
         self.components.names.symbol_of(self.components[element].name)
+    }
+
+    /// Whether the model has a place for this name, wherever that is.
+    pub fn knows(self, symbol: Symbol) -> bool {
+        self.model.declarations(symbol).next().is_some()
+            || self.model.wildcards().any(|wildcard| self.model.admits(self.components, wildcard, symbol))
     }
 
     /// The elements that may come next, each with its leaf.
@@ -89,10 +95,10 @@ impl Guesser<'_> {
             if known.is_some() { None } else { near_miss(local, spelt, |(_, local)| local).map(|(one, _)| one) };
         guesses.extend(meant.and_then(|element| self.rename(cursor, element)));
 
-        let is_possible =
-            known.is_some() || model.wildcards().any(|wildcard| model.admits(components, wildcard, symbol));
-        let way =
-            is_possible.then(|| model.shortest_way(cursor, |cursor| self.after(cursor, symbol).is_some())).flatten();
+        let way = self
+            .knows(symbol)
+            .then(|| model.shortest_way(cursor, |cursor| self.after(cursor, symbol).is_some()))
+            .flatten();
         let insert = way.and_then(|(leaves, before)| {
             Some(Guess { repair: Repair::Insert(leaves), cursor: self.after(&before, symbol)?.0, owed: None })
         });
@@ -121,7 +127,7 @@ impl Guesser<'_> {
     }
 
     /// Moves a guess past the next child, unless that proves it wrong.
-    pub fn advance(self, guess: &mut Guess, symbol: Symbol) -> Option<Child> {
+    pub(super) fn advance(self, guess: &mut Guess, symbol: Symbol) -> Option<Child> {
         let paid = guess.owed.and_then(|owed| self.after(&self.after(&guess.cursor, owed)?.0, symbol));
         if let Some((cursor, child)) = paid {
             (guess.cursor, guess.owed) = (cursor, None);
@@ -131,7 +137,7 @@ impl Guesser<'_> {
     }
 
     /// If this child is the one that a guess took for missing, makes the guess that it came too late.
-    pub fn fetch(self, guess: &mut Guess, symbol: Symbol) -> Option<Child> {
+    pub(super) fn fetch(self, guess: &mut Guess, symbol: Symbol) -> Option<Child> {
         let Repair::Insert(leaves) = &guess.repair else { return None };
         let (_, element) = self.model.declarations(symbol).find(|(leaf, _)| *leaves == [*leaf])?;
         guess.repair = Repair::Fetch(element);
@@ -139,7 +145,7 @@ impl Guesser<'_> {
     }
 
     /// Gives a postponed child its last chance, and tells whether the parent may end.
-    pub fn finish(self, guess: &mut Guess) -> bool {
+    pub(super) fn finish(self, guess: &mut Guess) -> bool {
         if let Some((cursor, _)) = guess.owed.and_then(|owed| self.after(&guess.cursor, owed)) {
             (guess.cursor, guess.owed) = (cursor, None);
         }

@@ -6,18 +6,21 @@
 mod explain;
 mod found;
 mod guess;
+mod tag_pair;
 mod unclosed;
 
 use xmlproof_diagnostics::wording::near_miss;
 use xmlproof_xml::{Context, EndTag, StartTag};
 
+pub(super) use explain::Explainer;
 pub(super) use found::Found;
-pub(super) use guess::PastGuesses;
-use guess::{Guess, Guesser, Repair};
+use guess::Guess;
+pub(super) use guess::{Guesser, PastGuesses, Repair};
 pub(super) use unclosed::Suspect;
 
 use super::element::Placement;
 use super::plan::TextRule;
+use super::rearrange::{Mark, child_symbol};
 use super::report::{Spot, Wording};
 use super::run::{Frame, Run};
 use crate::codes;
@@ -40,10 +43,14 @@ pub(super) struct Recovery {
     /// None if it needed a global declaration, and so has no model to guess in.
     guesses: Vec<Guess>,
     children_since: usize,
+    /// From just after its own error.
+    reported: Mark,
+    /// Whether it is a root that holds the element which it seemed a misspelling of, as `<orders>` holds `<order>`.
+    is_wrapper: bool,
 }
 
 impl<'s> Run<'s> {
-    fn guesser(&self) -> Option<Guesser<'s>> {
+    pub(super) fn guesser(&self) -> Option<Guesser<'s>> {
         Some(Guesser { components: self.components, model: &self.frames.last()?.plan.model })
     }
 
@@ -64,7 +71,10 @@ impl<'s> Run<'s> {
         tag: &StartTag,
         context: &Context,
     ) -> Option<Placement> {
-        let components = self.components;
+        let (components, unreported) = (self.components, self.mark());
+        if let ([root], 1) = (&mut self.recoveries[..], self.frames.len()) {
+            root.is_wrapper |= root.depth == 0 && self.frames[0].symbol == symbol;
+        }
         // A damaged tag has had its diagnostic.
         let index = (!context.is_recovered()).then(|| {
             self.report(context, &|say| {
@@ -81,7 +91,12 @@ impl<'s> Run<'s> {
         let found = index
             .flatten()
             .map(|index| (index, Box::new(Found::new(symbol, meant, tag, Wording { components, context }))));
+        if !guesses.is_empty() {
+            self.log_refusal(unreported, &before, meant, tag, context);
+        }
         self.recoveries.push(Recovery {
+            reported: self.mark(),
+            is_wrapper: false,
             depth: context.depth() - 1,
             frames: self.frames.len(),
             found,
@@ -89,6 +104,7 @@ impl<'s> Run<'s> {
             guesses,
             children_since: 0,
         });
+        self.watch_ends();
         let meant_symbol = components.names.symbol_of(components[meant?].name);
         let excused = Some(symbol.namespace)
             .filter(|_| symbol.namespace != meant_symbol.namespace)
@@ -121,17 +137,19 @@ impl<'s> Run<'s> {
     pub(super) fn place_with_care(&mut self, written: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
         let (parent, guesser) = (*self.frames.last()?, self.guesser()?);
         if parent.is_nil || parent.text == TextRule::Value || parent.plan.datatype.is_some() {
+            let unreported = self.mark();
             let index = self.refuse_child(parent, tag, context);
             self.suspect_unclosed_parent(written, index, context);
+            if !parent.is_nil && parent.plan.datatype.is_some() {
+                self.log_refusal(unreported, &Cursor::default(), None, tag, context);
+            }
+            self.watch_ends();
             return None;
         }
         if parent.text == TextRule::Overdue {
             self.stop_judging_text();
         }
-        let is_excused =
-            parent.excused == Some(written.namespace) && guesser.model.declarations(written).next().is_none();
-        let namesake = is_excused.then(|| guesser.namesake(tag.name.local)).flatten();
-        let symbol = namesake.map_or(written, |element| self.components.names.symbol_of(self.components[element].name));
+        let symbol = child_symbol(written, tag.name.local, guesser, parent.excused);
         let child = if parent.is_recovering { self.advance_guesses(symbol, context) } else { None };
         let cursor = self.cursors.last_mut()?;
         if let Some(child) = child.or_else(|| guesser.model.step(self.components, cursor, symbol)) {
@@ -139,7 +157,8 @@ impl<'s> Run<'s> {
         }
         let before = cursor.clone();
         let (guesses, meant) = self.past_guesses.recall(guesser, parent.plan.type_id, &before, symbol, tag.name.local);
-        self.frames.last_mut()?.is_recovering = true;
+        let frame = self.frames.last_mut()?;
+        (frame.is_recovering, frame.has_refused) = (true, true);
         self.begin_recovery(guesses, before, symbol, meant, tag, context)
     }
 
@@ -173,13 +192,15 @@ impl<'s> Run<'s> {
     fn settle(&mut self, chosen: usize, context: &Context) {
         let Some(mut recovery) = self.recoveries.pop() else { return };
         let guess = (chosen < recovery.guesses.len()).then(|| recovery.guesses.swap_remove(chosen));
+        if let Some((_, found)) = recovery.found.as_mut().filter(|_| recovery.is_wrapper) {
+            found.meant = None;
+            self.errors_since(recovery.reported).into_iter().for_each(|inner| self.retract(inner));
+        }
         if let Some((index, found)) = &recovery.found {
             let say = Wording { components: self.components, context };
             let mut error = match guess.as_ref().zip(self.frames.last()) {
-                Some((guess, parent)) => {
-                    explain::Explainer::new(say, self.schema, parent, recovery.depth, &recovery.before)
-                        .refused(found, &guess.repair)
-                }
+                Some((guess, parent)) => Explainer::new(say, self.schema, parent, recovery.depth, &recovery.before)
+                    .refused(found, &guess.repair),
                 None if recovery.depth == 0 && found.meant.is_none() => say.unknown_root(found),
                 None => say.undeclared(found, recovery.frames == 0),
             };
@@ -192,14 +213,33 @@ impl<'s> Run<'s> {
         }
     }
 
-    /// Notes where a refused element ends, for the fixes that rename or remove it.
+    fn watch_ends(&mut self) {
+        let depths = [
+            self.recoveries.last().map(|recovery| recovery.depth + 1),
+            self.suspects.last().map(|suspect| suspect.depth),
+            self.child_logs.last().map(|log| log.watched_depth()),
+        ];
+        self.watched_depth = depths.into_iter().flatten().max().unwrap_or(0);
+    }
+
+    /// Tells the explanations that are still open of an element that has ended.
     #[cold]
-    pub(super) fn note_end(&mut self, tag: &EndTag, context: &Context) {
+    pub(super) fn learn_from_end(&mut self, tag: &EndTag, context: &Context) {
+        self.judge_suspects(tag.span.start == tag.span.end, context);
+        let corrected = context.is_recovered().then(|| self.merge_tag_errors(tag, context)).flatten();
+        self.note_end(tag, context);
+        self.log_end(tag, context);
+        corrected.into_iter().for_each(|symbol| self.log_correction(symbol, context.depth()));
+        self.watch_ends();
+    }
+
+    /// Notes where a refused element ends, for the fixes that rename or remove it.
+    fn note_end(&mut self, tag: &EndTag, context: &Context) {
         let Some(recovery) = self.recoveries.last_mut().filter(|recovery| recovery.depth + 1 == context.depth()) else {
             return;
         };
         if let Some((_, found)) = recovery.found.as_mut().filter(|_| recovery.children_since == 0) {
-            found.note_end(tag, context);
+            found.note_end(tag, &self.recent, context);
         }
         if recovery.guesses.is_empty() {
             self.settle(0, context);
@@ -214,6 +254,7 @@ impl<'s> Run<'s> {
             let complete = recovery.guesses.iter_mut().position(|guess| guesser.finish(guess));
             self.settle(complete.unwrap_or(0), context);
         }
+        self.rearrange_children(&frame, tag, context);
         let schema = self.schema;
         let is_excused = |cursor: &Cursor| {
             context.is_recovered() || frame.has_lost_children || (frame.may_be_empty && cursor.last().is_none())
@@ -221,9 +262,7 @@ impl<'s> Run<'s> {
         if let Some(cursor) =
             self.cursors.last().filter(|cursor| !guesser.model.can_end(cursor) && !is_excused(cursor)).cloned()
         {
-            self.report(context, &|say| {
-                explain::Explainer::new(say, schema, &frame, context.depth(), &cursor).incomplete(tag)
-            });
+            self.report(context, &|say| Explainer::new(say, schema, &frame, context.depth(), &cursor).incomplete(tag));
         }
     }
 

@@ -9,9 +9,9 @@ use crate::validate::run::Run;
 /// A refused child that its grandparent would know.
 pub(in crate::validate) struct Suspect {
     /// The depth of its parent.
-    depth: usize,
+    pub depth: usize,
     /// The index of its diagnostic.
-    index: usize,
+    pub index: usize,
 }
 
 impl Run<'_> {
@@ -22,8 +22,7 @@ impl Run<'_> {
     }
 
     /// Called when an element has ended.
-    #[cold]
-    pub(in crate::validate) fn judge_suspects(&mut self, is_end_tag_missing: bool, context: &Context) {
+    pub(super) fn judge_suspects(&mut self, is_end_tag_missing: bool, context: &Context) {
         while let Some(suspect) = self.suspects.pop_if(|suspect| suspect.depth == context.depth()) {
             if let Some(parent) = self.frames.last_mut().filter(|_| is_end_tag_missing) {
                 parent.has_lost_children = true;
