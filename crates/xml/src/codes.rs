@@ -3,6 +3,7 @@
 xmlproof_diagnostics::codes! {
     INVALID_ENCODING = "invalid-encoding": "The bytes are not in the encoding that the document declares or implies.",
     NOT_XML = "not-xml" (prevents_check): "The file is a PDF, an archive, a spreadsheet or a signed envelope. The XML must be taken out of it first.",
+    DOUBTFUL_ENCODING = "doubtful-encoding": "The document declares a single-byte encoding, but its bytes look like UTF-8.",
     UNSUPPORTED_ENCODING = "unsupported-encoding" (prevents_check): "The document is in an encoding that cannot be read.",
     FORBIDDEN_CHARACTER = "forbidden-character": "XML cannot hold this character, not even as a reference.",
     UNESCAPED_CHARACTER = "unescaped-character": "A `&`, `<` or `]]>` that is meant as text is not escaped.",

@@ -160,6 +160,7 @@ impl Reader {
                 if let Some(index) = decoder.decode(part, is_last, &mut text) {
                     self.parser.first_malformed.get_or_insert(self.length + index as u64);
                 }
+                self.parser.utf8_example = decoder.utf8_example().filter(|_| is_last);
                 self.parse(&text, is_last, handler);
                 self.decoded = text;
             }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use xmlproof_diagnostics::{Diagnostic, Locator, Span};
 
+use crate::codes::DOUBTFUL_ENCODING;
 use crate::encoding::{Charset, Decoder};
 use crate::other_formats;
 use crate::syntax::cursor::Cursor;
@@ -43,6 +44,14 @@ impl Source<'_> {
             Self::Bytes(bytes) => decode(file, bytes),
             Self::Text(text) => Ok(without_mark(text).into()),
         }
+    }
+
+    /// The reader's warning that it declares a single-byte encoding and seems to be UTF-8, which decoded text no longer shows.
+    pub fn encoding_warning(&self, file: &str) -> Option<Diagnostic> {
+        let Self::Bytes(bytes) = self else { return None };
+        let is_possible =
+            Charset::of_document(bytes).is_ok_and(|(charset, _)| charset.hides_utf8()) && !bytes.is_ascii();
+        is_possible.then(|| crate::check(file, self).kept.into_iter().find(|found| found.is(DOUBTFUL_ENCODING)))?
     }
 }
 

@@ -171,6 +171,8 @@ impl<'a> Careful<'a> {
             progress.recovery.has_encoding_error = true;
             cursor.error(|_| problem);
         }
+        let label = encoding.filter(|_| self.parser.charset.is_some_and(|charset| charset.hides_utf8()));
+        progress.encoding_label = label.map(|(_, span)| self.window.locator.range(span));
         Some(Markup::Declaration { version, encoding: encoding.map(|(label, _)| label), standalone })
     }
 

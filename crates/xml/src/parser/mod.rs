@@ -10,7 +10,7 @@ mod quick;
 
 use std::sync::Arc;
 
-use xmlproof_diagnostics::{Locator, Position, Span};
+use xmlproof_diagnostics::{Location, Locator, Position, Range, Span};
 
 use self::attributes::AttributeBuffers;
 use self::careful::Careful;
@@ -35,6 +35,8 @@ struct Progress {
     is_done: bool,
     is_xml_1_1: bool,
     is_standalone: bool,
+    /// The name of the encoding in the declaration, if that is one which UTF-8 would pass for.
+    encoding_label: Option<Range>,
     /// Where the last element ended, which tells whether the current one has children.
     last_end: u64,
     expansion: Expansion,
@@ -47,6 +49,8 @@ pub(crate) struct Parser {
     pub charset: Option<Charset>,
     /// The offset of the first U+FFFD that stands for malformed bytes.
     pub first_malformed: Option<u64>,
+    /// Set for the last window, if the bytes seem to be UTF-8 though `charset` is not: one of their characters.
+    pub utf8_example: Option<char>,
     document: Document,
     progress: Progress,
     /// Text that differs from how it is written.
@@ -67,7 +71,7 @@ impl Parser {
         }
         self.document.file = file;
         self.document.open.clear();
-        (self.progress, self.charset, self.first_malformed) = Default::default();
+        (self.progress, self.charset, self.first_malformed, self.utf8_example) = Default::default();
     }
 
     pub fn is_done(&self) -> bool {
@@ -118,6 +122,11 @@ impl Parser {
         self.document.released = Span::new(window.base, window.base + at as u64);
         if is_last || self.is_done() {
             Careful { parser: self, window, handler }.end_document(at);
+            if let (Some(charset), Some(example), Some(label)) =
+                (self.charset, self.utf8_example, self.progress.encoding_label)
+            {
+                handler.error(charset.seems_utf8(example, Location::new(self.document.file.clone(), label)));
+            }
             handler.release(&self.document.context(window));
             return window.text.len();
         }

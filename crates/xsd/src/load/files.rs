@@ -43,6 +43,7 @@ impl Loader<'_> {
         }
         let text = source.decode(path).map_err(|error| self.loaded.findings.push_malformed(error)).ok()?;
         let super::Loaded { tree, names, sources, findings, .. } = &mut self.loaded;
+        source.encoding_warning(path).into_iter().for_each(|warning| findings.push(warning));
         let file = Parser::new(tree, names, findings, self.version, self.is_strict, sources.files.len() as u32)
             .parse(path, &text);
         sources.files.push(SourceFile::new(path.into(), text.into_owned()));
