@@ -15,7 +15,7 @@ use crate::{CompileError, DynamicError, NodeId, StaticContext, Tree, parse};
 #[derive(Debug)]
 pub struct Expression {
     text: Box<str>,
-    root: Expr,
+    pub(crate) root: Expr,
     reads_prefixes: bool,
 }
 

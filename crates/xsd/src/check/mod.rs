@@ -1,5 +1,6 @@
 //! The rules on schemas that need finished components (the "Constraints" sections of XSD 1.1 Structures).
 
+mod assertions;
 mod content;
 mod declarations;
 mod extension;

@@ -1,4 +1,4 @@
-//! Warns of selectors and fields that can match nothing. Such a constraint is legal, and silently checks nothing.
+//! Warns of selectors, fields and assertions that can match nothing. Such a constraint is legal, and silently checks nothing.
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::Diagnostic;
@@ -13,14 +13,14 @@ const MOST_WARNINGS: usize = 5;
 
 /// The elements that can stand somewhere.
 #[derive(Clone, Default)]
-struct Reach {
-    elements: Vec<ElementId>,
+pub(super) struct Reach {
+    pub elements: Vec<ElementId>,
     /// Whether a wildcard admits others too.
-    is_open: bool,
+    pub is_open: bool,
 }
 
-struct Explorer<'a> {
-    components: &'a Components,
+pub(super) struct Explorer<'a> {
+    pub components: &'a Components,
     /// The types derived from each type, which `xsi:type` may choose in its place.
     derived: HashMap<TypeId, Vec<TypeId>>,
     /// Every name that some element or attribute is declared with.
@@ -30,7 +30,7 @@ struct Explorer<'a> {
 impl Checker<'_> {
     pub(super) fn check_selectors(&mut self) {
         let components = self.components;
-        if components.constraints.is_empty() {
+        if components.constraints.is_empty() && components.tests.is_empty() {
             return;
         }
         let names =
@@ -39,7 +39,7 @@ impl Checker<'_> {
         for type_id in components.type_ids().filter(|&one| one != TypeId::ANY && components[one].name.is_some()) {
             explorer.derived.entry(components[type_id].base).or_default().push(type_id);
         }
-        let mut warnings = Vec::new();
+        let mut warnings = explorer.assertion_warnings();
         for element in components.element_ids() {
             let scope = Reach { elements: vec![element], is_open: false };
             for constraint in components[element].constraints.iter().map(|&constraint| &components[constraint]) {
@@ -104,7 +104,7 @@ impl Explorer<'_> {
         }
         let mut reach = from.clone();
         for &test in &path.steps {
-            reach = self.children(&reach);
+            reach = self.children_of(&self.types(&reach));
             let names: Vec<NameId> = reach.elements.iter().map(|&element| components[element].name).collect();
             if reach.is_open {
                 return Ok(anything);
@@ -149,7 +149,7 @@ impl Explorer<'_> {
         ))
     }
 
-    fn types(&self, reach: &Reach) -> Vec<TypeId> {
+    pub fn types(&self, reach: &Reach) -> Vec<TypeId> {
         let elements = reach.elements.iter().map(|&element| &self.components[element]);
         let mut types: Vec<_> =
             elements.flat_map(|one| one.alternatives.iter().map(|one| one.type_id).chain([one.type_id])).collect();
@@ -163,10 +163,10 @@ impl Explorer<'_> {
         types
     }
 
-    fn children(&self, parents: &Reach) -> Reach {
+    pub fn children_of(&self, parents: &[TypeId]) -> Reach {
         let components = self.components;
         let mut children = Reach::default();
-        for type_id in self.types(parents) {
+        for &type_id in parents {
             let Content::Elements(content) = components.content(type_id) else { continue };
             children.is_open |= content.open.is_some();
             for leaf in components.leaves(content.particle) {
