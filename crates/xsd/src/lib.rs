@@ -22,6 +22,7 @@ pub mod content;
 mod edits;
 mod findings;
 mod governing;
+mod hint_order;
 mod load;
 mod phrases;
 mod schema;
@@ -31,6 +32,7 @@ mod validate;
 pub mod vocabulary;
 
 pub use governing::{GivenAttribute, Governed, Governor};
+pub use hint_order::{HintOrder, hints_in};
 pub use load::{
     Files, HeaderDefinition, Resolver, SchemaHeader, file_name, folder, have_same_text, normalised, resolve_location,
 };

@@ -13,31 +13,32 @@ use std::process::ExitCode;
 
 use disk::Disk;
 use suite::Case;
+use xmlproof_diagnostics::Diagnostic;
+use xmlproof_xml::{Context, EndTag, Handler, StartTag, Text};
 use xmlproof_xsd::components::XSI_NAMESPACE;
-use xmlproof_xsd::{CompileOptions, Hint, Resolver, Schema, Source, Version, resolve_location};
+use xmlproof_xsd::{CompileOptions, Hint, HintOrder, Resolver, Schema, Version, hints_in, resolve_location};
 
 const KNOWN_FAILURES: &str = include_str!("known-failures.tsv");
 
 /// The suite expects a validator to follow the hints in its documents.
-fn hints(path: &str, source: &Source) -> Option<Vec<Hint>> {
-    let text = source.decode(path).ok()?;
-    let document = roxmltree::Document::parse_with_options(
-        &text,
-        roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() },
-    )
-    .ok()?;
-    let mut pairs = Vec::new();
-    for element in document.descendants() {
-        let mut words = element.attribute((XSI_NAMESPACE, "schemaLocation")).unwrap_or("").split_ascii_whitespace();
-        pairs.extend(std::iter::from_fn(|| words.next().zip(words.next())));
-        pairs.extend(
-            element.attribute((XSI_NAMESPACE, "noNamespaceSchemaLocation")).map(|location| ("", location.trim())),
-        );
+#[derive(Default)]
+struct Hints {
+    found: Vec<Hint>,
+    order: HintOrder,
+}
+
+impl Handler for Hints {
+    fn start(&mut self, tag: &StartTag, context: &Context) {
+        self.order.note(tag, context);
+        for attribute in tag.attributes.iter().filter(|one| context.namespace_of(&one.name) == XSI_NAMESPACE) {
+            self.found.extend(hints_in(attribute.name.local, attribute.value).filter_map(|(namespace, location)| {
+                Some(Hint { namespace: namespace.into(), path: resolve_location(context.file(), location)? })
+            }));
+        }
     }
-    let hint = |(namespace, location): (&str, &str)| {
-        Some(Hint { namespace: namespace.into(), path: resolve_location(path, location)? })
-    };
-    Some(pairs.into_iter().filter_map(hint).collect())
+    fn end(&mut self, _: &EndTag, _: &Context) {}
+    fn text(&mut self, _: &Text, _: &Context) {}
+    fn error(&mut self, _: Diagnostic) {}
 }
 
 /// The error says how the case went wrong.
@@ -46,14 +47,16 @@ fn run(case: &Case) -> Result<(), String> {
         Disk.read(path).map(|source| (path.clone(), source)).map_err(|cause| format!("{path}: {cause}"))
     };
     let document = case.document.as_ref().map(read).transpose()?;
-    let hints = document.as_ref().and_then(|(path, source)| hints(path, source)).unwrap_or_default();
+    let mut hints = Hints::default();
+    document.iter().for_each(|(path, source)| xmlproof_xml::read(path.as_str(), source, &mut hints));
+    let Hints { found: hints, order } = hints;
     let entries: Vec<&str> = case.schemas.iter().map(String::as_str).collect();
     let compilation = Schema::compile(&entries, &Disk, &CompileOptions { version: Some(case.version), hints });
     let (diagnostics, is_judged) = match (&document, compilation.schema) {
         (Some((path, source)), Some(schema)) => (schema.validate(path.as_str(), source), true),
         _ => (compilation.diagnostics, document.is_none()),
     };
-    match diagnostics.kept.iter().find(|diagnostic| diagnostic.is_error()) {
+    match diagnostics.first_error().or(order.errors.first_error()) {
         Some(error) if case.is_valid || !is_judged => Err(error.to_string()),
         None if !case.is_valid => {
             Err(format!("accepted {}", case.document.as_ref().unwrap_or(&case.schemas.join(" "))))

@@ -136,6 +136,15 @@ impl<'a> Builder<'a> {
         if self.components[base].simple().is_some() {
             self.refuse_base(derivation, "src-ct.1", "is a simple type: use <xs:simpleContent>");
         }
+        // The schema for schemas asks this of a restriction alone.
+        if let Some(open) =
+            body.child(&[Construct::OpenContent]).filter(|_| body.construct() == Construct::ComplexRestriction)
+            && body.child(&[Sequence, Choice, All, GroupRef]).is_none()
+            && !body.is_damaged()
+        {
+            let message = "in a restriction, <xs:openContent> must be followed by a particle, if only `<xs:sequence/>`";
+            self.report(open.origin(), codes::SCHEMA_SYNTAX, "s4s-elt-must-match", message.into());
+        }
         let own = self.own_particle(body);
         let inherited =
             if is_extension && !base.is_unresolved() { self.components.content(base) } else { Content::Empty };

@@ -9,7 +9,7 @@ use super::plan::{Plan, PlannedAttribute};
 use super::report::{Spot, Wording};
 use super::run::Run;
 use super::value::Value;
-use crate::components::{AttributeId, AttributeUse, NameId, NamespaceId, Process, Symbol, ValueConstraint};
+use crate::components::{AttributeId, AttributeUse, NameId, NamespaceId, Process, Symbol, ValueConstraint, WildcardId};
 use crate::scope::Written;
 use crate::{codes, phrases};
 
@@ -31,6 +31,8 @@ pub(super) struct SeenAttribute<'s> {
     pub supply: Supply<'s>,
     /// Absent if it was not validated.
     pub datatype: Option<&'s Datatype>,
+    /// If a wildcard let it through without a type, how that processes what it admits.
+    pub passed_by: Option<Process>,
 }
 
 impl<'s> Supply<'s> {
@@ -112,7 +114,10 @@ impl<'s> Run<'s> {
                     checked => (self.symbol_of(attribute), checked.ok().flatten()),
                 }
             };
-            self.attributes.push(SeenAttribute { symbol, supply, datatype });
+            let passed_by = datatype.is_none().then(|| self.attribute_wildcard(plan, symbol)).flatten();
+            let passed_by =
+                passed_by.map(|wildcard| self.components[wildcard].process).filter(|&one| one != Process::Strict);
+            self.attributes.push(SeenAttribute { symbol, supply, datatype, passed_by });
         }
         if required < plan.required_attributes || plan.has_defaults {
             self.check_absent(plan, &misspelt, tag, context);
@@ -148,6 +153,12 @@ impl<'s> Run<'s> {
         Some(datatype)
     }
 
+    /// The type's wildcard, if it admits this name.
+    fn attribute_wildcard(&self, plan: &Plan, symbol: Symbol) -> Option<WildcardId> {
+        let wildcard = self.components[plan.type_id].complex()?.attribute_wildcard;
+        wildcard.filter(|&wildcard| self.components.admits_attribute(wildcard, symbol))
+    }
+
     /// Checks an attribute that the type does not list. If it is refused, the error is the one that was probably meant.
     #[inline(never)]
     fn check_undeclared(
@@ -160,8 +171,7 @@ impl<'s> Run<'s> {
         let (components, attribute) = (self.components, &tag.attributes[index]);
         let symbol = self.symbol_of(attribute);
         let global = symbol.name.and_then(|name| components.global_attribute(name));
-        let wildcard = components[plan.type_id].complex().and_then(|complex| complex.attribute_wildcard);
-        let wildcard = wildcard.filter(|&wildcard| components.admits_attribute(wildcard, symbol));
+        let wildcard = self.attribute_wildcard(plan, symbol);
         let process = wildcard.map(|wildcard| components[wildcard].process);
         let global = match (global, process) {
             (Some(global), _) if symbol.namespace == NamespaceId::XSI => global,
@@ -285,6 +295,7 @@ impl<'s> Run<'s> {
                     symbol: self.components.names.symbol_of(one.name),
                     supply,
                     datatype,
+                    passed_by: None,
                 });
             }
         }

@@ -20,7 +20,9 @@ use super::run::{Frame, Run};
 use super::stack::Stack;
 use super::value::Value;
 use crate::codes;
-use crate::components::{ConstraintId, ConstraintKind, ElementId, IdentityConstraint, Path, Paths, Symbol, TypeId};
+use crate::components::{
+    ConstraintId, ConstraintKind, ElementId, IdentityConstraint, Path, Paths, Process, Symbol, TypeId,
+};
 use crate::scope::ValueScope;
 
 #[derive(Clone, Copy)]
@@ -201,12 +203,17 @@ impl<'s> Run<'s> {
         let (slot, below, frame) =
             (&mut self.identity.slots[slot], &self.frames[depth..], &self.frames[self.frames.len() - 1]);
         let paths = || field.branches.iter().filter(|path| path.leads_through(below));
-        let matches_before = slot.matches;
+        let (matches_before, mut is_untyped) = (slot.matches, false);
         for seen in self
             .attributes
             .iter()
             .filter(|seen| paths().any(|path| path.attribute.is_some_and(|test| test.matches(seen.symbol))))
         {
+            // XSD 1.1 lets a field overlook what is skipped. A key then lacks its value.
+            if seen.passed_by == Some(Process::Skip) && components.is_1_1() {
+                continue;
+            }
+            is_untyped |= seen.passed_by.is_some();
             let value = seen.supply.value(tag, context);
             let untyped = || components.datatype(TypeId::ANY_SIMPLE).map(|datatype| &**datatype);
             let Some(datatype) = seen.datatype.or_else(untyped) else { continue };
@@ -224,6 +231,8 @@ impl<'s> Run<'s> {
         }
         let reason = if slot.matches > 1 && matches_before <= 1 {
             "has more than one value"
+        } else if is_untyped {
+            "is an attribute without a type, since a wildcard let it through unchecked"
         } else if takes_element && frame.plan.datatype.is_none() {
             "is an element without a simple type"
         } else if takes_element
