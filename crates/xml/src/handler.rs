@@ -34,6 +34,12 @@ pub trait Handler {
     /// Anything else, such as a comment.
     fn markup(&mut self, _markup: Markup, _span: Span, _context: &Context) {}
 
+    /// Whether an end tag with another name than the current element's ends it all the same, since its start tag is the one
+    /// that is misspelt. Only a handler that knows which names are right can tell.
+    fn is_meant_for_current(&self, _end_name: &str, _context: &Context) -> bool {
+        false
+    }
+
     /// A syntax error or a warning. It comes before the event of the tag or text that holds it.
     fn error(&mut self, diagnostic: Diagnostic);
 
@@ -63,6 +69,9 @@ impl<H: Handler + ?Sized> Handler for &mut H {
     }
     fn markup(&mut self, markup: Markup, span: Span, context: &Context) {
         H::markup(self, markup, span, context);
+    }
+    fn is_meant_for_current(&self, end_name: &str, context: &Context) -> bool {
+        H::is_meant_for_current(self, end_name, context)
     }
     fn error(&mut self, diagnostic: Diagnostic) {
         H::error(self, diagnostic);

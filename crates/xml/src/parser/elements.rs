@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use hashbrown::HashSet;
 use xmlproof_diagnostics::wording::near_miss;
-use xmlproof_diagnostics::{LIMIT_EXCEEDED, Span, limits};
+use xmlproof_diagnostics::{Fix, LIMIT_EXCEEDED, Span, limits};
 
 use super::attributes::{declare, drop_duplicates, resolve, unresolved};
 use super::careful::{Careful, Whole};
@@ -180,15 +180,27 @@ impl Careful<'_> {
                 .strip_prefix("</")
                 .and_then(|rest| rest.strip_prefix(self.open_name(depth - 1)))
                 .is_some_and(|rest| rest.starts_with('>'));
+        let is_misspelt = depth > floor && !is_current && {
+            let own = self.open_name(depth - 1);
+            // In `<a><a></b></a>` the next tag may as well be the parent's.
+            let is_in_namesake = depth > floor + 1 && self.open_name(depth - 2) == own;
+            let is_likely = !self.has_children(depth - 1) || name.is_empty() || are_alike(name, own);
+            (level.is_none() && if is_before_own { is_in_namesake && are_alike(name, own) } else { is_likely })
+                || (!is_before_own
+                    && self.handler.is_meant_for_current(name, &self.parser.document.context(self.window)))
+        };
         match level {
             Some(_) if is_current => self.report(cursor),
             _ if self.is_expected_late(name, level.is_none() || is_before_own) => {
                 self.report(cursor);
                 return Some(());
             }
+            _ if is_misspelt => self.report_mismatch(name, tag, Some(depth - 1), cursor),
             Some(level) => self.close_inside(level, tag.span, is_before_own, cursor),
-            None if self.report_mismatch(name, tag, floor, is_before_own, cursor) => {}
-            None => return Some(()),
+            None => {
+                self.report_mismatch(name, tag, None, cursor);
+                return Some(());
+            }
         }
         self.end_element(tag);
         Some(())
@@ -235,21 +247,8 @@ impl Careful<'_> {
         self.parser.document.open.get(level).is_some_and(|element| self.parser.progress.last_end > element.tag.end)
     }
 
-    /// Reports an end tag that matches no open element, and tells whether to take it for the current one's.
-    fn report_mismatch(
-        &mut self,
-        name: &str,
-        tag: EndTag,
-        floor: usize,
-        is_before_own: bool,
-        cursor: &mut Cursor,
-    ) -> bool {
-        let current = self.depth().checked_sub(1).filter(|&current| current >= floor);
-        let is_misspelt = |current: &usize| {
-            !is_before_own
-                && (!self.has_children(*current) || name.is_empty() || are_alike(name, self.open_name(*current)))
-        };
-        let meant = current.filter(is_misspelt);
+    /// Reports an end tag that does not match. `meant` is the level of the current element, if the tag is taken for its own.
+    fn report_mismatch(&mut self, name: &str, tag: EndTag, meant: Option<usize>, cursor: &mut Cursor) {
         let is_explained = std::mem::replace(&mut cursor.findings.is_damaged, true) && !name.is_empty();
         if is_explained || std::mem::take(&mut self.parser.progress.recovery.has_stray_less_than) && meant.is_none() {
             // Reported as a malformed tag.
@@ -263,7 +262,15 @@ impl Careful<'_> {
                     let problem = self.starts_here(problem.help(format!("expected </{}>", shorten(expected))), current);
                     let end_tag = format!("</{expected}>");
                     if is_qname(expected) {
-                        problem.fix(format!("replace it with `</{}>`", shorten(expected)), tag.span, end_tag)
+                        let problem =
+                            problem.fix(format!("replace it with `</{}>`", shorten(expected)), tag.span, end_tag);
+                        let start_name = self.parser.document.open.name_range(current, self.window);
+                        let title = format!("rename the start tag to <{}>", shorten(name));
+                        if is_qname(name) {
+                            problem.earlier_fix(Fix::replace(title, start_name, name))
+                        } else {
+                            problem
+                        }
                     } else {
                         problem
                     }
@@ -281,7 +288,6 @@ impl Careful<'_> {
         } else if let Some(element) = self.parser.document.open.current() {
             note(&mut self.parser.progress.recovery.excused, element.tag.start);
         }
-        meant.is_some()
     }
 
     /// Ends the elements above `floor`, which are still open at the end of the document or of an entity.

@@ -42,6 +42,11 @@ impl Problem {
         Self { fix: Some((title.into(), span, text.into())), ..self }
     }
 
+    /// Adds a second choice of fix, for text that may have left the window.
+    pub fn earlier_fix(self, fix: Fix) -> Self {
+        Self { diagnostic: self.diagnostic.with_fix(fix), ..self }
+    }
+
     pub fn insert(self, offset: u64, text: &str) -> Self {
         self.fix(format!("insert `{text}`"), Span::at(offset), text)
     }
@@ -68,6 +73,7 @@ impl Problem {
     /// The same problem as seen from outside the entity that holds it, where no edit can mend it.
     pub fn in_entity(mut self) -> Self {
         self.diagnostic.message.push_str(", in the text of this entity");
+        self.diagnostic.fixes.clear();
         Self { fix: None, ..self }
     }
 
@@ -77,8 +83,7 @@ impl Problem {
         if let Some((title, span, text)) = self.fix {
             // The start of the document is the one place outside the window that a fix may name.
             let start = if span.start == 0 { Position::START } else { locator.position(span.start) };
-            diagnostic =
-                diagnostic.with_fix(Fix::replace(title, Range { start, end: locator.position(span.end) }, text));
+            diagnostic.fixes.insert(0, Fix::replace(title, Range { start, end: locator.position(span.end) }, text));
         }
         match self.related {
             Some((message, Place::InWindow(span))) => diagnostic.with_related(message, location(locator.range(span))),

@@ -1,6 +1,7 @@
 //! The state of one document's validation, and the reader's events that drive it.
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics};
+use xmlproof_xml::codes::MISMATCHED_END_TAG;
 use xmlproof_xml::{Ahead, Context, EndTag, Handler, Rest, StartTag, Text};
 
 use super::ValidateOptions;
@@ -31,7 +32,7 @@ pub(super) struct Frame<'s> {
     pub serial: u64,
     pub text: TextRule,
     pub is_nil: bool,
-    /// Whether its `xsi:nil` was a mistake. Lacking content is then the same mistake.
+    /// Whether its `xsi:nil` was a mistake, or its text belongs in a child. Lacking content is then the same mistake.
     pub may_be_empty: bool,
     /// Whether a child without an end tag swallowed others.
     pub has_lost_children: bool,
@@ -186,7 +187,18 @@ impl Handler for Run<'_> {
         self.assertions.text(text.value);
     }
 
-    fn error(&mut self, diagnostic: Diagnostic) {
+    fn is_meant_for_current(&self, end_name: &str, context: &Context) -> bool {
+        self.is_meant_name(end_name, context)
+    }
+
+    fn error(&mut self, mut diagnostic: Diagnostic) {
+        // A start tag that the schema declares is not the one to rename.
+        if diagnostic.is(MISMATCHED_END_TAG)
+            && self.skipped == 0
+            && self.frames.last().is_some_and(|frame| frame.element.is_some())
+        {
+            diagnostic.fixes.truncate(1);
+        }
         self.syntax_errors += u64::from(diagnostic.is_error());
         self.diagnostics.push(diagnostic);
     }

@@ -43,8 +43,8 @@ impl Wording<'_> {
         })
     }
 
-    /// The tags of an element that leaves the namespaces of what it wraps as they are, and whether a value is left empty.
-    pub fn wrapper_tags(self, element: ElementId) -> Option<(String, String, bool)> {
+    /// The tags of an element that leaves the namespaces of what it wraps as they are, and the title of that fix.
+    pub fn wrapper_tags(self, element: ElementId, wrapped: &str) -> Option<(String, String, String)> {
         let (names, element) = (&self.components.names, &self.components[element]);
         let (attributes, is_unfilled) = self.attribute_skeletons(element.type_id)?;
         let (name, declaration) = self.spelling(element.name).map(|name| (name, String::new())).or_else(|| {
@@ -55,7 +55,9 @@ impl Wording<'_> {
             escape_attribute(&mut declaration, uri);
             Some((format!("{prefix}:{}", names.local(element.name)), declaration + "\""))
         })?;
-        Some((format!("<{name}{declaration}{attributes}>"), format!("</{name}>"), is_unfilled))
+        let rest = if is_unfilled { ", with attributes to fill in" } else { "" };
+        let title = format!("wrap {wrapped} in {}{rest}", self.tag(element.name));
+        Some((format!("<{name}{declaration}{attributes}>"), format!("</{name}>"), title))
     }
 
     /// An element for each leaf, or `None` if one is a wildcard or they are too large.

@@ -1,7 +1,7 @@
 //! Checks the text of elements and the values of attributes.
 
 use xmlproof_datatypes::{Datatype, Violation};
-use xmlproof_diagnostics::wording::quote;
+use xmlproof_diagnostics::wording::{one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Range, Span, limits};
 use xmlproof_xml::{Context, Text, escape_attribute, escape_text};
 
@@ -247,6 +247,9 @@ impl<'s> Run<'s> {
             return self.set_text_rule(TextRule::Overdue);
         }
         self.stop_judging_text();
+        let holders = if text.is_blank { Vec::new() } else { self.holders_of(text) };
+        // Its lack of children is then the same mistake.
+        self.frames.last_mut().into_iter().for_each(|frame| frame.may_be_empty |= !holders.is_empty());
         self.report(context, &|say| {
             let found = if text.is_blank {
                 "white space".into()
@@ -262,12 +265,17 @@ impl<'s> Run<'s> {
             };
             let message = format!("{} {reason}, but has {found}", say.current());
             let title = if text.is_blank { "remove the white space".into() } else { format!("remove {found}") };
-            let error =
+            let mut error =
                 say.error(code, rule, message, Spot::Near(text.span), frame.element.map(|element| element.origin));
             let range = if frame.text == TextRule::Forbidden { context.range(text.span) } else { error.location.range };
             let is_bare = context.source(text.span).is_some_and(|source| !source.is_empty() && !source.contains('<'));
-
-            if is_bare { error.with_fix(Fix::replace(title, range, "")) } else { error }
+            let tags = holders.iter().map(|&holder| say.tag(say.components[holder].name));
+            error.help = (!holders.is_empty()).then(|| format!("expected it inside {}", one_of(tags)));
+            if is_bare {
+                error.fixes.extend(holders.iter().filter_map(|&holder| say.text_wrapping(range, holder)));
+                error.fixes.push(Fix::replace(title, range, ""));
+            }
+            error
         });
     }
 }

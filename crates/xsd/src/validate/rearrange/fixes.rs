@@ -123,19 +123,15 @@ impl<'a> Editor<'a> {
     pub fn wrapping(&self, children: ops::Range<usize>, wrapper: ElementId) -> Option<Fix> {
         self.are_editable(children.clone())?;
         let (first, last) = (&self.children[children.start], &self.children[children.end - 1]);
-        let (start_tag, end_tag, is_unfilled) = self.say.wrapper_tags(wrapper)?;
+        let subject = if children.len() == 1 && first.count == 1 { "it" } else { "them" };
+        let (start_tag, end_tag, title) = self.say.wrapper_tags(wrapper, subject)?;
         let indentation =
             Some(self.indentation(first.start_tag.start).0).filter(|blank| blank.contains('\n')).unwrap_or("");
         let edits = vec![
             Edit { range: Range::at(first.start_tag.start), text: format!("{start_tag}{indentation}") },
             Edit { range: Range::at(last.end_tag.end), text: format!("{indentation}{end_tag}") },
         ];
-        let subject = if children.len() == 1 && first.count == 1 { "it" } else { "them" };
-        let rest = if is_unfilled { ", with attributes to fill in" } else { "" };
-        Some(Fix {
-            title: format!("wrap {subject} in {}{rest}", self.say.tag(self.say.components[wrapper].name)),
-            edits,
-        })
+        Some(Fix { title, edits })
     }
 
     /// A child as `recovery` would have noted it.

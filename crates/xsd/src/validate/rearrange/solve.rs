@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::log::{Child, ChildLog, Errors};
 use crate::Schema;
-use crate::components::{ElementId, Symbol};
+use crate::components::{ElementId, NamespaceId, Symbol, WildcardId};
 use crate::content::{self, ContentModel, Cursor};
 use crate::validate::recovery::{Guesser, Repair};
 
@@ -300,7 +300,9 @@ impl<'a> Solver<'a> {
         let mut expected: Vec<_> = guesser.expected(&cursor).collect();
         self.spend(expected.len() as u64);
         let type_of = |element: ElementId| guesser.components[element].type_id;
-        expected.retain(|&(_, element)| self.schema.model(type_of(element)).declarations(first_child).next().is_some());
+        expected.retain(|&(_, element)| {
+            Guesser { model: self.schema.model(type_of(element)), ..guesser }.knows(first_child)
+        });
         tiny_sort::stable::sort_by_key(&mut expected, |&(leaf, element)| {
             let needs_attributes = guesser.components[type_of(element)].attributes().iter().any(|one| one.is_required);
             (needs_attributes, guesser.model.particle(leaf).occurs.min == 0)
@@ -352,6 +354,14 @@ impl<'a> Solver<'a> {
         })
     }
 
+    /// Whether a wildcard is the schema's place for what it knows nothing of, and the name is such.
+    fn is_extension(&self, wildcard: WildcardId, symbol: Symbol) -> bool {
+        let components = self.guesser.components;
+        let is_foreign =
+            symbol.namespace != NamespaceId::NONE && !components.target_namespaces.contains(&symbol.namespace);
+        is_foreign && components[wildcard].origin.is_some()
+    }
+
     fn has_unknown(&self, places: Range<usize>) -> bool {
         places.into_iter().any(|place| matches!(self.readings[place], Reading::Unknown(_)))
     }
@@ -360,8 +370,17 @@ impl<'a> Solver<'a> {
     fn wrapper_ends(&mut self, model: &ContentModel, start: usize, refused: usize) -> Vec<usize> {
         let (mut cursor, mut ends, mut has_unknown) = (Cursor::default(), Vec::new(), false);
         for (place, child) in self.children.iter().enumerate().skip(start) {
-            let Some(after) = self.step_run(model, &cursor, &[(child.symbol, child.count)]) else { break };
-            (cursor, has_unknown) = (after, has_unknown || self.has_unknown(place..place + 1));
+            let is_unknown = self.has_unknown(place..place + 1);
+            match self
+                .spend(child.count)
+                .then(|| step_many(self.guesser, model, &mut cursor, (child.symbol, child.count)))
+            {
+                Some(Some(content::Child::Element(_))) => {}
+                Some(Some(content::Child::Wildcard(wildcard)))
+                    if is_unknown && self.is_extension(wildcard, child.symbol) => {}
+                _ => break,
+            }
+            has_unknown |= is_unknown;
             if place >= refused && model.can_end(&cursor) {
                 // It takes all that the parent does not know, and then as little as it can.
                 ends.truncate(if std::mem::take(&mut has_unknown) { 0 } else { MOST_CHOICES });

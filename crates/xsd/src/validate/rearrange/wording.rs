@@ -39,7 +39,7 @@ pub(super) fn explain(change: &Change, explainer: &Explainer, editor: &Editor) -
         }
         Change::Rename(_, elements) => {
             let message = format!("{tag} is not allowed in {parent}, but holds what {} would", tags(elements));
-            let fixes = elements.iter().filter_map(|&one| found.renaming(&say.spelling(say.components[one].name)?));
+            let fixes = elements.iter().filter_map(|&one| found.renaming(say.components[one].name, say));
             error(codes::UNEXPECTED_ELEMENT, message, fixes.collect())
         }
         Change::Wrap { children: wrapped, wrappers, .. } => {

@@ -35,7 +35,7 @@ fn misnamed(
 ) -> Diagnostic {
     let (names, meant) = (&say.components.names, &say.components[meant]);
     let error = |code, message| say.error(code, rule, message, Spot::Far(found.name), Some(meant.origin));
-    let renaming = say.spelling(meant.name).and_then(|name| found.renaming(&name));
+    let renaming = found.renaming(meant.name, say);
     if names.local(meant.name) != found.local {
         return Diagnostic {
             fixes: renaming.into_iter().collect(),
@@ -217,11 +217,8 @@ impl<'a> Explainer<'a> {
                     .filter(|&leaf| self.model.particle(leaf).occurs.min > 0)
                     .count()
                     == 1;
-                let name = say.spelling(components[*meant].name).filter(|_| is_only_choice);
-                (
-                    error(codes::UNEXPECTED_ELEMENT, not_allowed, self.model_origin()),
-                    name.and_then(|name| found.renaming(&name)),
-                )
+                let fix = found.renaming(components[*meant].name, say).filter(|_| is_only_choice);
+                (error(codes::UNEXPECTED_ELEMENT, not_allowed, self.model_origin()), fix)
             }
             (Repair::Insert(leaves), _) => {
                 let lacking = self

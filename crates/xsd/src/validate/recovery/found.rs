@@ -4,7 +4,7 @@ use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Edit, Fix, Position, Range, Span};
 use xmlproof_xml::{Context, EndTag, StartTag, escape_attribute, split_qname};
 
-use crate::components::{ElementId, Symbol};
+use crate::components::{ElementId, NameId, Symbol};
 use crate::edits;
 use crate::validate::recent::RecentText;
 use crate::validate::report::Wording;
@@ -99,7 +99,14 @@ impl Found {
         Some(Fix::replace(&*self.removal_title, Range { start: self.indentation.1, end: self.end?.0 }, ""))
     }
 
-    pub fn renaming(&self, name: &str) -> Option<Fix> {
+    pub fn renaming(&self, meant: NameId, say: Wording) -> Option<Fix> {
+        let names = &say.components.names;
+        // Its prefix may be one that it declares itself.
+        let name = &*if names.namespace(meant) == self.symbol.namespace {
+            format!("{}{}", &self.tag[1..self.tag.len() - 1 - self.local.len()], names.local(meant))
+        } else {
+            say.spelling(meant)?
+        };
         let edits = [Some(self.name), self.end?.1].into_iter().flatten().map(|range| Edit { range, text: name.into() });
         Some(Fix { title: format!("rename it to <{name}>"), edits: edits.collect() })
     }

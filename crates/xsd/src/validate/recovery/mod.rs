@@ -3,6 +3,7 @@
 //! The child alone does not tell whether it is stray, misspelt, misplaced or comes after a missing one. So each reading
 //! is followed as a guess, the later children rule guesses out, and the diagnostic is worded for the likeliest survivor.
 
+mod bare_value;
 mod explain;
 mod found;
 mod guess;
