@@ -109,10 +109,13 @@ impl DocumentCheck {
 
     /// Ends the document.
     pub fn finish(self) -> DocumentReport {
-        let Self { file, choice: Choice { schema, is_named, diagnostics: mut reasons, .. }, reading } = self;
+        let Self { file, choice: Choice { schema, is_named, diagnostics: mut reasons, late_hints, .. }, reading } =
+            self;
         let mut syntax = match reading {
             Reading::Schema(mut validator) => {
                 let mut found = validator.finish();
+                found.extend(late_hints);
+                found.sort();
                 found.kept.splice(..0, reasons);
                 let schemas = schema.map(|schema| schema.entries.clone()).unwrap_or_default();
                 return DocumentReport { schemas, ..DocumentReport::new(file, found) };

@@ -20,6 +20,8 @@ pub struct Choice {
     pub diagnostics: Vec<Diagnostic>,
     /// The schemas at hand that declare the document's root, if the choice was among those.
     pub candidates: Vec<String>,
+    /// Errors in the hints that were followed. They make the document invalid, and it is checked all the same.
+    pub late_hints: Vec<Diagnostic>,
 }
 
 impl Workspace<'_> {

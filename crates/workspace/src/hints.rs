@@ -47,7 +47,13 @@ impl Workspace<'_> {
         if schema.is_none() && !diagnostics.iter().any(Diagnostic::is_error) {
             diagnostics.extend(Choice::no_schema(outline, settings).diagnostics);
         }
-        Choice { schema, is_named, diagnostics, candidates: Vec::new() }
+        Choice {
+            schema,
+            is_named,
+            diagnostics,
+            candidates: Vec::new(),
+            late_hints: outline.hint_order.errors.kept.clone(),
+        }
     }
 
     /// The file of a hint: at its location, or else where a catalog puts that location or the namespace.

@@ -8,6 +8,7 @@ use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix, Location, Span, limits}
 use xmlproof_xml::{Context, EndTag, Handler, Markup, Name, Reader, Source, StartTag, Text};
 use xmlproof_xsd::codes::UNEXPECTED_ATTRIBUTE;
 use xmlproof_xsd::components::{XSD_NAMESPACE, XSI_NAMESPACE};
+use xmlproof_xsd::{HintOrder, hints_in};
 
 use crate::Document;
 
@@ -54,6 +55,7 @@ pub struct DocumentOutline {
     pub(crate) other_models: Vec<WrittenHint>,
     /// Attributes that the `xsi:` namespace does not have. One may be the hint that was meant.
     pub(crate) unknown_attributes: Diagnostics,
+    pub(crate) hint_order: HintOrder,
 }
 
 /// How much of a document to read.
@@ -141,17 +143,17 @@ impl Handler for Scan {
     }
 
     fn start(&mut self, tag: &StartTag, context: &Context) {
+        self.outline.hint_order.note(tag, context);
         if self.elements < ELEMENTS_SEEN {
             self.elements += 1;
             self.note_name(tag, context);
         }
         for attribute in tag.attributes.iter().filter(|attribute| attribute.name.namespace_id == XSI) {
-            let (mut words, span) = (attribute.value.split_ascii_whitespace(), attribute.value_span);
+            for (namespace, location) in hints_in(attribute.name.local, attribute.value) {
+                self.note_hint(namespace, location, attribute.value_span, context);
+            }
             match attribute.name.local {
-                "noNamespaceSchemaLocation" => self.note_hint("", attribute.value.trim_ascii(), span, context),
-                "schemaLocation" => std::iter::from_fn(|| words.next().zip(words.next()))
-                    .for_each(|(namespace, location)| self.note_hint(namespace, location, span, context)),
-                "type" | "nil" => {}
+                "type" | "nil" | "schemaLocation" | "noNamespaceSchemaLocation" => {}
                 _ => _ = self.outline.unknown_attributes.error_with(|| unknown_attribute(attribute.name, context)),
             }
         }
