@@ -5,11 +5,12 @@ export PATH := $(TOOLS)/bin:$(TOOLS)/toolchain/bin:$(PATH)
 # Some versions of make look a plain command up on the PATH that they started with.
 SHELL := /usr/bin/env sh
 
+FAST_PATH_SWITCH := --features xmlproof-diagnostics/fast-path-switch
 NPM_PACKAGES := node_modules/.package-lock.json
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help serve build test lint package dev site site-dev engine command test-rust tools browser
+.PHONY: help serve build test lint package dev site site-dev engine command test-rust test-plain tools browser
 
 help: ## Lists these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | expand -t 14
@@ -19,7 +20,7 @@ serve: site ## Builds the page and serves it on 127.0.0.1
 
 build: site command ## Builds dist/ and target/release/xmlproof
 
-test: test-rust ## Runs every test
+test: test-rust test-plain ## Runs every test
 
 lint: tools $(NPM_PACKAGES) ## Checks formatting, lints, documentation and types
 	cargo fmt --all --check
@@ -46,7 +47,11 @@ command: tools
 	cargo build --release --package xmlproof-cli
 
 test-rust: tools
-	cargo test --workspace
+	cargo test --workspace $(FAST_PATH_SWITCH)
+
+# The same build serves, so this costs only the time of the tests.
+test-plain: tools ## Runs the Rust tests with every fast path turned off
+	XMLPROOF_NO_FAST_PATHS=1 cargo test --workspace $(FAST_PATH_SWITCH) --tests
 
 tools:
 	@scripts/setup/toolchain "$(TOOLS)"

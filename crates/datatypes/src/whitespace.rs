@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use smallvec::SmallVec;
+use xmlproof_diagnostics::uses_fast_paths;
 
 /// How whitespace is normalised, from the weakest rule to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +44,9 @@ impl Whitespace {
     /// As [`Self::normalize`], into the caller's buffer.
     #[inline]
     pub(crate) fn normalize_in<'a>(self, text: &'a str, scratch: &'a mut Scratch) -> &'a str {
-        self.normalize_by_trimming(text).unwrap_or_else(|| self.rewrite(text, scratch))
+        self.normalize_by_trimming(text)
+            .filter(|_| self == Self::Preserve || uses_fast_paths())
+            .unwrap_or_else(|| self.rewrite(text, scratch))
     }
 
     /// The normalised text, unless its inside must change.

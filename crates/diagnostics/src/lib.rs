@@ -4,6 +4,7 @@
 //! so nothing parses a message.
 
 mod diagnostic;
+mod fast_paths;
 mod fix;
 mod flat;
 pub mod limits;
@@ -14,6 +15,7 @@ mod verdict;
 pub mod wording;
 
 pub use diagnostic::{Code, Diagnostic, Related, Severity};
+pub use fast_paths::uses_fast_paths;
 pub use fix::{Edit, Fix};
 pub use flat::{FlatDiagnostic, serialize_flat};
 pub use list::Diagnostics;

@@ -1,5 +1,7 @@
 //! Which characters XML allows, and which make names (XML 1.0 fifth edition, 2.2 and 2.3).
 
+use xmlproof_diagnostics::uses_fast_paths;
+
 use crate::scan;
 
 /// The characters that a name may start with, as ordered ranges that include their ends.
@@ -59,7 +61,7 @@ pub fn is_name(text: &str) -> bool {
 /// Whether `text` is a name without a colon.
 #[inline]
 pub fn is_ncname(text: &str) -> bool {
-    scan::is_ascii_ncname(text.as_bytes()) || scan::ncname_end(text, 0) == Some(text.len())
+    (uses_fast_paths() && scan::is_ascii_ncname(text.as_bytes())) || scan::ncname_end(text, 0) == Some(text.len())
 }
 
 /// Whether `text` is a name with at most one prefix.

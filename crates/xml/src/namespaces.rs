@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use xmlproof_diagnostics::Span;
+use xmlproof_diagnostics::{Span, uses_fast_paths};
 
 /// The namespace of the prefix `xml`.
 pub const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
@@ -164,6 +164,7 @@ impl Namespaces {
         if let Some(key) = cache_key(prefix)
             && let (cached, resolved) = self.cache[cache_slot(key)].get()
             && cached == key
+            && uses_fast_paths()
         {
             return Some(resolved);
         }

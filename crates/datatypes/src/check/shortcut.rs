@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
+use xmlproof_diagnostics::uses_fast_paths;
 
 use super::KeyBuffer;
 use crate::datatype::Shape;
@@ -55,7 +56,9 @@ impl Shortcut {
     #[cold]
     pub fn new(datatype: &Datatype) -> Self {
         let facets = &datatype.facets;
-        if datatype.accepts_everything() {
+        if !uses_fast_paths() {
+            return Self::Unsure;
+        } else if datatype.accepts_everything() {
             return Self::Everything;
         }
         if datatype.needs_scope() {

@@ -13,6 +13,7 @@ use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::Hir;
+use xmlproof_diagnostics::uses_fast_paths;
 
 use super::Node;
 use super::alphabet::Alphabet;
@@ -29,7 +30,7 @@ pub(super) enum Matcher {
 impl Matcher {
     #[cold]
     pub fn new(tree: &Node) -> Self {
-        match Template::new(tree) {
+        match Template::new(tree).filter(|_| uses_fast_paths()) {
             Some(template) => Self::Template(template.into()),
             None => Self::Automaton(Automaton::new(tree, TABLE_CELLS).into()),
         }
@@ -88,7 +89,7 @@ impl Automaton {
 
     #[inline]
     fn is_match(&self, text: &str) -> bool {
-        self.walk(text).unwrap_or_else(|| self.is_match_off_table(text))
+        self.walk(text).filter(|_| uses_fast_paths()).unwrap_or_else(|| self.is_match_off_table(text))
     }
 
     #[inline]

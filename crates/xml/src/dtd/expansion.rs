@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use xmlproof_diagnostics::limits::{ENTITY_EXPANSION_BYTES, ENTITY_EXPANSION_FACTOR};
 use xmlproof_diagnostics::wording::{near_miss, quote};
-use xmlproof_diagnostics::{LIMIT_EXCEEDED, Span};
+use xmlproof_diagnostics::{LIMIT_EXCEEDED, Span, uses_fast_paths};
 
 use super::{Dtd, Replacement};
 use crate::codes::{EXTERNAL_ENTITY, INVALID_ENTITY, UNDECLARED_ENTITY};
@@ -133,7 +133,7 @@ impl Expansion {
     pub fn normalize(&mut self, dtd: &Dtd, cursor: &mut Cursor, range: Range<usize>, output: &mut String) {
         let plain_end =
             scan::value_end(cursor.text.as_bytes(), range.start, scan::byte(cursor.text.as_bytes(), range.end));
-        if plain_end == range.end && !cursor.is_xml_1_1 {
+        if plain_end == range.end && !cursor.is_xml_1_1 && uses_fast_paths() {
             return output.push_str(&cursor.text[range]);
         }
         let resume_at = std::mem::replace(&mut cursor.at, range.start);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, Location, Span, limits};
+use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, Location, Span, limits, uses_fast_paths};
 
 use super::Parser;
 use crate::codes::{FORBIDDEN_CHARACTER, MALFORMED_DOCTYPE, MALFORMED_MARKUP, OUTSIDE_ROOT};
@@ -110,7 +110,8 @@ impl<'a> Careful<'a> {
 
     fn check_characters(&self, cursor: &mut Cursor, start: usize) {
         let token = &cursor.text[start..cursor.at];
-        let first = if cursor.is_xml_1_1 { Some(0) } else { scan::first_suspect(token.as_bytes()) };
+        let first =
+            if cursor.is_xml_1_1 || !uses_fast_paths() { Some(0) } else { scan::first_suspect(token.as_bytes()) };
         let Some(first) = first else { return };
         let mut has_forbidden = false;
         for (index, character) in token[first..].char_indices() {

@@ -10,7 +10,7 @@ mod quick;
 
 use std::sync::Arc;
 
-use xmlproof_diagnostics::{Location, Locator, Position, Range, Span};
+use xmlproof_diagnostics::{Location, Locator, Position, Range, Span, uses_fast_paths};
 
 use self::attributes::AttributeBuffers;
 use self::careful::Careful;
@@ -102,7 +102,7 @@ impl Parser {
         let (mut at, mut clean_end) = (0, 0);
         while at < text.len() && !self.is_done() {
             let may_be_root = !self.progress.has_root && !self.progress.has_error && text.as_bytes()[at] == b'<';
-            if (self.document.open.depth() > 0 || may_be_root) && !self.progress.is_xml_1_1 {
+            if (self.document.open.depth() > 0 || may_be_root) && !self.progress.is_xml_1_1 && uses_fast_paths() {
                 if at >= clean_end {
                     let end = text.floor_char_boundary(at + PIECE_BYTES);
                     clean_end = scan::first_suspect(&text.as_bytes()[at..end]).map_or(end, |length| at + length);

@@ -11,6 +11,8 @@ mod search;
 
 use std::ops::Range;
 
+use xmlproof_diagnostics::uses_fast_paths;
+
 use crate::components::{Components, ElementId, NameId, Occurs, OpenContent, Particle, Symbol, Term, WildcardId};
 
 /// The end of a chain of moves or counters.
@@ -152,7 +154,8 @@ impl ContentModel {
             false
         } else if self.is_all {
             self.count_in_all(cursor, leaf)
-        } else if self.counters.is_empty() || (cursor.counts.is_empty() && self.states[leaf.0 as usize + 1].width == 0)
+        } else if uses_fast_paths()
+            && (self.counters.is_empty() || (cursor.counts.is_empty() && self.states[leaf.0 as usize + 1].width == 0))
         {
             self.has_move(cursor.state, leaf)
         } else {

@@ -1,6 +1,6 @@
 //! Opens and closes an element: finds its declaration, and sets up what its content is held to (XSD 1.1 Structures, 3.3.4).
 
-use xmlproof_diagnostics::Span;
+use xmlproof_diagnostics::{Span, uses_fast_paths};
 use xmlproof_xml::{Ahead, Context, EndTag, Rest, StartTag, Text};
 
 use super::envelope::Treatment;
@@ -58,7 +58,8 @@ impl<'s> Run<'s> {
     /// Places a child that is expected by its name.
     #[inline(always)]
     fn place_directly(&mut self, tag: &StartTag) -> Option<(Placement, &'s PlannedChild)> {
-        let parent = self.frames.last().filter(|parent| self.skipped == 0 && parent.takes_children())?;
+        let parent =
+            self.frames.last().filter(|parent| self.skipped == 0 && parent.takes_children() && uses_fast_paths())?;
         let namespace = NamespaceId(tag.name.namespace_id);
         let (name, child) = parent.plan.children.get(&self.components.names, namespace, tag.name.local)?;
         let (model, cursor) = (&parent.plan.model, self.cursors.last_mut()?);

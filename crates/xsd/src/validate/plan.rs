@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use xmlproof_datatypes::Datatype;
+use xmlproof_diagnostics::uses_fast_paths;
 use xmlproof_xml::{Ahead, Rest, StartTag};
 
 use crate::components::{Components, Content, Element, ElementId, NameTable, NamespaceId, TypeId};
@@ -76,7 +77,7 @@ pub(crate) struct Plan {
 }
 
 fn is_plain(datatype: &Datatype) -> bool {
-    !datatype.has_identifiers() && !datatype.needs_scope()
+    uses_fast_paths() && !datatype.has_identifiers() && !datatype.needs_scope()
 }
 
 impl Plan {
@@ -85,7 +86,9 @@ impl Plan {
         let datatype = components.datatype(type_id).cloned();
         let (text, children) = match components.content(type_id) {
             Content::Empty => (TextRule::Forbidden, None),
-            Content::Simple(_) if datatype.as_ref().is_some_and(|datatype| datatype.accepts_everything()) => {
+            Content::Simple(_)
+                if uses_fast_paths() && datatype.as_ref().is_some_and(|datatype| datatype.accepts_everything()) =>
+            {
                 (TextRule::Free, None)
             }
             Content::Simple(_) => (TextRule::Value, None),

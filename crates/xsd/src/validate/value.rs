@@ -2,7 +2,7 @@
 
 use xmlproof_datatypes::{Datatype, Violation};
 use xmlproof_diagnostics::wording::{one_of, quote};
-use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Range, Span, limits};
+use xmlproof_diagnostics::{Diagnostic, Fix, LIMIT_EXCEEDED, Range, Span, limits, uses_fast_paths};
 use xmlproof_xml::{Context, Text, escape_attribute, escape_text};
 
 use super::plan::TextRule;
@@ -211,7 +211,7 @@ impl<'s> Run<'s> {
     }
 
     fn is_fixed_value(&mut self, datatype: &Datatype, fixed: &ValueConstraint, value: Value) -> bool {
-        if *fixed.text == *value.text && !datatype.needs_scope() {
+        if *fixed.text == *value.text && !datatype.needs_scope() && uses_fast_paths() {
             return true;
         }
         let mut keys = std::mem::take(&mut self.scratch);

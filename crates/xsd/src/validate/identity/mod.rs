@@ -9,7 +9,7 @@ mod table;
 
 use hashbrown::HashMap;
 use xmlproof_datatypes::Datatype;
-use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, limits};
+use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, limits, uses_fast_paths};
 use xmlproof_xml::{Context, StartTag, push_short};
 
 pub(crate) use scopes::ScopePlan;
@@ -141,7 +141,7 @@ impl<'s> Run<'s> {
     #[inline]
     pub(super) fn is_keyed(&self, symbol: Symbol) -> bool {
         let is_path_end = || symbol.name.is_some_and(|name| self.components.path_ends.get(name.index()) == Some(&true));
-        self.identity.scopes.last().is_some_and(|scope| scope.sees_all || is_path_end())
+        self.identity.scopes.last().is_some_and(|scope| scope.sees_all || is_path_end() || !uses_fast_paths())
     }
 
     /// Opens what the new element starts, and matches it against the open fields. Returns whether one waits for its value.

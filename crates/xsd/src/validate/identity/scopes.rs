@@ -1,8 +1,8 @@
 //! What happens when a selection or a scope ends: duplicates, absent fields and dangling references show.
 
 use hashbrown::HashMap;
-use xmlproof_diagnostics::Range;
 use xmlproof_diagnostics::wording::quote;
+use xmlproof_diagnostics::{Range, uses_fast_paths};
 use xmlproof_xml::Context;
 
 use super::{Scope, Selection, Slot};
@@ -48,7 +48,7 @@ impl ScopePlan {
                 Some(NameTest::Name(name)) => Some((*name, position)),
                 _ => None,
             });
-            match last_names.collect::<Option<Vec<_>>>() {
+            match last_names.collect::<Option<Vec<_>>>().filter(|_| uses_fast_paths()) {
                 Some(names) => plan.by_name.extend(names),
                 None => plan.unnamed.push(position),
             }
