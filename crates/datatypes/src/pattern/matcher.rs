@@ -30,7 +30,8 @@ pub(super) enum Matcher {
 impl Matcher {
     #[cold]
     pub fn new(tree: &Node) -> Self {
-        match Template::new(tree).filter(|_| uses_fast_paths()) {
+        // Where counts are large the template is no shortcut, but the only way.
+        match Template::new(tree).filter(|_| uses_fast_paths() || tree.size() > TABLE_CELLS as u64) {
             Some(template) => Self::Template(template.into()),
             None => Self::Automaton(Automaton::new(tree, TABLE_CELLS).into()),
         }
