@@ -16,8 +16,8 @@ fn infer(split: Split, documents: &[&str]) -> (Inference, Schema) {
     let inference = inferrer.finish().unwrap();
     let schema = compile(&inference.files.iter().map(|file| (&*file.name, &*file.text)).collect::<Vec<_>>());
     for document in documents {
-        let errors = schema.validate("document.xml", *document).kept;
-        assert!(errors.is_empty(), "{document}\n{errors:#?}\n{:#?}", inference.files);
+        let found = schema.validate("document.xml", *document);
+        assert!(found.is_valid(), "{document}\n{found:#?}\n{:#?}", inference.files);
     }
     (inference, schema)
 }
