@@ -15,8 +15,14 @@ export function toXml(json: engine.Input, options: engine.ToXmlOptions & Convers
   return (schema ?? engine).toXml(json, rest, onWarning);
 }
 
-/** Converts XML to JSON text. It is text so that no number loses a digit. Throws an `XmlproofError`. */
-export function toJson(xml: engine.Input, options: engine.ToJsonOptions & ConversionOptions = {}): string {
+/**
+ * Converts XML to JSON text. It is text so that no number loses a digit. Throws an `XmlproofError`.
+ *
+ * An array of documents gives JSON Lines. `toXml` brings a document back with the same `schema`, or without one with
+ * `{ arrays: "repeat", null: "nil" }`.
+ */
+export function toJson(xml: engine.Input | engine.Input[], options: engine.ToJsonOptions & ConversionOptions = {}): string {
+  if (Array.isArray(xml)) return xml.map((document) => toJson(document, { ...options, indent: 0 })).join("");
   const { schema, onWarning, ...rest } = options;
   return (schema ?? engine).toJson(xml, rest, onWarning);
 }

@@ -41,3 +41,10 @@ test("text ignores the encoding that it declares, and bytes obey it", () => {
 test("formatJson keeps the spelling of numbers", () => {
   assert.equal(formatJson("[1.50]"), "[\n  1.50\n]\n");
 });
+
+test("several documents give JSON Lines, and each comes back", () => {
+  const xml = "<r><a>1</a><a>2</a><value>3</value></r>";
+  const lines = toJson([xml, "<b/>"]);
+  assert.equal(lines, '{"r":{"a":["1","2"],"value":"3"}}\n{"b":""}\n');
+  assert.equal(toXml(lines.split("\n")[0], { arrays: "repeat", indent: 0 }), `${DECLARATION}${xml}\n`);
+});

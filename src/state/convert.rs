@@ -30,7 +30,14 @@ impl Options {
             .file(workspace.shown(kind).unwrap_or(kind.default_path()))
             .schemas("--schema", schema)
             .option("--indent", settings.indent.map(|indent| indent.to_string()).as_deref())
-            .option("--arrays", settings.repeat_arrays.then_some("repeat"));
+            .option(
+                "--arrays",
+                if is_to_xml {
+                    settings.repeat_arrays.then_some("repeat")
+                } else {
+                    settings.value_items.then_some("wrap")
+                },
+            );
         if !is_to_xml {
             return line;
         }

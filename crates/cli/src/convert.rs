@@ -1,12 +1,13 @@
 //! `xmlproof to-xml` and `xmlproof to-json`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use xmlproof::Diagnostic;
 use xmlproof::convert::{
-    Arrays, Converter, MAX_INDENT, Null, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions, codes,
+    Arrays, Conversion, Converter, MAX_INDENT, Null, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions,
 };
 use xmlproof::diagnostics::wording::count;
 use xmlproof::validate::Verdict;
@@ -57,16 +58,16 @@ pub struct ToXmlArgs {
 /// The arguments of `xmlproof to-json`.
 #[derive(clap::Args)]
 pub struct ToJsonArgs {
-    /// The document
-    #[arg(value_name = "XML")]
-    document: PathBuf,
+    /// The documents. Several, a glob or a folder give JSON Lines
+    #[arg(value_name = "XML", required = true)]
+    documents: Vec<PathBuf>,
     #[command(flatten)]
     schema: SchemaArgs,
     /// Spaces per level; 0 for no line breaks
     #[arg(long, value_name = "N", default_value_t = ToJsonOptions::default().indent, value_parser = indent())]
     indent: usize,
     /// Read <value> elements as array items (wrap), or as elements like any other (repeat)
-    #[arg(long, value_name = "HOW", default_value = "wrap", value_parser = arrays())]
+    #[arg(long, value_name = "HOW", default_value = "repeat", value_parser = arrays())]
     arrays: Arrays,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
@@ -86,39 +87,108 @@ pub fn to_xml(args: ToXmlArgs, files: &Files) -> Result<Exit, Failure> {
     let ToXmlArgs { json, schema, output_type, event, lines, root, indent, arrays, null, allow_ragged, output } = args;
     let (input, schema) = (files.input(json)?, schema.load(files)?);
     let options = ToXmlOptions { schema, output_type, event, lines, root, indent, arrays, null, allow_ragged };
-    let ending = if output_type == OutputType::File && !event { "\n" } else { "" };
-    convert(ToXml::new(input.name(), &options), &input, files.output(output.as_deref())?, ending)
+    let mut output = files.output(output.as_deref())?;
+    let (verdict, _) = convert(ToXml::new(input.name(), &options), &input, &mut output, &mut Warnings::all())?;
+    if verdict == Verdict::Valid {
+        output.write_all(if output_type == OutputType::File && !event { b"\n" } else { b"" })?;
+        output.commit()?;
+    }
+    Ok(verdict.into())
 }
 
 /// Runs `xmlproof to-json`.
 pub fn to_json(args: ToJsonArgs, files: &Files) -> Result<Exit, Failure> {
-    let input = files.input(args.document)?;
-    let options = ToJsonOptions { schema: args.schema.load(files)?, indent: args.indent, arrays: args.arrays };
-    convert(ToJson::new(input.name(), &options), &input, files.output(args.output.as_deref())?, "")
+    let inputs = files.inputs(&args.documents)?;
+    // The format must not change with how many files a glob happens to match.
+    let is_lines = !matches!((&inputs[..], &args.documents[..]), ([input], [named]) if input.path().is_none_or(|path| path == named));
+    let indent = if is_lines { 0 } else { args.indent };
+    let options = ToJsonOptions { schema: args.schema.load(files)?, indent, arrays: args.arrays };
+    let mut output = files.output(args.output.as_deref())?;
+    let mut warnings = if is_lines { Warnings::first_of_each_kind() } else { Warnings::all() };
+    let (mut worst, mut way_back) = (Verdict::Valid, BTreeSet::new());
+    for input in &inputs {
+        let (verdict, options) = convert(ToJson::new(input.name(), &options), input, &mut output, &mut warnings)?;
+        worst = worst.max(verdict);
+        way_back.extend(options.iter().flat_map(flags));
+    }
+    warnings.tell_the_rest();
+    if worst == Verdict::Valid {
+        output.commit()?;
+    }
+    if worst == Verdict::Valid && !way_back.is_empty() {
+        let (what, flags) = (if is_lines { "each line" } else { "it" }, Vec::from_iter(way_back).join(" "));
+        note(&format!("note: to convert {what} back, give `to-xml` {flags}"));
+    }
+    Ok(worst.into())
+}
+
+/// The flags of `to-xml` that set `options`, as far as `to-json` ever asks for them.
+fn flags(options: &ToXmlOptions) -> impl Iterator<Item = &'static str> + use<> {
+    let flags = [
+        (options.schema.is_some(), "the same --schema"),
+        (options.arrays == Arrays::Repeat, "--arrays repeat"),
+        (options.null == Null::Nil, "--null nil"),
+        (options.allow_ragged, "--allow-ragged"),
+    ];
+    flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
+}
+
+/// Keeps many documents from giving the same warning again and again.
+struct Warnings {
+    /// For each code that has been shown, how many were not; or `None` to show all.
+    hidden: Option<BTreeMap<String, u64>>,
+}
+
+impl Warnings {
+    fn all() -> Self {
+        Self { hidden: None }
+    }
+
+    fn first_of_each_kind() -> Self {
+        Self { hidden: Some(BTreeMap::new()) }
+    }
+
+    fn is_shown(&mut self, diagnostic: &Diagnostic) -> bool {
+        let Some(hidden) = self.hidden.as_mut().filter(|_| !diagnostic.is_error()) else { return true };
+        *hidden.entry(diagnostic.code.to_string()).and_modify(|count| *count += 1).or_default() == 0
+    }
+
+    fn tell_the_rest(self) {
+        for (code, hidden) in self.hidden.into_iter().flatten().filter(|(_, hidden)| *hidden > 0) {
+            note(&format!("warning[{code}]: {} not shown", count(hidden, "further warning")));
+        }
+    }
 }
 
 /// Writes as it reads. After an error the end of the output is withheld, so that what came out cannot pass for whole.
-fn convert(mut converter: impl Converter, input: &Input, mut output: Output, ending: &str) -> Result<Exit, Failure> {
-    let (mut chunks, mut head, mut ready) = (input.chunks()?, Head::of(input), String::new());
+fn convert(
+    mut converter: impl Converter,
+    input: &Input,
+    output: &mut Output,
+    warnings: &mut Warnings,
+) -> Result<(Verdict, Option<ToXmlOptions>), Failure> {
+    let (mut chunks, mut head) = (input.chunks()?, Head::of(input));
     while let Some(chunk) = chunks.next_chunk()? {
         head.keep(chunk);
-        if !converter.feed(chunk, &mut ready) {
+        converter.feed(chunk);
+        if converter.is_done() {
             break;
         }
-        output.write_all(ready.as_bytes())?;
-        output.flush()?;
-        ready.clear();
+        if !converter.output().is_empty() {
+            output.write_all(converter.output().as_bytes())?;
+            output.flush()?;
+            converter.output().clear();
+        }
     }
-    let diagnostics = converter.finish(&mut ready).diagnostics;
+    let Conversion { output: rest, mut diagnostics, way_back } = converter.finish();
+    diagnostics.kept.retain(|diagnostic| warnings.is_shown(diagnostic));
     report::print_with(&diagnostics.kept, head.held().as_slice());
     let shown = diagnostics.kept.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
     if diagnostics.error_count > shown {
         note(&format!("{} not shown", count(diagnostics.error_count - shown, "further error")));
     }
-    if diagnostics.is_valid() {
-        write!(output, "{ready}{ending}")?;
-        output.commit()?;
+    if let Some(rest) = rest.filter(|_| diagnostics.is_valid()) {
+        output.write_all(rest.as_bytes())?;
     }
-    let is_usage = |error: &Diagnostic| error.is(codes::NO_SUCH_ROOT);
-    Ok(if diagnostics.kept.iter().any(is_usage) { Exit::CouldNotCheck } else { Verdict::of(&diagnostics).into() })
+    Ok((Verdict::of(&diagnostics), way_back))
 }

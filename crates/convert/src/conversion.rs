@@ -1,29 +1,28 @@
 //! What both directions share: feeding a converter, and what comes of it.
 
-use xmlproof_diagnostics::{Diagnostic, Diagnostics};
+use xmlproof_diagnostics::Diagnostics;
+
+use crate::ToXmlOptions;
 
 /// A whole text is fed in chunks of this size, so that each pass over one finds it in the processor's cache.
 const CHUNK_BYTES: usize = 64 * 1024;
 
 /// Converts an input that arrives in chunks. The result does not depend on where they are cut.
 pub trait Converter {
-    /// Takes the next bytes and appends what is ready to `output`. Returns whether feeding it more is of any use.
-    fn feed(&mut self, bytes: &[u8], output: &mut String) -> bool;
+    /// Takes the next bytes.
+    fn feed(&mut self, bytes: &[u8]);
 
-    /// Ends the input and appends the rest to `output`.
-    fn finish(self, output: &mut String) -> Outcome;
+    /// Whether an error has stopped it, so that feeding it more is of no use.
+    fn is_done(&self) -> bool;
+
+    /// The output that is ready. A caller that passes it on clears it.
+    fn output(&mut self) -> &mut String;
+
+    /// Ends the input. The result has the output that was not cleared.
+    fn finish(self) -> Conversion;
 }
 
-/// How a [`Converter`] ended.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// Whether the output is whole. It can be so in spite of errors, when those are a schema's verdict on it.
-    pub is_complete: bool,
-    /// Errors and warnings, placed in the input.
-    pub diagnostics: Diagnostics,
-}
-
-/// The result of converting a whole text.
+/// The result of converting.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Conversion {
@@ -31,24 +30,21 @@ pub struct Conversion {
     pub output: Option<String>,
     /// Errors and warnings, placed in the input.
     pub diagnostics: Diagnostics,
+    /// For JSON made from XML: the options that bring the document back, but for what the warnings name.
+    pub way_back: Option<ToXmlOptions>,
 }
 
 impl Conversion {
     pub(crate) fn run(mut converter: impl Converter, input: &[u8]) -> Self {
-        let mut output = String::new();
-        input.chunks(CHUNK_BYTES).all(|chunk| converter.feed(chunk, &mut output));
-        let Outcome { is_complete, diagnostics } = converter.finish(&mut output);
-        Self { output: is_complete.then_some(output), diagnostics }
+        input.chunks(CHUNK_BYTES).for_each(|chunk| converter.feed(chunk));
+        converter.finish()
     }
 
-    /// The output, for callers that need neither warnings nor further errors.
+    /// The output, for callers that need no warnings.
     ///
     /// # Errors
-    /// The first error.
-    pub fn into_result(self) -> Result<String, Box<Diagnostic>> {
-        match self.diagnostics.kept.into_iter().find(Diagnostic::is_error) {
-            Some(error) => Err(error.into()),
-            None => Ok(self.output.unwrap_or_default()),
-        }
+    /// The input has errors.
+    pub fn into_result(self) -> Result<String, Diagnostics> {
+        self.output.filter(|_| self.diagnostics.is_valid()).ok_or(self.diagnostics)
     }
 }

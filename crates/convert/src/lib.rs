@@ -11,7 +11,7 @@ mod shape;
 mod to_json;
 mod to_xml;
 
-pub use conversion::{Conversion, Converter, Outcome};
+pub use conversion::{Conversion, Converter};
 pub use options::{Arrays, Null, OutputType, ToJsonOptions, ToXmlOptions};
 pub use to_json::{ToJson, to_json};
 pub use to_xml::{ToXml, to_xml};

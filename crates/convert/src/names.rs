@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use xmlproof_json::Member;
 use xmlproof_xml::{is_name_char, is_name_start_char, is_ncname};
 pub use xmlproof_xsd::components::XSI_NAMESPACE;
 
@@ -13,6 +14,8 @@ pub const TEXT_KEY: &str = "#text";
 
 /// The empty key has no character to escape, so it gets an escape without digits.
 const EMPTY: &str = "_x_";
+/// A name that has been escaped more often than this is taken to be an escape without a further look.
+const MOST_ESCAPINGS: usize = 16;
 
 /// What a member's key asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,12 +40,18 @@ impl Role {
             _ => Self::Element,
         }
     }
+
+    /// The role of a member by the fixed rules. An array or object is no text, so it is an element whatever its key.
+    #[inline]
+    pub fn of_member(member: Member) -> Self {
+        if member.value.is_scalar() { Self::of(&member.key.text()) } else { Self::Element }
+    }
 }
 
-/// `key` as a name without a colon. What already looks like an escape is escaped too, so [`unescape`] undoes it all.
+/// `key` as a name without a colon. A key that is itself the escape of another is escaped too, so [`unescape`] undoes it all.
 #[inline]
 pub fn escape(key: &str) -> Cow<'_, str> {
-    if is_ordinary(key) { key.into() } else { escape_each(key) }
+    if is_ordinary(key) || !needs_escape(key) { key.into() } else { escape_each(key) }
 }
 
 /// Whether `key` is an ASCII name with nothing like an escape in it, as nearly all are.
@@ -62,10 +71,20 @@ pub fn is_ordinary(key: &str) -> bool {
     key.as_bytes().first().is_some_and(|&first| first >= b'A') && key.bytes().all(is_safe)
 }
 
-fn escape_each(key: &str) -> Cow<'_, str> {
-    if is_ncname(key) && !key.contains("_x") {
-        return key.into();
+/// Whether `key` is no name, or is what [`escape`] makes of another key.
+fn needs_escape(key: &str) -> bool {
+    let mut key = Cow::Borrowed(key);
+    for _ in 0..MOST_ESCAPINGS {
+        if !is_ncname(&key) {
+            break;
+        }
+        let Some(inner) = decode(&key) else { return false };
+        key = inner.into();
     }
+    true
+}
+
+fn escape_each(key: &str) -> Cow<'_, str> {
     let mut name = String::from(if key.is_empty() { EMPTY } else { "" });
     for (at, character) in key.char_indices() {
         let is_allowed = if at == 0 { is_name_start_char(character) } else { is_name_char(character) };
@@ -81,10 +100,15 @@ fn escape_each(key: &str) -> Cow<'_, str> {
     if name == key { key.into() } else { name.into() }
 }
 
-/// The key that `name` spells.
+/// The key that [`escape`] spells as `name`. What only looks like an escape, as in `pos_x0041_`, stays.
 pub fn unescape(name: &str) -> Cow<'_, str> {
+    decode(name).filter(|key| needs_escape(key)).map_or(name.into(), Cow::Owned)
+}
+
+/// `name` with its escapes undone, if it has any and escaping that gives `name` again.
+fn decode(name: &str) -> Option<String> {
     if name == EMPTY {
-        return "".into();
+        return Some(String::new());
     }
     let (mut key, mut copied) = (String::new(), 0);
     for (at, _) in name.match_indices("_x") {
@@ -98,7 +122,7 @@ pub fn unescape(name: &str) -> Cow<'_, str> {
             copied = at + EMPTY.len() + digits.len();
         }
     }
-    if copied == 0 { name.into() } else { (key + &name[copied..]).into() }
+    (copied > 0).then(|| key + &name[copied..]).filter(|key| escape_each(key) == name)
 }
 
 /// The four or eight digits after the `_x` that `text` starts with, unless more of a name follows that is not `_`.

@@ -53,13 +53,13 @@ pub struct ToJsonOptions {
     pub schema: Option<Schema>,
     /// Spaces for each level. With 0 the JSON is one line.
     pub indent: usize,
-    /// With [`Arrays::Wrap`] and no schema, `<value>` elements are read as array items. Otherwise they are ordinary.
+    /// With [`Arrays::Wrap`] and no schema, `<value>` elements are read as array items. By default they are ordinary.
     pub arrays: Arrays,
 }
 
 impl Default for ToJsonOptions {
     fn default() -> Self {
-        Self { schema: None, indent: 2, arrays: Arrays::Wrap }
+        Self { schema: None, indent: 2, arrays: Arrays::Repeat }
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Child {
     pub rank: u32,
     /// Whether it can occur more than once.
     pub repeats: bool,
+    /// The rank at which the repeating group around it starts, if it is in one.
+    pub repeat_start: Option<u32>,
 }
 
 /// The children and attributes of one type.
@@ -61,7 +63,14 @@ impl Shape {
             let mut elements = child.declarations.iter().map(|&(element, _)| element);
             if let Some(element) = elements.find(|&element| !components[element].is_abstract) {
                 let (name, type_id) = (components[element].name, components[element].type_id);
-                let found = Child { name, element, type_id, rank: child.rank, repeats: child.occurs.max > 1 };
+                let found = Child {
+                    name,
+                    element,
+                    type_id,
+                    rank: child.rank,
+                    repeats: child.occurs.max > 1,
+                    repeat_start: child.repeat_start,
+                };
                 shape.children.entry_ref(child.name).or_default().push(found);
             }
         }
@@ -99,4 +108,11 @@ impl Shape {
         let name = symbol.name.filter(|_| components[wildcard].process != Process::Skip);
         Some((rank, name.and_then(|name| components.global_element(name))))
     }
+}
+
+/// The global elements that have this local name, in any namespace.
+pub fn global_namesakes<'a>(components: &'a Components, local: &'a str) -> impl Iterator<Item = ElementId> + 'a {
+    let names =
+        components.target_namespaces.iter().filter_map(move |&namespace| components.names.find(namespace, local));
+    names.filter_map(|name| components.global_element(name)).filter(|&element| !components[element].is_abstract)
 }

@@ -1,6 +1,6 @@
 //! Lays JSON out again. Only the white space between tokens changes.
 
-use xmlproof_diagnostics::{Diagnostic, Position};
+use xmlproof_diagnostics::{Diagnostics, Position};
 use xmlproof_xml::push_line_break;
 
 use crate::Parser;
@@ -12,7 +12,7 @@ pub const MAX_INDENT: usize = 16;
 pub const MAX_INDENTED_DEPTH: usize = 100;
 
 /// `json` indented by `indent` spaces a level, or on one line for 0. Order, numbers and escapes stay as written.
-pub fn format(file: &str, json: &str, indent: usize) -> Result<String, Box<Diagnostic>> {
+pub fn format(file: &str, json: &str, indent: usize) -> Result<String, Diagnostics> {
     let json = json.strip_prefix('\u{FEFF}').unwrap_or(json);
     Parser::default().parse(json).map_err(|error| error.diagnostic(file, json, Position::START))?;
     let (bytes, mut formatted, mut depth) = (json.as_bytes(), String::with_capacity(json.len()), 0);

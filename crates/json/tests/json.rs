@@ -33,13 +33,13 @@ fn syntax_errors_name_the_place_and_the_cause() {
 #[test]
 fn a_trailing_comma_has_a_fix() {
     let json = r#"{"a": [1,]}"#;
-    assert_eq!(format("a.json", json, 2).unwrap_err().fixes[0].apply(json).unwrap(), r#"{"a": [1]}"#);
+    assert_eq!(format("a.json", json, 2).unwrap_err().kept[0].fixes[0].apply(json).unwrap(), r#"{"a": [1]}"#);
 }
 
 #[test]
 fn nesting_is_accepted_up_to_its_limit() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(format("a.json", &nested(limits::NESTING), 2).is_ok());
-    let error = format("a.json", &nested(100 * limits::NESTING), 2).unwrap_err();
+    let error = format("a.json", &nested(100 * limits::NESTING), 2).unwrap_err().kept.remove(0);
     assert_eq!((&*error.code, &*error.message), ("limit-exceeded", "the JSON nests deeper than the limit of 10000"));
 }

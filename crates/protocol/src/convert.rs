@@ -53,6 +53,9 @@ pub struct Settings {
     pub root: String,
     /// Whether array items repeat their member's element, rather than being `<value>`.
     pub repeat_arrays: bool,
+    /// Whether `<value>` elements are read as array items.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub value_items: bool,
     /// How `null` is written.
     pub null: Null,
     /// Whether nested arrays may differ in length.
@@ -108,6 +111,8 @@ pub struct Converted {
     pub entry: Option<String>,
     /// What part it played.
     pub role: SchemaRole,
+    /// For JSON made from XML: the settings that bring the document back.
+    pub way_back: Option<Settings>,
 }
 
 impl Job for Convert {

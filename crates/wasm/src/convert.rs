@@ -2,7 +2,8 @@
 
 use js_sys::{Function, JsString};
 use wasm_bindgen::prelude::*;
-use xmlproof::convert::{self, Converter, ToJson, ToXml};
+use xmlproof::Diagnostic;
+use xmlproof::convert::{self, Conversion, Converter, ToJson, ToXml};
 use xmlproof::xml::Source;
 
 use crate::js::{self, DOCUMENT_NAME, Input};
@@ -45,7 +46,7 @@ pub fn to_json(
 #[wasm_bindgen(js_name = formatJson)]
 pub fn format_json(json: &str, indent: Option<usize>) -> Result<JsString, JsValue> {
     let formatted = convert::format_json(JSON_NAME, json, indent.unwrap_or(2));
-    Output::default().finish(formatted.map_err(|error| js::failure(&[*error]))?)
+    Output::default().finish(formatted.map_err(|error| js::failure(&error.kept))?)
 }
 
 #[wasm_bindgen]
@@ -78,12 +79,12 @@ fn json_to_xml(
     options: &convert::ToXmlOptions,
     warn: Option<WarningListener>,
 ) -> Result<JsString, JsValue> {
-    let (mut converter, mut xml, mut output) = (ToXml::new(JSON_NAME, options), String::new(), Output::default());
+    let (mut converter, mut output) = (ToXml::new(JSON_NAME, options), Output::default());
     json.stream(|part| {
-        converter.feed(part.as_bytes(), &mut xml);
-        output.offer(&mut xml);
+        converter.feed(part.as_bytes());
+        output.offer(converter.output());
     })?;
-    output.finish(finish(converter, xml, warn)?)
+    output.finish(finish(converter, warn)?)
 }
 
 fn xml_to_json(
@@ -93,22 +94,25 @@ fn xml_to_json(
 ) -> Result<JsString, JsValue> {
     let mut converter = ToJson::new(DOCUMENT_NAME, options);
     xml.stream(|part| match part {
-        Source::Bytes(bytes) => _ = converter.feed(&bytes, &mut String::new()),
+        Source::Bytes(bytes) => converter.feed(&bytes),
         Source::Text(text) => converter.feed_text(&text),
     })?;
-    Output::default().finish(finish(converter, String::new(), warn)?)
+    Output::default().finish(finish(converter, warn)?)
 }
 
-/// `output` and what the converter still had to write.
-fn finish(converter: impl Converter, mut output: String, warn: Option<WarningListener>) -> Result<String, JsValue> {
-    let diagnostics = converter.finish(&mut output).diagnostics;
-    if !diagnostics.is_valid() {
-        return Err(js::failure(&diagnostics.kept));
-    }
-    if let Some(warn) = warn {
-        for warning in js::diagnostics(&diagnostics.kept).unchecked_into::<js_sys::Array>() {
-            warn.call1(&JsValue::UNDEFINED, &warning)?;
-        }
-    }
+/// What the converter still had to write.
+fn finish(converter: impl Converter, warn: Option<WarningListener>) -> Result<String, JsValue> {
+    let Conversion { output, diagnostics, .. } = converter.finish();
+    let output = output.filter(|_| diagnostics.is_valid()).ok_or_else(|| js::failure(&diagnostics.kept))?;
+    tell(warn.as_ref(), &diagnostics.kept)?;
     Ok(output)
+}
+
+/// Hands each warning to the listener, if there is one.
+pub fn tell(listener: Option<&WarningListener>, warnings: &[Diagnostic]) -> Result<(), JsValue> {
+    let Some(listener) = listener else { return Ok(()) };
+    for warning in js::diagnostics(warnings).unchecked_into::<js_sys::Array>() {
+        listener.call1(&JsValue::UNDEFINED, &warning)?;
+    }
+    Ok(())
 }

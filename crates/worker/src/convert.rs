@@ -1,7 +1,7 @@
 //! Answers the jobs of the Convert tab.
 
 use xmlproof::convert::codes::UNKNOWN_ROOT;
-use xmlproof::convert::{self, Arrays, Converter, Outcome, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
+use xmlproof::convert::{self, Arrays, Conversion, Converter, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions};
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
 use xmlproof::validate::xsd_codes::UNDECLARED_ELEMENT;
 use xmlproof::{Diagnostic, Diagnostics, Schema};
@@ -63,17 +63,14 @@ fn check(converted: Converted, settings: &Settings, schema: &Schema) -> Converte
 
 fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Option<&Schema>) -> Converted {
     let (mut output, schema) = (Output { host: files.host(), text: String::new(), all: None }, schema.cloned());
-    let Outcome { is_complete, diagnostics } = match (settings.direction, files.text(path)) {
+    let Conversion { output: rest, diagnostics, way_back } = match (settings.direction, files.text(path)) {
         (Direction::ToXml, _) => stream(ToXml::new(path, &xml_options(settings, schema)), files, path, &mut output),
         (Direction::ToJson, None) => {
             stream(ToJson::new(path, &json_options(settings, schema)), files, path, &mut output)
         }
-        (Direction::ToJson, Some(text)) => {
-            let conversion = convert::to_json(path, &*text, &json_options(settings, schema));
-            conversion.output.iter().for_each(|json| output.write(json));
-            Outcome { is_complete: conversion.output.is_some(), diagnostics: conversion.diagnostics }
-        }
+        (Direction::ToJson, Some(text)) => convert::to_json(path, &*text, &json_options(settings, schema)),
     };
+    let is_complete = rest.inspect(|rest| output.write(rest)).is_some();
     Converted {
         text: is_complete.then_some(output.text),
         download: output.all.filter(|_| is_complete).map(DownloadWriter::finish),
@@ -82,23 +79,27 @@ fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Opti
         output_diagnostics: Vec::new(),
         entry: None,
         role: SchemaRole::Unused,
+        way_back: way_back.map(|options| Settings {
+            ignore_schema: options.schema.is_none() && settings.ignore_schema,
+            repeat_arrays: options.arrays == Arrays::Repeat,
+            null: if options.null == convert::Null::Nil { Null::Nil } else { Null::Empty },
+            allow_ragged: options.allow_ragged,
+            value_items: settings.value_items,
+            ..Settings::default()
+        }),
     }
 }
 
-fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut Output) -> Outcome {
-    let mut ready = String::new();
+fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut Output) -> Conversion {
     let read = files.feed(path, |chunk| {
-        converter.feed(chunk, &mut ready);
-        output.write(&std::mem::take(&mut ready));
+        converter.feed(chunk);
+        output.write(converter.output());
+        converter.output().clear();
     });
-    if let Err(cause) = read {
-        let mut diagnostics = Diagnostics::default();
-        diagnostics.push(unreadable(path, &cause));
-        return Outcome { is_complete: false, diagnostics };
+    match read {
+        Ok(()) => converter.finish(),
+        Err(cause) => Conversion { output: None, diagnostics: unreadable(path, &cause).into(), way_back: None },
     }
-    let outcome = converter.finish(&mut ready);
-    output.write(&ready);
-    outcome
 }
 
 /// The text for the editor and, once that would be too long, all of it for download.
@@ -129,7 +130,7 @@ fn xml_options(settings: &Settings, schema: Option<Schema>) -> ToXmlOptions {
         event: settings.event,
         root: Some(settings.root.trim().to_owned()).filter(|root| !root.is_empty()),
         indent: settings.indent.map_or(defaults.indent, Into::into),
-        arrays: arrays(settings),
+        arrays: if settings.repeat_arrays { Arrays::Repeat } else { Arrays::Wrap },
         null: match settings.null {
             Null::Empty => convert::Null::Empty,
             Null::Omit => convert::Null::Omit,
@@ -142,9 +143,5 @@ fn xml_options(settings: &Settings, schema: Option<Schema>) -> ToXmlOptions {
 
 fn json_options(settings: &Settings, schema: Option<Schema>) -> ToJsonOptions {
     let indent = settings.indent.map_or(ToJsonOptions::default().indent, Into::into);
-    ToJsonOptions { schema, indent, arrays: arrays(settings) }
-}
-
-fn arrays(settings: &Settings) -> Arrays {
-    if settings.repeat_arrays { Arrays::Repeat } else { Arrays::Wrap }
+    ToJsonOptions { schema, indent, arrays: if settings.value_items { Arrays::Wrap } else { Arrays::Repeat } }
 }

@@ -3,7 +3,7 @@
 //! [`to_xml`] and [`to_json`] take a whole text. [`ToXml`] and [`ToJson`] are [`Converter`]s, which take chunks.
 
 pub use xmlproof_convert::{
-    Arrays, Conversion, Converter, MAX_INDENT, Null, Outcome, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions,
-    codes, to_json, to_xml,
+    Arrays, Conversion, Converter, MAX_INDENT, Null, OutputType, ToJson, ToJsonOptions, ToXml, ToXmlOptions, codes,
+    to_json, to_xml,
 };
 pub use xmlproof_json::format as format_json;

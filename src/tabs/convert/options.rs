@@ -42,9 +42,12 @@ pub fn ConvertOptions(ConvertOptionsProps { follows_schema, used }: &ConvertOpti
                     onchange={set(&store, |settings, event| settings.event = event)} />
             }
             <div class="fixed-rules" hidden={*follows_schema && has_schema && !settings.ignore_schema}>
-                <Select<bool> label="Arrays" options={named([(false, "Wrap in <value>"), (true, "Repeat")])}
-                    value={settings.repeat_arrays} onchange={set(&store, |settings, repeat| settings.repeat_arrays = repeat)} />
-                if is_to_xml {
+                if !is_to_xml {
+                    <Checkbox label="Read <value> as array items" checked={settings.value_items}
+                        onchange={set(&store, |settings, items| settings.value_items = items)} />
+                } else {
+                    <Select<bool> label="Arrays" options={named([(false, "Wrap in <value>"), (true, "Repeat")])}
+                        value={settings.repeat_arrays} onchange={set(&store, |settings, repeat| settings.repeat_arrays = repeat)} />
                     <Select<Null> label="Null" options={named([(Null::Empty, "Empty"), (Null::Omit, "Omit"), (Null::Nil, "xsi:nil")])}
                         value={settings.null} onchange={set(&store, |settings, null| settings.null = null)} />
                     <Checkbox label="Allow ragged" checked={settings.allow_ragged}

@@ -49,3 +49,21 @@ fn a_schema_directs_both_ways_and_withholds_what_is_invalid() {
     sandbox.pipe("7", "to-xml - --schema n.xsd --root m").exits(2).says("`n`");
     sandbox.pipe("7", "to-xml - --schema gone.xsd").exits(2);
 }
+
+#[test]
+fn to_json_says_how_to_convert_back() {
+    let xml = "<r xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\"><a>1</a><a xsi:nil=\"true\"/></r>";
+    let sandbox = Sandbox::with(&[("a.xml", xml)]);
+    sandbox.run("to-json a.xml --output a.json").exits(0).says("give `to-xml` --arrays repeat --null nil");
+    let back = sandbox.run("to-xml a.json --arrays repeat --null nil --indent 0").exits(0);
+    assert_eq!(back.stdout, format!("{DECLARATION}{xml}\n"));
+}
+
+#[test]
+fn several_documents_or_a_glob_give_json_lines() {
+    let sandbox = Sandbox::with(&[("a.xml", "<a><!-- x --></a>"), ("b.xml", "<b><!-- y -->1</b>"), ("c.txt", "<c>")]);
+    let run = sandbox.run("to-json a.xml b.xml").exits(0).says("1 further warning not shown");
+    assert_eq!(run.stdout, "{\"a\":\"\"}\n{\"b\":\"1\"}\n");
+    assert_eq!(sandbox.run("to-json a*.xml").exits(0).stdout, "{\"a\":\"\"}\n");
+    assert_eq!(sandbox.run("to-json c.txt b.xml").exits(1).says("c.txt").stdout, "{\"b\":\"1\"}\n");
+}

@@ -1,8 +1,11 @@
 //! XML to JSON: the inverse of [`crate::to_xml`].
 
 mod builder;
+mod keys;
+mod losses;
 mod outline;
 mod typing;
+mod value;
 
 use xmlproof_diagnostics::Diagnostic;
 use xmlproof_xml::{Reader, Source};
@@ -10,7 +13,7 @@ use xmlproof_xsd::{ValidateOptions, Validator};
 
 use self::builder::Builder;
 use crate::codes::CODES;
-use crate::{Conversion, Converter, Outcome, ToJsonOptions};
+use crate::{Arrays, Conversion, Converter, Null, ToJsonOptions, ToXmlOptions};
 
 /// Converts a whole document. Bytes obey its encoding declaration, and text ignores it.
 ///
@@ -20,7 +23,7 @@ use crate::{Conversion, Converter, Outcome, ToJsonOptions};
 /// let options = ToJsonOptions { indent: 0, ..Default::default() };
 /// let json = to_json("price.xml", r#"<price currency="EUR">4.50</price>"#, &options).into_result()?;
 /// assert_eq!(json.trim_end(), r##"{"price":{"@currency":"EUR","#text":"4.50"}}"##);
-/// # Ok::<(), Box<xmlproof_diagnostics::Diagnostic>>(())
+/// # Ok::<(), xmlproof_diagnostics::Diagnostics>(())
 /// ```
 pub fn to_json<'a>(file: &str, xml: impl Into<Source<'a>>, options: &ToJsonOptions) -> Conversion {
     let mut converter = ToJson::new(file, options);
@@ -38,14 +41,21 @@ pub struct ToJson {
     reader: Reader,
     builder: Builder,
     validator: Option<Validator>,
-    indent: usize,
+    options: ToJsonOptions,
+    output: String,
 }
 
 impl ToJson {
     /// A converter for the document that diagnostics will call `file`.
     pub fn new(file: &str, options: &ToJsonOptions) -> Self {
         let validator = options.schema.as_ref().map(|schema| schema.validator(file, &ValidateOptions::default()));
-        Self { reader: Reader::new(file), builder: Builder::new(options), validator, indent: options.indent }
+        Self {
+            reader: Reader::new(file),
+            builder: Builder::new(options),
+            validator,
+            options: options.clone(),
+            output: String::new(),
+        }
     }
 
     /// Like [`Converter::feed`], for a document that is already decoded. The encoding that it declares is ignored.
@@ -56,25 +66,42 @@ impl ToJson {
 }
 
 impl Converter for ToJson {
-    fn feed(&mut self, bytes: &[u8], _: &mut String) -> bool {
+    fn feed(&mut self, bytes: &[u8]) {
         self.reader.feed(bytes, &mut self.builder);
         self.validator.iter_mut().for_each(|validator| validator.feed(bytes));
-        !self.reader.is_done()
     }
 
-    fn finish(mut self, output: &mut String) -> Outcome {
+    fn is_done(&self) -> bool {
+        self.reader.is_done()
+    }
+
+    fn output(&mut self) -> &mut String {
+        &mut self.output
+    }
+
+    fn finish(mut self) -> Conversion {
         self.reader.finish(&mut self.builder);
-        let is_complete = self.builder.diagnostics.is_valid();
-        if is_complete {
-            self.builder.write(self.indent, output);
+        let mut diagnostics = std::mem::take(&mut self.builder.losses.diagnostics);
+        let is_complete = diagnostics.is_valid();
+        if let Some(mut validator) = self.validator {
+            // The validator has read the same text, so it has the reader's diagnostics too.
+            let is_own = |diagnostic: &Diagnostic| CODES.iter().any(|&code| diagnostic.is(code));
+            let own = std::mem::replace(&mut diagnostics, validator.finish()).kept;
+            diagnostics.extend(own.into_iter().filter(is_own));
         }
-        let Some(mut validator) = self.validator else {
-            return Outcome { is_complete, diagnostics: self.builder.diagnostics };
+        if !is_complete {
+            return Conversion { output: None, diagnostics, way_back: None };
+        }
+        let written = self.builder.write(self.options.indent, &mut self.output);
+        let way_back = match self.options.schema {
+            schema @ Some(_) => ToXmlOptions { schema, ..Default::default() },
+            None => ToXmlOptions {
+                arrays: if written.has_repeats { Arrays::Repeat } else { Arrays::Wrap },
+                null: if self.builder.has_null { Null::Nil } else { Null::Empty },
+                allow_ragged: written.has_nested_arrays,
+                ..Default::default()
+            },
         };
-        // The validator has read the same text, so it has the reader's diagnostics too.
-        let mut diagnostics = validator.finish();
-        let is_own = |diagnostic: &Diagnostic| CODES.iter().any(|&code| diagnostic.is(code));
-        self.builder.diagnostics.kept.into_iter().filter(is_own).for_each(|warning| diagnostics.push(warning));
-        Outcome { is_complete, diagnostics }
+        Conversion { output: Some(self.output), diagnostics, way_back: Some(way_back) }
     }
 }

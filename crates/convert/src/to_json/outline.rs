@@ -47,8 +47,18 @@ pub struct Outline {
     scalars: String,
     nodes: Vec<Node>,
     keys: Vec<KeyEntry>,
-    key_numbers: HashMap<String, Key>,
+    /// Those of elements, and those of attributes and text. An element can have a key that starts with `@` too.
+    key_numbers: [HashMap<String, Key>; 2],
     groupings: usize,
+}
+
+/// Which kinds of array some JSON has.
+#[derive(Clone, Copy, Default)]
+pub struct Written {
+    /// Those that are an element's repeats.
+    pub has_repeats: bool,
+    /// Those that are items of an array.
+    pub has_nested_arrays: bool,
 }
 
 /// An array or object that is being written.
@@ -59,11 +69,11 @@ struct Frame<'a> {
 }
 
 impl Outline {
-    pub fn key(&mut self, text: &str) -> Key {
-        *self.key_numbers.entry_ref(text).or_insert_with(|| {
+    pub fn key(&mut self, text: &str, role: Role) -> Key {
+        *self.key_numbers[usize::from(role != Role::Element)].entry_ref(text).or_insert_with(|| {
             let mut label = String::new();
             push_quoted(&mut label, text);
-            self.keys.push(KeyEntry { label: label + ": ", role: Role::of(text), seen: (0, 0) });
+            self.keys.push(KeyEntry { label: label + ": ", role, seen: (0, 0) });
             Key(self.keys.len() as u32 - 1)
         })
     }
@@ -111,12 +121,15 @@ impl Outline {
     }
 
     /// Appends the value of `root` as JSON.
-    pub fn write(&self, root: &Node, indent: usize, json: &mut String) {
-        let mut frames = Vec::new();
+    pub fn write(&self, root: &Node, indent: usize, json: &mut String) -> Written {
+        let (mut frames, mut written) = (Vec::new(), Written::default());
         self.begin(root, &mut frames, json);
         loop {
             let depth = frames.len();
-            let Some(frame) = frames.last_mut() else { return json.push('\n') };
+            let Some(frame) = frames.last_mut() else {
+                json.push('\n');
+                return written;
+            };
             let Some(node) = frame.rest.first() else {
                 if !frame.is_first {
                     new_line(json, indent, depth - 1);
@@ -138,9 +151,11 @@ impl Outline {
                 push_short(json, if indent > 0 { label } else { label.trim_ascii_end() });
             }
             if is_member && (count > 1 || node.repeats) {
+                written.has_repeats = true;
                 json.push('[');
                 frames.push(Frame { rest: run, form: Form::Array, is_first: true });
             } else {
+                written.has_nested_arrays |= !is_member && node.form == Form::Array;
                 self.begin(node, &mut frames, json);
             }
         }

@@ -17,7 +17,7 @@ use xmlproof_json::{Consumer, Source, Stream, Value};
 use xmlproof_xml::move_text;
 
 use self::document::Documents;
-use crate::{Conversion, Converter, Outcome, OutputType, Refusal, ToXmlOptions};
+use crate::{Conversion, Converter, OutputType, Refusal, ToXmlOptions};
 
 /// Converts a whole JSON text. `file` names it in diagnostics.
 ///
@@ -27,7 +27,7 @@ use crate::{Conversion, Converter, Outcome, OutputType, Refusal, ToXmlOptions};
 /// let json = r##"{"price": {"@currency": "EUR", "#text": 4.50}}"##;
 /// let xml = to_xml("price.json", json, &ToXmlOptions::default()).into_result()?;
 /// assert_eq!(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<price currency=\"EUR\">4.50</price>\n");
-/// # Ok::<(), Box<xmlproof_diagnostics::Diagnostic>>(())
+/// # Ok::<(), xmlproof_diagnostics::Diagnostics>(())
 /// ```
 pub fn to_xml(file: &str, json: impl AsRef<[u8]>, options: &ToXmlOptions) -> Conversion {
     Conversion::run(ToXml::new(file, options), json.as_ref())
@@ -37,6 +37,7 @@ pub fn to_xml(file: &str, json: impl AsRef<[u8]>, options: &ToXmlOptions) -> Con
 pub struct ToXml {
     stream: Stream,
     job: Job,
+    output: String,
     is_refused: bool,
 }
 
@@ -53,10 +54,10 @@ impl ToXml {
         let job = Job { options: options.clone(), documents: Documents::new(options), text: String::new() };
         let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_lines = options.lines || ["jsonl", "ndjson"].iter().any(|lines| extension.eq_ignore_ascii_case(lines));
-        Self { stream: Stream::new(file, is_lines), job, is_refused: false }
+        Self { stream: Stream::new(file, is_lines), job, output: String::new(), is_refused: false }
     }
 
-    fn take(&mut self, bytes: &[u8], is_last: bool, output: &mut String) {
+    fn take(&mut self, bytes: &[u8], is_last: bool) {
         if self.is_refused {
             return;
         }
@@ -64,22 +65,29 @@ impl ToXml {
             self.job.documents.findings.diagnostics.push(*refusal);
             self.is_refused = true;
         } else {
-            self.job.hand_over(is_last, output);
+            self.job.hand_over(is_last, &mut self.output);
         }
     }
 }
 
 impl Converter for ToXml {
-    fn feed(&mut self, bytes: &[u8], output: &mut String) -> bool {
-        self.take(bytes, false, output);
-        !self.is_refused
+    fn feed(&mut self, bytes: &[u8]) {
+        self.take(bytes, false);
     }
 
-    fn finish(mut self, output: &mut String) -> Outcome {
-        self.take(&[], true, output);
+    fn is_done(&self) -> bool {
+        self.is_refused
+    }
+
+    fn output(&mut self) -> &mut String {
+        &mut self.output
+    }
+
+    fn finish(mut self) -> Conversion {
+        self.take(&[], true);
         let mut diagnostics = self.job.documents.findings.diagnostics;
         diagnostics.sort();
-        Outcome { is_complete: !self.is_refused, diagnostics }
+        Conversion { output: (!self.is_refused).then_some(self.output), diagnostics, way_back: None }
     }
 }
 

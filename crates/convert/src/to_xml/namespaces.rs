@@ -9,6 +9,8 @@ pub struct Binding {
     pub uri: String,
     /// The depth of the element that declares it.
     depth: usize,
+    /// Whether the JSON declares it.
+    is_given: bool,
     /// The bindings that this one hides in `by_prefix` and `by_uri`.
     hidden: [Option<usize>; 2],
 }
@@ -53,7 +55,18 @@ impl Namespaces {
     pub fn bind(&mut self, prefix: &str, uri: &str, depth: usize) {
         let index = self.bindings.len();
         let hidden = [self.by_prefix.insert(prefix.into(), index), self.by_uri.insert(uri.into(), index)];
-        self.bindings.push(Binding { prefix: prefix.into(), uri: uri.into(), depth, hidden });
+        self.bindings.push(Binding { prefix: prefix.into(), uri: uri.into(), depth, is_given: false, hidden });
+    }
+
+    /// Like [`Self::bind`], for a declaration in the JSON.
+    pub fn bind_given(&mut self, prefix: &str, uri: &str, depth: usize) {
+        self.bind(prefix, uri, depth);
+        self.bindings.last_mut().into_iter().for_each(|binding| binding.is_given = true);
+    }
+
+    /// Whether the JSON declares the default namespace that is in scope.
+    pub fn has_given_default(&self) -> bool {
+        self.by_prefix.get("").is_some_and(|&index| self.bindings[index].is_given)
     }
 
     /// The namespace that `prefix` stands for.

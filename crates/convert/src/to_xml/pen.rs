@@ -68,7 +68,7 @@ impl<'a> Pen<'a> {
             let message = |path: &str| format!("{path} cannot declare a namespace: {objection}");
             return Err(self.source.error(UNWRITABLE_MEMBER, member.key, message).into());
         }
-        self.draft.namespaces.bind(prefix, uri, depth);
+        self.draft.namespaces.bind_given(prefix, uri, depth);
         Ok(())
     }
 

@@ -55,7 +55,7 @@ impl Plain {
         let only = value.only_member()?;
         let (key, would_repeat) = (only.key.text(), self.arrays == Arrays::Repeat && only.value.kind() == Kind::Array);
         let is_wanted = self.root.as_ref().is_none_or(|root| *root == key);
-        (Role::of(&key) == Role::Element && is_wanted && !would_repeat).then_some(only)
+        (Role::of_member(only) == Role::Element && is_wanted && !would_repeat).then_some(only)
     }
 
     fn root_name(&self) -> String {
@@ -132,10 +132,10 @@ impl Plain {
     fn member<'a>(
         &mut self,
         pen: &mut Pen<'a>,
-        Member { key, value }: Member<'a>,
+        member @ Member { key, value }: Member<'a>,
     ) -> Result<Option<Frame<'a>>, Refusal> {
         let name = key.text();
-        match Role::of(&name) {
+        match Role::of_member(member) {
             Role::Declaration | Role::Attribute => Ok(None),
             Role::Text => pen.text(value).map(|()| None),
             Role::Element if self.arrays == Arrays::Repeat && value.kind() == Kind::Array => {
@@ -208,7 +208,7 @@ impl Plain {
     fn object<'a>(&self, pen: &mut Pen<'a>, name: &str, key: Option<Value>, object: Value<'a>) -> Result<(), Refusal> {
         let (mut attributes, mut has_text) = (Vec::new(), false);
         for member in object.members().filter(|member| matches!(member.key.initial(), b'@' | b'#' | b'\\')) {
-            match Role::of(&member.key.text()) {
+            match Role::of_member(member) {
                 Role::Declaration => pen.declare(member)?,
                 Role::Attribute if self.null == Null::Empty || member.value.kind() != Kind::Null => {
                     attributes.push(member)
@@ -218,11 +218,16 @@ impl Plain {
             }
         }
         self.start(pen, name, key);
-        if has_text {
+        if has_text || attributes.iter().any(|&member| preserves_space(member)) {
             pen.draft.writer.keep_inline();
         }
         if attributes.is_empty() { Ok(()) } else { write_attributes(pen, &attributes) }
     }
+}
+
+/// Whether a member is `xml:space="preserve"`, under which indentation would be text.
+pub fn preserves_space(Member { key, value }: Member) -> bool {
+    value.spelling().len() >= "preserve".len() && key.text() == "@xml:space" && value.text() == "preserve"
 }
 
 /// Whether the element of `value` is only its text, whatever the options are. Most are, and they take a short way.

@@ -1,6 +1,7 @@
 //! Conversion through the public API.
 
 mod properties;
+mod round_trip;
 mod schema;
 mod support;
 mod to_json;

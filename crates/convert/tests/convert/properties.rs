@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use xmlproof_convert::{ToXml, ToXmlOptions, to_json, to_xml};
 
-use crate::support::{in_chunks, one_line, options};
+use crate::support::{in_chunks, options, wrapped};
 
 fn config() -> Config {
     Config { cases: 1500, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
@@ -71,7 +71,8 @@ proptest! {
                 prop_assert!(roxmltree::Document::parse(&xml).is_ok(), "{xml}");
                 prop_assert!(xmlproof_xml::check("a.xml", xml.as_str()).is_valid(), "{xml}");
             }
-            Err(error) => {
+            Err(mut errors) => {
+                let error = errors.kept.swap_remove(errors.kept.iter().position(|error| error.is_error()).unwrap());
                 prop_assert!(error.path.is_some_and(|path| error.message.starts_with(&path)));
                 prop_assert!(json.get(error.location.range.span().indices()).is_some_and(|text| !text.is_empty()));
             }
@@ -99,7 +100,7 @@ proptest! {
     #[test]
     fn to_json_undoes_to_xml(json in distinct_json()) {
         let xml = to_xml("a.json", json.to_string(), &options(r#""allowRagged": true, "indent": 2"#)).into_result()?;
-        let back = to_json("a.xml", xml, &one_line()).into_result()?;
+        let back = to_json("a.xml", xml, &wrapped()).into_result()?;
         prop_assert_eq!(serde_json::from_str::<serde_json::Value>(&back)?, json);
     }
 }

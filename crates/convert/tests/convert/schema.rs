@@ -1,7 +1,7 @@
 //! Both directions as a schema directs.
 
 use xmlproof_convert::{Conversion, ToJsonOptions, ToXmlOptions, to_json, to_xml};
-use xmlproof_xsd::Schema;
+use xmlproof_xsd::{CompileOptions, Files, Schema};
 
 use crate::support::{body, one_line, options, places};
 
@@ -62,14 +62,15 @@ fn the_schema_decides_root_order_attributes_repeats_and_nil() {
         r#"<order {XSI} id="7"><status>paid</status><due xsi:nil="true"/><price currency="EUR">1.50</price><price>2</price></order>"#
     );
     assert_eq!(body(xml(&schema(ORDERS), plain)), expected);
-    let typed = r##"{"order":{"@id":7,"status":"paid","due":null,"price":[{"@currency":"EUR","#text":1.50},2]}}"##;
+    let typed =
+        r##"{"order":{"@id":7,"status":"paid","due":null,"price":[{"@currency":"EUR","#text":1.50},{"#text":2}]}}"##;
     both_ways(&schema(ORDERS), typed, &expected);
 }
 
 #[test]
 fn what_can_repeat_is_an_array_even_when_it_occurs_once() {
     let xml_text = "<orders><order><status>paid</status><price>1</price></order></orders>";
-    both_ways(&schema(ORDERS), r#"{"orders":{"order":[{"status":"paid","price":[1]}]}}"#, xml_text);
+    both_ways(&schema(ORDERS), r##"{"orders":{"order":[{"status":"paid","price":[{"#text":1}]}]}}"##, xml_text);
     for short in [r#"[O]"#, r#"{"orders": [O]}"#, r#"{"order": [O]}"#, r#"[{"order": O}]"#] {
         assert_eq!(body(xml(&schema(ORDERS), &short.replace('O', r#"{"status": "paid", "price": 1}"#))), xml_text);
     }
@@ -92,7 +93,7 @@ fn what_does_not_fit_is_one_error_placed_in_the_json() {
 fn fixes_edit_the_json() {
     for broken in [r#"{"order": {"status": "shiped"}}"#, r#"{"order": {"staus": "shipped"}}"#] {
         let error = xml(&schema(ORDERS), broken).into_result().unwrap_err();
-        assert_eq!(error.fixes[0].apply(broken).unwrap(), r#"{"order": {"status": "shipped"}}"#);
+        assert_eq!(error.kept[0].fixes[0].apply(broken).unwrap(), r#"{"order": {"status": "shipped"}}"#);
     }
 }
 
@@ -110,7 +111,16 @@ fn the_root_can_be_named() {
     let named = |root: &str| ToXmlOptions { schema: Some(schema(ORDERS)), root: Some(root.into()), ..options("") };
     let expected = "<orders><order><status>paid</status></order></orders>";
     assert_eq!(body(to_xml("a.json", r#"{"order": {"status": "paid"}}"#, &named("orders"))), expected);
-    assert!(to_xml("a.json", "{}", &named("ordre")).into_result().unwrap_err().help.unwrap().ends_with("`order`?"));
+    assert!(
+        to_xml("a.json", "{}", &named("ordre"))
+            .into_result()
+            .unwrap_err()
+            .kept
+            .remove(0)
+            .help
+            .unwrap()
+            .ends_with("`order`?")
+    );
 }
 
 #[test]
@@ -227,4 +237,69 @@ fn alternatives_apply_both_ways_and_see_inherited_attributes() {
     both_ways(&schema, r#"{"r":{"@kind":"in","leg":{"from":1,"to":"2"}}}"#, inward);
     let outward = r#"<r kind="out"><leg><to>2</to><from>1</from></leg></r>"#;
     both_ways(&schema, r#"{"r":{"@kind":"out","leg":{"to":2,"from":"1"}}}"#, outward);
+}
+
+#[test]
+fn a_null_holds_its_place_in_the_arrays_of_a_repeated_group() {
+    let group =
+        r#"<xs:sequence maxOccurs="9"><xs:element name="k"/><xs:element name="d" minOccurs="0"/></xs:sequence>"#;
+    let cart = root(&format!(r#"<xs:sequence><xs:element name="h"/>{group}<xs:element name="t"/></xs:sequence>"#), "");
+    let convert = |d: &str| xml(&cart, &format!(r#"{{"h": 0, "k": [1, 2, 3], "d": {d}, "t": 9}}"#));
+    let inner = |d| body(convert(d)).replace("<r><h>0</h>", "").replace("<t>9</t></r>", "");
+    assert_eq!(inner("[10, null, 50]"), "<k>1</k><d>10</d><k>2</k><k>3</k><d>50</d>");
+    assert_eq!(inner("[10, null, null]"), "<k>1</k><d>10</d><k>2</k><k>3</k>");
+    assert_eq!(inner("[null, 20]"), "<k>1</k><k>2</k><d>20</d><k>3</k>");
+    assert_eq!(places(&convert("[10, 50]")), ["1:32 ambiguous-arrays $.d[0]"]);
+}
+
+#[test]
+fn a_payload_under_a_wildcard_gets_the_namespace_that_declares_it() {
+    let file = |namespace: &str, elements: &str| {
+        format!(r#"<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="{namespace}">{elements}</schema>"#)
+    };
+    let any = r#"<complexType><sequence><any processContents="lax"/></sequence></complexType>"#;
+    let files = Files::from_iter([
+        ("e.xsd", file("urn:e", &format!(r#"<element name="Body">{any}</element>"#))),
+        ("a.xsd", file("urn:a", r#"<element name="n" type="int"/><element name="twin"/>"#)),
+        ("b.xsd", file("urn:b", r#"<element name="twin"/>"#)),
+    ]);
+    let schema = Schema::compile(&["e.xsd", "a.xsd", "b.xsd"], &files, &CompileOptions::default()).schema.unwrap();
+    let payload = |json: &str| {
+        let text = body(xml(&schema, &format!(r#"{{"Body": {json}}}"#)));
+        let document = roxmltree::Document::parse(&text).unwrap();
+        document.root_element().first_child().unwrap().tag_name().namespace().unwrap_or_default().to_owned()
+    };
+    assert_eq!([payload(r#"{"n": 1}"#), payload(r#"{"@xmlns": "urn:e", "n": 1}"#)], ["urn:a", "urn:a"]);
+    assert_eq!([payload(r#"{"other": 1}"#), payload(r#"{"twin": {"@xmlns": "urn:b"}}"#)], ["", "urn:b"]);
+    assert!(places(&xml(&schema, r#"{"Body": {"n": "x"}}"#))[0].starts_with("1:16 "));
+    assert!(places(&xml(&schema, r#"{"Body": {"twin": 1}}"#)).contains(&"1:11 ambiguous-key $.Body.twin".into()));
+    let mistakable = r#"<Body xmlns="urn:e"><n>x</n></Body>"#;
+    assert_eq!(payload(&body(json(&schema, mistakable)).replace(r#"{"Body":"#, "").replacen("}}", "}", 1)), "urn:e");
+}
+
+#[test]
+fn mixed_content_gets_no_indentation_and_its_space_is_warned_of() {
+    let content = r#"<xs:complexType mixed="true"><xs:sequence><xs:element name="b"/></xs:sequence></xs:complexType>"#;
+    let schema = schema(&format!(r#"<xs:element name="p">{content}</xs:element>"#));
+    let indented = ToXmlOptions { schema: Some(schema.clone()), ..Default::default() };
+    assert_eq!(body(to_xml("a.json", r#"{"p": {"b": 1}}"#, &indented)), "<p><b>1</b></p>");
+    assert_eq!(places(&json(&schema, "<p>\n<b/></p>")), ["1:2 space-dropped /p"]);
+}
+
+#[test]
+fn one_type_has_one_shape_and_defaults_apply() {
+    let schema = root(
+        r#"<xs:sequence><xs:element name="n" type="xs:int" default="1" nillable="true" maxOccurs="9"/>
+             <xs:element name="p" nillable="true" maxOccurs="9"><xs:complexType><xs:simpleContent>
+               <xs:extension base="xs:int"><xs:attribute name="u"/></xs:extension>
+             </xs:simpleContent></xs:complexType></xs:element></xs:sequence>
+           <xs:attribute name="open" type="xs:boolean" default="true"/>"#,
+        "",
+    );
+    let numbers = r#"<n xmlns:a="urn:a">2</n><n/><n xsi:nil="false">3</n><n xmlns:a="urn:a" xsi:nil="true"/>"#;
+    let conversion = json(&schema, &format!(r#"<r {XSI}>{numbers}<p>4</p><p u="m" xsi:nil="true"/></r>"#));
+    assert!(conversion.diagnostics.kept.iter().any(|warning| warning.code == "value-respelled"));
+    let expected = r##"{"r":{"@open":true,"n":[2,1,3,null],"p":[{"#text":4},{"@u":"m","#text":null}]}}"##;
+    assert_eq!(body(conversion), expected);
+    assert!(body(xml(&schema, expected)).ends_with(r#"<p u="m" xsi:nil="true"/></r>"#));
 }

@@ -1,6 +1,6 @@
 //! Short ways to convert and to look at the result.
 
-use xmlproof_convert::{Conversion, Converter, ToJsonOptions, ToXmlOptions};
+use xmlproof_convert::{Arrays, Conversion, Converter, ToJsonOptions, ToXmlOptions};
 use xmlproof_diagnostics::Diagnostic;
 
 pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -34,8 +34,11 @@ pub fn places(conversion: &Conversion) -> Vec<String> {
 
 /// Feeds `input` in chunks of `size` bytes.
 pub fn in_chunks(mut converter: impl Converter, input: &[u8], size: usize) -> Conversion {
-    let mut output = String::new();
-    input.chunks(size).for_each(|chunk| _ = converter.feed(chunk, &mut output));
-    let outcome = converter.finish(&mut output);
-    Conversion { output: outcome.is_complete.then_some(output), diagnostics: outcome.diagnostics }
+    input.chunks(size).for_each(|chunk| converter.feed(chunk));
+    converter.finish()
+}
+
+/// Reads `<value>` elements as array items.
+pub fn wrapped() -> ToJsonOptions {
+    ToJsonOptions { arrays: Arrays::Wrap, ..one_line() }
 }

@@ -1,9 +1,9 @@
 //! XML to JSON without a schema.
 
-use xmlproof_convert::{Arrays, ToJsonOptions, to_json};
+use xmlproof_convert::{ToJsonOptions, to_json};
 use xmlproof_diagnostics::limits;
 
-use crate::support::{body, one_line, places};
+use crate::support::{body, one_line, places, wrapped};
 
 #[track_caller]
 fn check(xml: &str, json: &str, warnings: &[&str]) {
@@ -14,18 +14,35 @@ fn check(xml: &str, json: &str, warnings: &[&str]) {
 
 #[test]
 fn values_stay_strings_and_repeats_become_arrays() {
-    let xml = "<r id='1'>\n <a>007</a> <a> x </a> <b/> <c u='m'>1<!-- c --><![CDATA[<]]></c>\n</r>";
+    let xml = "<r id='1'>\n <a>007</a><a> x </a> \n<b/><c u='m'>1<![CDATA[<]]></c>\n</r>";
     check(xml, r##"{"r":{"@id":"1","a":["007"," x "],"b":"","c":{"@u":"m","#text":"1<"}}}"##, &[]);
 }
 
 #[test]
-fn wrappers_and_escapes_are_undone() {
-    check("<value><first_x0020_name>A</first_x0020_name><_x_/></value>", r#"{"first name":"A","":""}"#, &[]);
-    check("<value><value><value>1</value></value></value>", r#"[["1"]]"#, &[]);
-    check("<value><a>1</a></value>", r#"{"value":{"a":"1"}}"#, &[]);
-    check("<r><_x0040_a/></r>", r#"{"r":{"_x0040_a":""}}"#, &[]);
-    let ordinary = ToJsonOptions { arrays: Arrays::Repeat, ..one_line() };
-    assert_eq!(body(to_json("a.xml", "<r><value>1</value></r>", &ordinary)), r#"{"r":{"value":"1"}}"#);
+fn value_is_an_ordinary_element_unless_it_is_asked_to_be_an_item() {
+    check("<temp><value>21</value></temp>", r#"{"temp":{"value":"21"}}"#, &[]);
+    for (xml, json) in [
+        ("<value><a>1</a><b/></value>", r#"{"a":"1","b":""}"#),
+        ("<value><value><value>1</value></value></value>", r#"[["1"]]"#),
+        ("<value><a>1</a></value>", r#"{"value":{"a":"1"}}"#),
+    ] {
+        assert_eq!(body(to_json("a.xml", xml, &wrapped())), json);
+    }
+}
+
+#[test]
+fn only_what_would_have_been_escaped_is_unescaped() {
+    check("<r><first_x0020_name>A</first_x0020_name><_x_/></r>", r#"{"r":{"first name":"A","":""}}"#, &[]);
+    check("<r><p_x0041_/><pA/><a_x002f_/></r>", r#"{"r":{"p_x0041_":"","pA":"","a_x002f_":""}}"#, &[]);
+    check("<r a='1'><_x0040_b>2</_x0040_b></r>", r#"{"r":{"@a":"1","@b":["2"]}}"#, &[]);
+}
+
+#[test]
+fn space_that_may_be_text_and_markup_are_warned_of() {
+    check("<p><b>big</b> <i>dog</i></p>", r#"{"p":{"b":"big","i":"dog"}}"#, &["1:2 space-dropped /p"]);
+    let json = r#"{"r":{"@xml:space":"preserve","p":{"b":""}}}"#;
+    check("<r xml:space='preserve'><p>\n<b/></p></r>", json, &["1:26 space-dropped /r/p"]);
+    check("<?p?><r><!--a--><!--b--></r>", r#"{"r":""}"#, &["1:1 markup-dropped", "1:9 markup-dropped"]);
 }
 
 #[test]

@@ -34,7 +34,11 @@ fn each_case_gives_its_exact_bytes_or_names_its_path() {
         let read = |name| fs::read_to_string(folder.join(name));
         match to_xml("input.json", read("input.json").unwrap(), &ToXmlOptions::default()).into_result() {
             Ok(xml) => assert_eq!(xml, read("expected.xml").unwrap(), "{folder:?}"),
-            Err(error) => assert_eq!(error.path.unwrap(), read("error-mentions.txt").unwrap().trim(), "{folder:?}"),
+            Err(errors) => assert_eq!(
+                errors.first_error().unwrap().path.as_ref().unwrap(),
+                read("error-mentions.txt").unwrap().trim(),
+                "{folder:?}"
+            ),
         }
     }
 }
@@ -76,10 +80,10 @@ fn nested_arrays_must_be_rectangular_at_every_level() {
 
 #[test]
 fn each_escaped_key_is_warned_of_once() {
-    let conversion = convert(r#"[{"a b": 1, "": 2, "_x0041_": 3, "p:q": 4}, {"a b": 5}]"#, "");
+    let conversion = convert(r#"[{"a b": 1, "": 2, "_x0020_": 3, "p:q": 4}, {"a b": 5}]"#, "");
     let expected = [r#"1:3 key-escaped $[0]["a b"]"#, r#"1:13 key-escaped $[0][""]"#];
     assert_eq!((&places(&conversion)[..2], conversion.diagnostics.kept.len()), (&expected.map(String::from)[..], 4));
-    assert!(body(conversion).contains("<_x_>2</_x_><_x005F_x0041_>3</_x005F_x0041_><p_x003A_q>4</p_x003A_q>"));
+    assert!(body(conversion).contains("<_x_>2</_x_><_x005F_x0020_>3</_x005F_x0020_><p_x003A_q>4</p_x003A_q>"));
 }
 
 #[test]
@@ -95,7 +99,6 @@ fn what_would_not_be_well_formed_is_refused() {
     refuse(r#"{"@a": 1, "@a": 2}"#, "", r#"1:11 unwritable-member $["@a"]"#);
     refuse(r#"{"@xmlns:p": "u", "@xmlns:q": "u", "@p:a": 1, "@q:a": 2}"#, "", r#"1:47 unwritable-member $["@q:a"]"#);
     refuse(r#"{"@xmlns:p": ""}"#, "", r#"1:2 unwritable-member $["@xmlns:p"]"#);
-    refuse(r#"{"@a": [1]}"#, "", r#"1:8 unwritable-member $["@a"]"#);
     refuse(r#"{"a": "\ud83d"}"#, "", "1:7 unwritable-character $.a");
     refuse("[\"\u{FFFF}\"]", "", "1:2 unwritable-character $[0]");
 }
@@ -147,10 +150,24 @@ fn an_event_keeps_all_but_its_value_and_file_format() {
 
 #[test]
 fn a_long_array_comes_out_before_it_ends() {
-    let (mut converter, mut output) = (ToXml::new("a.json", &options("")), String::new());
-    converter.feed(long_array("1234", "5").trim_end_matches(']').as_bytes(), &mut output);
-    assert_eq!(output.matches("<value>1234</value>").count(), 100_000);
-    assert!(!converter.finish(&mut output).is_complete);
+    let mut converter = ToXml::new("a.json", &options(""));
+    converter.feed(long_array("1234", "5").trim_end_matches(']').as_bytes());
+    assert_eq!(converter.output().matches("<value>1234</value>").count(), 100_000);
+    assert_eq!(converter.finish().output, None);
+}
+
+#[test]
+fn a_marked_key_that_holds_an_array_or_object_is_an_escaped_element() {
+    let xml =
+        r#"<value id="1"><_x0040_context><a>u</a></_x0040_context><_x0023_text><value>t</value></_x0023_text></value>"#;
+    check(r##"{"@context": {"a": "u"}, "@id": 1, "#text": ["t"]}"##, "", xml);
+    check(r#"{"@xmlns": {}}"#, "", "<_x0040_xmlns/>");
+}
+
+#[test]
+fn preserved_space_gets_no_indentation() {
+    let xml = "<r>\n  <f xml:space=\"preserve\"><s>H</s><b><i>2</i></b></f>\n</r>";
+    check(r#"{"r": {"f": {"s": "H", "b": {"i": 2}, "@xml:space": "preserve"}}}"#, r#""indent": 2"#, xml);
 }
 
 #[test]

@@ -21,7 +21,7 @@ export interface ToXmlOptions {
 export interface ToJsonOptions {
   /** Spaces per level, or 0 for no line breaks. The default is 2. */
   indent?: number;
-  /** Read `<value>` elements as array items, which is the default, or as elements like any other. */
+  /** Read `<value>` elements as array items (`wrap`), or as elements like any other, which is the default. */
   arrays?: "wrap" | "repeat";
 }
 

@@ -28,6 +28,8 @@ pub struct NamedChild<'a> {
     pub rank: u32,
     /// Whether some group around it repeats.
     pub is_in_repeat: bool,
+    /// The rank at which the outermost repeating group around its first particle starts.
+    pub repeat_start: Option<u32>,
     /// Whether it is or has a substitute.
     pub is_substitutable: bool,
     /// How often it occurs in all. The least is 0 inside any choice.
@@ -71,7 +73,7 @@ impl Components {
     pub fn children(&self, content: ElementContent, same: SameName) -> Children<'_> {
         let mut counter =
             Counter { components: self, same, children: Children::default(), positions: HashMap::new(), leaves: 0 };
-        for (position, occurs) in counter.count(content.particle, false) {
+        for (position, occurs) in counter.count(content.particle, None) {
             counter.children.named[position].occurs = occurs;
         }
         counter.children.wildcards.extend(content.open.map(|open| WildcardChild {
@@ -85,7 +87,7 @@ impl Components {
 
 impl Counter<'_> {
     /// How often each child, by position, occurs within `particle`. It recurses, within the limit on a schema's nesting.
-    fn count(&mut self, particle: Particle, is_in_repeat: bool) -> HashMap<usize, Occurs> {
+    fn count(&mut self, particle: Particle, repeat_start: Option<u32>) -> HashMap<usize, Occurs> {
         let (components, mut counts) = (self.components, HashMap::new());
         match particle.term {
             Term::Wildcard(wildcard) => {
@@ -97,8 +99,8 @@ impl Counter<'_> {
                 let substitutes = components.stand_ins(head).filter(|&element| element != head);
                 let elements: Vec<_> = [head].into_iter().chain(substitutes).collect();
                 for &element in &elements {
-                    let position = self.declare(element, particle);
-                    self.children.named[position].is_in_repeat |= is_in_repeat;
+                    let position = self.declare(element, particle, repeat_start);
+                    self.children.named[position].is_in_repeat |= repeat_start.is_some();
                     self.children.named[position].is_substitutable |= elements.len() > 1;
                     counts.insert(position, Occurs { min: (elements.len() == 1).into(), max: 1 });
                 }
@@ -111,8 +113,9 @@ impl Counter<'_> {
                     self.children.choices.push(particle.origin);
                 }
                 self.children.has_repeating_group |= particle.occurs.max > 1;
+                let repeat_start = repeat_start.or((particle.occurs.max > 1).then_some(self.leaves));
                 for &inner in &components[group].particles {
-                    for (position, more) in self.count(inner, is_in_repeat || particle.occurs.max > 1) {
+                    for (position, more) in self.count(inner, repeat_start) {
                         let total = counts.entry(position).or_insert(NEVER);
                         *total =
                             if is_choice { Occurs { min: 0, max: total.max.max(more.max) } } else { total.plus(more) };
@@ -127,7 +130,7 @@ impl Counter<'_> {
         counts
     }
 
-    fn declare(&mut self, element: ElementId, particle: Particle) -> usize {
+    fn declare(&mut self, element: ElementId, particle: Particle, repeat_start: Option<u32>) -> usize {
         let (names, named) = (&self.components.names, &mut self.children.named);
         let id = self.components[element].name;
         let (namespace, name) = ((self.same == SameName::Expanded).then(|| names.namespace(id)), names.local(id));
@@ -138,6 +141,7 @@ impl Counter<'_> {
                 declarations: Vec::new(),
                 rank: self.leaves,
                 is_in_repeat: false,
+                repeat_start,
                 is_substitutable: false,
                 occurs: NEVER,
             });

@@ -8,11 +8,11 @@ use std::borrow::Cow;
 use xmlproof_json::{Kind, Member, Value};
 use xmlproof_xml::split_qname;
 use xmlproof_xsd::GivenAttribute;
-use xmlproof_xsd::components::{AttributeUse, Components, ElementId, NamespaceId, Symbol, TypeId};
+use xmlproof_xsd::components::{AttributeUse, Components, ElementId, NamespaceId, TypeId};
 
 use super::order::Place;
 use crate::names::{self, ITEM, Role};
-use crate::shape::{Child, Shape};
+use crate::shape::{Child, Shape, global_namesakes};
 use crate::to_xml::namespaces::Namespaces;
 
 /// Where a child element goes.
@@ -34,6 +34,8 @@ pub enum Meaning<'s> {
     OtherAttribute,
     Text,
     Declaration,
+    /// A wildcard admits a global element of this name from each of these namespaces.
+    Ambiguous(Vec<NamespaceId>),
     Unknown,
 }
 
@@ -75,20 +77,23 @@ impl<'s> Lookup<'s, '_> {
                 let is_explicit = given.is_some_and(|(_, is_own)| is_own || !prefix.is_empty());
                 let given = given.map(|(namespace, _)| namespace);
                 let (exact, namesake) = self.children(local, given);
-                let foreign = || self.foreign(local, given);
-                let child = exact.or_else(|| is_explicit.then(foreign).flatten()).or(namesake);
+                let named = || given.filter(|_| is_explicit).and_then(|namespace| self.admitted(namespace, local));
+                let child = exact.or_else(named).or(namesake);
                 let is_text = || key == ITEM && self.components.datatype(self.type_id).is_some();
                 (child.map(Meaning::Child))
                     .or_else(|| self.attribute(key).map(Meaning::Attribute))
                     .or_else(|| is_text().then_some(Meaning::Text))
-                    .or_else(|| foreign().map(Meaning::Child))
-                    .unwrap_or(Meaning::Unknown)
+                    .unwrap_or_else(|| self.foreign(local, given, prefix.is_empty() && !is_explicit))
             }
         }
     }
 
     pub fn target(&self, child: &Child) -> Target {
-        let place = Place { symbol: self.components.names.symbol_of(child.name), rank: child.rank };
+        let place = Place {
+            symbol: self.components.names.symbol_of(child.name),
+            rank: child.rank,
+            repeat_start: child.repeat_start,
+        };
         Target { place, element: Some(child.element), repeats: child.repeats }
     }
 
@@ -102,15 +107,35 @@ impl<'s> Lookup<'s, '_> {
         (exact.map(|child| self.target(child)), children.first().map(|child| self.target(child)))
     }
 
-    /// What a wildcard admits: the name as given, or else a global element with this local name.
-    fn foreign(&self, local: &str, given: Option<NamespaceId>) -> Option<Target> {
-        let admitted = |namespace| {
-            let symbol: Symbol = self.components.names.symbol(namespace, local);
-            let (rank, element) = self.shape.wildcard(self.components, symbol)?;
-            Some(Target { place: Place { symbol, rank }, element, repeats: true })
-        };
-        let mut declared = self.components.target_namespaces.iter().filter_map(|&namespace| admitted(namespace));
-        given.and_then(admitted).or_else(|| declared.find(|target| target.element.is_some()))
+    /// The place that a wildcard has for a name.
+    fn admitted(&self, namespace: NamespaceId, local: &str) -> Option<Target> {
+        let symbol = self.components.names.symbol(namespace, local);
+        let (rank, element) = self.shape.wildcard(self.components, symbol)?;
+        Some(Target { place: Place { symbol, rank, repeat_start: None }, element, repeats: true })
+    }
+
+    /// What a wildcard admits for a key that does not name its namespace: the global element with this local name.
+    /// Failing that, an undeclared element, which is not put in the namespace of its parent unless the JSON says so.
+    fn foreign(&self, local: &str, given: Option<NamespaceId>, is_plain: bool) -> Meaning<'s> {
+        let components = self.components;
+        let declared = global_namesakes(components, local).filter_map(|element| {
+            let target = self.admitted(components.names.namespace(components[element].name), local)?;
+            Some(Target { element: Some(element), ..target })
+        });
+        let declared: Vec<Target> = declared.collect();
+        let inherited = given.filter(|_| self.namespaces.has_given_default());
+        let namespace = |target: &Target| target.place.symbol.namespace;
+        match (declared.iter().find(|target| Some(namespace(target)) == inherited), &declared[..]) {
+            (Some(target), _) | (None, [target]) => Meaning::Child(*target),
+            (None, [_, _, ..]) => Meaning::Ambiguous(declared.iter().map(namespace).collect()),
+            (None, []) if is_plain => {
+                let main = components.target_namespaces.first().copied();
+                let namespaces = if inherited.is_some() { [inherited, None] } else { [Some(NamespaceId::NONE), main] };
+                let target = namespaces.into_iter().flatten().find_map(|namespace| self.admitted(namespace, local));
+                target.map_or(Meaning::Unknown, Meaning::Child)
+            }
+            (None, []) => Meaning::Unknown,
+        }
     }
 
     fn marked_attribute(&self, name: &str) -> Meaning<'s> {

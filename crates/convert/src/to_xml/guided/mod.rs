@@ -13,16 +13,17 @@ mod value;
 use hashbrown::HashMap;
 use xmlproof_diagnostics::Location;
 use xmlproof_json::{Kind, Member, Value};
-use xmlproof_xsd::components::{ElementId, TypeId};
+use xmlproof_xsd::components::{ElementId, NamespaceId, TypeId};
 use xmlproof_xsd::{Governor, Schema};
 
 use self::choose::Contents;
 use self::keys::{Lookup, Meaning, given_attributes, known_keys};
-use self::order::Orderer;
+use self::order::{Order, Orderer};
 use self::plan::{Plan, Planned, Planner};
 use self::tag::Tag;
 use super::pen::Pen;
 use super::plain::Plain;
+use crate::codes::AMBIGUOUS_ARRAYS;
 use crate::names::Role;
 use crate::shape::Shapes;
 use crate::{Arrays, Null, Refusal, ToXmlOptions};
@@ -94,7 +95,7 @@ impl Guided {
     fn children<'a>(&mut self, pen: &mut Pen<'a>, children: Vec<Planned<'a>>) -> Result<(), Refusal> {
         let (mut current, mut outer) = (children.into_iter(), Vec::new());
         loop {
-            let Some(Planned { target, key, origin, value }) = current.next() else {
+            let Some(Planned { target, key, origin, value, .. }) = current.next() else {
                 let Some(siblings) = outer.pop() else { return Ok(()) };
                 current = siblings;
                 self.end(pen);
@@ -105,9 +106,25 @@ impl Guided {
                     let children = self.start(pen, element, origin, value)?;
                     outer.push(std::mem::replace(&mut current, children.into_iter()));
                 }
-                (None, key) => self.plain.tree(pen, &key.map(Value::text).unwrap_or_default(), key, value, None)?,
+                (None, key) => self.undeclared(pen, target.place.symbol.namespace, key, value)?,
             }
         }
+    }
+
+    /// Writes an element in `namespace` that only a wildcard admits.
+    fn undeclared<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        namespace: NamespaceId,
+        key: Option<Value<'a>>,
+        value: Value<'a>,
+    ) -> Result<(), Refusal> {
+        let (name, uri) = (key.map(Value::text).unwrap_or_default(), self.schema.components().names.uri(namespace));
+        let says_its_namespace = name.contains(':') || value.values_of("@xmlns").next().is_some();
+        if !says_its_namespace && namespace != NamespaceId::UNKNOWN && pen.draft.namespaces.uri("") != Some(uri) {
+            pen.draft.namespaces.bind("", uri, pen.draft.writer.depth() + 1);
+        }
+        self.plain.tree(pen, &name, key, value, None)
     }
 
     /// Writes the start tag and the text of an element, and returns its children in order.
@@ -134,16 +151,39 @@ impl Guided {
         if !plan.texts.is_empty() && plan.children.is_empty() && components.datatype(type_id).is_some() {
             return Ok(Vec::new());
         }
-        let has_one_order = shape.has_one_order;
-        let orderer = Orderer { components, model: schema.model(type_id), has_one_order };
-        let with_nulls = plan.children.iter().any(|child| self.is_absent(child)).then(|| plan.children.clone());
-        plan.children.retain(|child| !self.is_absent(child));
-        let fits = orderer.arrange(&mut plan.children);
-        // A null that cannot be left out is written as nil, so that the error is about the null.
-        Ok(with_nulls
-            .filter(|_| !fits)
-            .and_then(|mut all| orderer.arrange(&mut all).then_some(all))
-            .unwrap_or(plan.children))
+        let orderer = Orderer { components, model: schema.model(type_id), has_one_order: shape.has_one_order };
+        Ok(self.order(pen, &orderer, std::mem::take(&mut plan.children)))
+    }
+
+    /// The children to write, in order.
+    fn order<'a>(&self, pen: &mut Pen<'a>, orderer: &Orderer, mut children: Vec<Planned<'a>>) -> Vec<Planned<'a>> {
+        let with_nulls = children.iter().any(|child| self.is_absent(child)).then(|| children.clone());
+        // A null in an array holds a place, so that the items after it stay with their own siblings.
+        let holds_a_place = |child: &Planned| {
+            self.is_absent(child) && child.index.is_some() && child.target.place.repeat_start.is_some()
+        };
+        let is_by_index = with_nulls.iter().flatten().any(holds_a_place);
+        let arrange = |children: &mut Vec<Planned<'a>>| {
+            if is_by_index { orderer.arrange_by_index(children) } else { orderer.arrange(children) }
+        };
+        children.retain(|child| !self.is_absent(child));
+        match arrange(&mut children) {
+            Order::Fits => {}
+            // A null that cannot be left out is written as nil, so that the error is about the null.
+            Order::Unfit => {
+                let fitting = with_nulls.and_then(|mut all| matches!(arrange(&mut all), Order::Fits).then_some(all));
+                return fitting.unwrap_or(children);
+            }
+            Order::Ambiguous(child) => {
+                let message =
+                    |path: &str| format!("{path} fits in several places, as the arrays beside it differ in length");
+                let help = "give the arrays equal lengths, with null where there is no element";
+                pen.findings
+                    .diagnostics
+                    .error_with(|| pen.source.error(AMBIGUOUS_ARRAYS, child.origin, message).with_help(help));
+            }
+        }
+        children
     }
 
     fn end(&mut self, pen: &mut Pen) {

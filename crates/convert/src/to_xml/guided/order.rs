@@ -5,8 +5,10 @@ use std::ops::Range;
 use xmlproof_xsd::components::{Components, Symbol};
 use xmlproof_xsd::content::{ContentModel, Cursor};
 
+use super::plan::Planned;
+
 /// Steps that a search may take, for each child and each name that could stand in its place.
-const PATIENCE: usize = 16;
+const SEARCH_STEPS: usize = 16;
 
 /// What ordering needs to know of a child.
 #[derive(Clone, Copy)]
@@ -14,6 +16,17 @@ pub struct Place {
     pub symbol: Symbol,
     /// Where the schema first writes it.
     pub rank: u32,
+    /// The rank at which the repeating group around it starts, if it is in one.
+    pub repeat_start: Option<u32>,
+}
+
+/// What came of ordering.
+pub enum Order<'a> {
+    Fits,
+    /// The children are in the schema's order, in which a validator can say what is amiss.
+    Unfit,
+    /// They fit in ways that put this child with different siblings.
+    Ambiguous(Planned<'a>),
 }
 
 /// One content model.
@@ -26,28 +39,39 @@ pub struct Orderer<'a> {
 
 impl Orderer<'_> {
     /// Reorders `children` as little as it can, never changing the order of those with one name.
-    ///
-    /// Returns whether they fit. If not, they are left in the schema's order, in which a validator can say what is amiss.
-    pub fn arrange<T: Copy + AsRef<Place>>(&self, children: &mut Vec<T>) -> bool {
+    pub fn arrange<'a>(&self, children: &mut Vec<Planned<'a>>) -> Order<'a> {
         if self.accepts(children) {
-            return true;
+            return Order::Fits;
         }
-        tiny_sort::stable::sort_by_key(children, |child| child.as_ref().rank);
+        tiny_sort::stable::sort_by_key(children, |child| child.target.place.rank);
         if self.accepts(children) {
-            return true;
+            return Order::Fits;
         }
         if self.has_one_order {
-            return false;
+            return Order::Unfit;
         }
-        let places: Vec<Place> = children.iter().map(|child| *child.as_ref()).collect();
-        let Some(order) = self.search(&places, true).or_else(|| self.search(&places, false)) else { return false };
+        let places: Vec<Place> = children.iter().map(|child| child.target.place).collect();
+        let Some(order) = self.search(&places, true).or_else(|| self.search(&places, false)) else {
+            return Order::Unfit;
+        };
+        let other = has_uneven_arrays(children).then(|| self.search(&places, false)).flatten();
+        let moved = other.and_then(|other| Some(children[*other.iter().zip(&order).find(|(a, b)| a != b)?.1]));
         *children = order.into_iter().map(|index| children[index]).collect();
-        true
+        moved.map_or(Order::Fits, Order::Ambiguous)
     }
 
-    fn accepts<T: AsRef<Place>>(&self, children: &[T]) -> bool {
+    /// Orders the arrays of a repeating group as the columns of a table: items with one index are one round of it.
+    pub fn arrange_by_index<'a>(&self, children: &mut [Planned<'a>]) -> Order<'a> {
+        tiny_sort::stable::sort_by_key(children, |child| match child.target.place {
+            Place { rank, repeat_start: Some(start), .. } => (start, child.index.unwrap_or(0), rank),
+            Place { rank, .. } => (rank, 0, rank),
+        });
+        if self.accepts(children) { Order::Fits } else { Order::Unfit }
+    }
+
+    fn accepts(&self, children: &[Planned]) -> bool {
         let mut cursor = Cursor::default();
-        children.iter().all(|child| self.model.step(self.components, &mut cursor, child.as_ref().symbol).is_some())
+        children.iter().all(|child| self.model.step(self.components, &mut cursor, child.target.place.symbol).is_some())
             && self.model.can_end(&cursor)
     }
 
@@ -63,7 +87,7 @@ impl Orderer<'_> {
         // For each child dealt: its index and queue, how many queues had been tried for its turn, and the cursor before it.
         let mut dealt: Vec<(usize, usize, usize, Cursor)> = Vec::new();
         let (mut cursor, mut tried) = (Cursor::default(), 0);
-        for _ in 0..PATIENCE * (places.len() + PATIENCE) * queues.len().min(4 * PATIENCE) {
+        for _ in 0..SEARCH_STEPS * (places.len() + SEARCH_STEPS) * queues.len().min(4 * SEARCH_STEPS) {
             if dealt.len() == places.len() && self.model.can_end(&cursor) {
                 return Some(dealt.into_iter().map(|(index, ..)| index).collect());
             }
@@ -84,4 +108,12 @@ impl Orderer<'_> {
         }
         None
     }
+}
+
+/// Whether two names of one repeating group occur unequally often. `children` are in the schema's order.
+fn has_uneven_arrays(children: &[Planned]) -> bool {
+    let runs: Vec<_> = children.chunk_by(|a, b| a.target.place.symbol == b.target.place.symbol).collect();
+    let group = |run: &[Planned]| run[0].target.place.repeat_start;
+    runs.windows(2)
+        .any(|pair| group(pair[0]).is_some() && group(pair[0]) == group(pair[1]) && pair[0].len() != pair[1].len())
 }

@@ -4,11 +4,10 @@ use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix};
 use xmlproof_json::{Kind, Member, Source, Value};
 use xmlproof_xml::split_qname;
-use xmlproof_xsd::components::{AttributeUse, Components, TypeId};
+use xmlproof_xsd::components::{AttributeUse, Components, NamespaceId, TypeId};
 
 use super::keys::{Lookup, Meaning, Target, known_keys};
-use super::order::Place;
-use crate::codes::{UNKNOWN_KEY, WRONG_SHAPE};
+use crate::codes::{AMBIGUOUS_KEY, UNKNOWN_KEY, WRONG_SHAPE};
 use crate::shape::Shapes;
 
 /// A child element to write.
@@ -20,12 +19,8 @@ pub struct Planned<'a> {
     /// What errors about the element point at: its key, or itself if it is an item.
     pub origin: Value<'a>,
     pub value: Value<'a>,
-}
-
-impl AsRef<Place> for Planned<'_> {
-    fn as_ref(&self) -> &Place {
-        &self.target.place
-    }
+    /// Its index in its member's array, if it is in one.
+    pub index: Option<usize>,
 }
 
 /// What goes into one element.
@@ -76,6 +71,7 @@ impl<'s, 'a> Planner<'s, 'a, '_> {
                 key: None,
                 origin: item,
                 value: item,
+                index: None,
             });
         } else {
             let message = |path: &str| {
@@ -103,17 +99,20 @@ impl<'s, 'a> Planner<'s, 'a, '_> {
     }
 
     fn assign(&mut self, key: &str, meaning: Meaning<'s>, member: Member<'a>) {
-        let planned = |target, origin, value| Planned { target, key: Some(member.key), origin, value };
+        let planned = |target, origin, value, index| Planned { target, key: Some(member.key), origin, value, index };
         match meaning {
             Meaning::Child(target) if self.is_one_element(target, member.value) => {
-                self.plan.children.push(planned(target, member.key, member.value));
+                self.plan.children.push(planned(target, member.key, member.value, None));
             }
-            Meaning::Child(first) => self.plan.children.extend(member.value.items().map(|item| {
-                // Each item may declare a namespace of its own.
-                let own = if let Meaning::Child(own) = self.lookup.meaning(key, item) { own } else { first };
-                planned(own, item, item)
-            })),
+            Meaning::Child(first) => {
+                self.plan.children.extend(member.value.items().enumerate().map(|(index, item)| {
+                    // Each item may declare a namespace of its own.
+                    let own = if let Meaning::Child(own) = self.lookup.meaning(key, item) { own } else { first };
+                    planned(own, item, item, Some(index))
+                }))
+            }
             Meaning::Text => self.plan.texts.push(member.value),
+            Meaning::Ambiguous(namespaces) => self.ambiguous(member, &namespaces),
             _ if member.value.kind() == Kind::Null => {}
             Meaning::Attribute(attribute) => self.plan.attributes.push((attribute, member)),
             Meaning::Instance(local) => self.plan.instance.push((local, member)),
@@ -135,6 +134,14 @@ impl<'s, 'a> Planner<'s, 'a, '_> {
         let (shape, mut items) = (self.shapes.of(type_id), value.items());
         let is_itself = items.next().is_some_and(|first| items.next().is_none() && known_keys(&shape, first).0 > 0);
         shape.item.is_some() && !is_itself
+    }
+
+    fn ambiguous(&mut self, member: Member, namespaces: &[NamespaceId]) {
+        let uris =
+            one_of(namespaces.iter().map(|&namespace| format!("`{}`", self.lookup.components.names.uri(namespace))));
+        let message = |_: &str| format!("{} could be the element of {uris}", quote(&member.key.text()));
+        let help = "give it the member \"@xmlns\" with the namespace that is meant";
+        self.diagnostics.error_with(|| self.source.error(AMBIGUOUS_KEY, member.key, message).with_help(help));
     }
 
     /// Reports a key that has no place, and returns the name that was probably meant.

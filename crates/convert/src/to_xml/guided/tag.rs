@@ -37,6 +37,9 @@ impl<'s> Tag<'s> {
         }
         self.attributes(pen, plan)?;
         self.instance_attributes(pen, plan)?;
+        if self.has_significant_space(plan) {
+            pen.draft.writer.keep_inline();
+        }
         for &text in &plan.texts {
             match self.components.datatype(self.type_id).map(|datatype| respell(pen.source, datatype, text)) {
                 Some(Err(refusal)) => return Err(refusal),
@@ -45,6 +48,21 @@ impl<'s> Tag<'s> {
             }
         }
         Ok(())
+    }
+
+    /// Whether indentation inside the element would be text. `xs:anyType` is mixed only because it allows anything.
+    fn has_significant_space(&self, plan: &Plan) -> bool {
+        let (components, names) = (self.components, &self.components.names);
+        let is_mixed = matches!(components.content(self.type_id), Content::Elements(content) if content.is_mixed);
+        let is_space = |name| names.namespace(name) == NamespaceId::XML && names.local(name) == "space";
+        let given = plan.attributes.iter().find(|(used, _)| is_space(used.name)).map(|(_, member)| member.value.text());
+        let by_default = || {
+            let used = components[self.type_id].attributes().iter().find(|used| is_space(used.name))?;
+            Some(Cow::Borrowed(&*used.value.as_ref()?.text))
+        };
+        (is_mixed && self.type_id != TypeId::ANY)
+            || given.or_else(by_default).is_some_and(|value| value == "preserve")
+            || plan.other_attributes.iter().any(|&member| plain::preserves_space(member))
     }
 
     /// The root's namespace becomes the default, unless unqualified children would have to undo that one by one.
