@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use xmlproof::Schema;
-use xmlproof::rows::{RouteOptions, Routed, Router};
+use xmlproof::rows::{RouteOptions, Router};
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     Schema::parse(r#"<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="n" type="int"/></schema>"#)
@@ -13,9 +13,9 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
 });
 
 fn route(bytes: &[u8], chunk_size: usize) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (mut router, mut routed) = (Router::new("rows", &SCHEMA, &RouteOptions::select("x")), Routed::default());
-    bytes.chunks(chunk_size).try_for_each(|chunk| router.feed(chunk, &mut routed)).ok()?;
-    router.finish(&mut routed).ok()?;
+    let mut router = Router::new("rows", &SCHEMA, &RouteOptions::select("x"));
+    bytes.chunks(chunk_size).for_each(|chunk| router.feed(chunk));
+    let (routed, _) = router.finish().ok()?;
     Some((routed.valid, routed.errors))
 }
 

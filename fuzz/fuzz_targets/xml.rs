@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use xmlproof_xml::{Formatter, Layout, Reader, WellFormed, check, codes, format};
+use xmlproof_xml::{Formatter, Layout, Reader, WellFormed, check, format};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let whole = check("fuzz.xml", bytes);
@@ -12,11 +12,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(whole, chunked.0);
 
     if let Ok(formatted) = format("fuzz.xml", bytes, Layout::default()) {
-        // A reference to what an unread DTD may declare is copied as written.
-        let found = check("fuzz.xml", formatted.as_str()).kept;
-        assert!(found.iter().all(|diagnostic| !diagnostic.is_error() || diagnostic.is(codes::EXTERNAL_ENTITY)));
+        // A fragment stays one, and a reference to what an unread DTD may declare is copied as written.
+        assert!(!whole.is_valid() || check("fuzz.xml", formatted.as_str()).is_valid());
+        assert!(format("fuzz.xml", formatted.as_str(), Layout::default()).is_ok());
         let mut formatter = Formatter::new("fuzz.xml", Layout::default());
-        let start: String = bytes.chunks(1 + bytes.len() % 7).map(|chunk| formatter.feed(chunk).to_owned()).collect();
-        assert_eq!(formatted, start + &formatter.finish().unwrap());
+        bytes.chunks(1 + bytes.len() % 7).for_each(|chunk| formatter.feed(chunk));
+        assert_eq!(formatted, formatter.finish().unwrap());
     }
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import init, { Schema, formatJson, toJson, toXml } from "xmlproof";
+import init, { Schema, format, formatJson, toJson, toXml } from "xmlproof";
 
 await init();
 
@@ -47,4 +47,12 @@ test("several documents give JSON Lines, and each comes back", () => {
   const lines = toJson([xml, "<b/>"]);
   assert.equal(lines, '{"r":{"a":["1","2"],"value":"3"}}\n{"b":""}\n');
   assert.equal(toXml(lines.split("\n")[0], { arrays: "repeat", indent: 0 }), `${DECLARATION}${xml}\n`);
+});
+
+test("format takes a schema, and needs force for a signed document", () => {
+  assert.equal(format("<list> <n>1</n></list>", { minify: true }), "<list> <n>1</n></list>\n");
+  assert.equal(format("<list> <n>1</n></list>", { minify: true, schema }), "<list><n>1</n></list>\n");
+  const signed = '<SignedInfo xmlns="http://www.w3.org/2000/09/xmldsig#"/>';
+  assert.throws(() => format(signed), (error) => error.diagnostics[0].code === "signed-document");
+  assert.equal(format(signed, { force: true }), `${signed}\n`);
 });

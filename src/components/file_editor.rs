@@ -1,6 +1,7 @@
 //! The pane that edits the workspace's current file of one kind.
 
 use wasm_bindgen::JsValue;
+use xmlproof_diagnostics::Setting;
 use xmlproof_diagnostics::limits::EDITOR_BYTES;
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::Format;
@@ -10,7 +11,7 @@ use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pan
 use crate::assist;
 use crate::browser::codemirror::history_key;
 use crate::browser::disk::Picker;
-use crate::hooks::{Store, use_checks, use_store};
+use crate::hooks::{Notice, Store, use_checks, use_store};
 use crate::state::{File, Problems, Text, file_name};
 
 #[derive(Properties, PartialEq)]
@@ -51,8 +52,7 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft, on_edit }: &
     });
 
     let formattable = matches!(language, Language::Xml | Language::Json) && (kind != Kind::Rows);
-    let formatted = path.clone();
-    let format = store.spawn(async move |store, ()| format(store, &formatted).await);
+    let format = formatter(&store, path.clone(), false);
     let onkeydown = format.narrow(move |event: KeyboardEvent| {
         let pressed = formattable && event.alt_key() && event.shift_key() && event.code() == "KeyF";
         pressed.then(|| event.prevent_default())
@@ -106,15 +106,25 @@ fn edit(store: &Store, kind: Kind, path: &str, text: Text) {
     }
 }
 
-async fn format(store: &Store, path: &str) {
+async fn format(store: &Store, path: &str, force: bool) {
     let before = store.latest();
-    let formatted = store.attempt(&Format(path.to_owned()), "Could not format").await;
-    if let Some(text) = formatted.filter(|_| store.latest().files.get(path) == before.files.get(path)) {
-        store.update(|workspace| {
+    let failed = |reason: &dyn std::fmt::Display| Notice::failed(format!("Could not format: {reason}"));
+    match store.ask(&Format { path: path.to_owned(), schema: before.schema_choice(), force }).await {
+        Ok(Ok(_)) if store.latest().files.get(path) != before.files.get(path) => {}
+        Ok(Ok(text)) => store.update(|workspace| {
             workspace.set_text(path, text.into());
             workspace.focus(path);
-        });
+        }),
+        Ok(Err(error)) if error.setting == Some(Setting::Force) => {
+            store.notify(failed(&error.message).with_action("Format anyway", formatter(store, path.into(), true)));
+        }
+        Ok(Err(error)) => store.notify(failed(&error)),
+        Err(reason) => store.notify(failed(&format!("the engine stopped: {reason}"))),
     }
+}
+
+fn formatter(store: &Store, path: String, force: bool) -> Callback<()> {
+    store.spawn(async move |store, ()| format(store, &path, force).await)
 }
 
 fn language(kind: Kind, path: &str) -> Language {

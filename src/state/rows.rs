@@ -13,6 +13,12 @@ use super::{CommandLine, Workspace};
 pub struct Options {
     /// The field that the user picked.
     pub field: Option<String>,
+    /// The path of the array of rows inside one JSON object; empty to find it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub array: String,
+    /// Whether the rows are CSV without a header.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub no_header: bool,
 }
 
 impl Options {
@@ -28,6 +34,8 @@ impl Options {
         let encoding = routing.and_then(|routing| routing.encoding.as_deref());
         let [valid, errors] = output_names(path);
         let line = CommandLine::new("route").file(path).schemas("--schema", schema).option("--select", Some(field));
+        let array = Some(self.array.trim()).filter(|path| !path.is_empty());
+        let line = line.option("--rows", array).flag("--no-header", self.no_header && array.is_none());
         line.option("--encoding", encoding).option("--valid", Some(&valid)).option("--errors", Some(&errors))
     }
 }

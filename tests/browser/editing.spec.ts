@@ -163,3 +163,13 @@ test("typing an end tag does not double it", async ({ app, page }) => {
   await page.keyboard.type("</a>");
   expect(await app.text("XML")).toBe("<a>text</a>");
 });
+
+test("Format follows the schema's mixed content, and asks before it breaks a signature", async ({ app, page }) => {
+  const mixed = '<complexType mixed="true"><sequence><any processContents="skip" maxOccurs="9"/></sequence></complexType>';
+  await app.paste("XSD", `<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="p">${mixed}</element></schema>`);
+  const signed = '<p><b>H</b><SignedInfo xmlns="http://www.w3.org/2000/09/xmldsig#"/></p>';
+  await app.paste("XML", signed);
+  await app.editor("XML").press("Shift+Alt+KeyF");
+  await page.getByRole("button", { name: "Format anyway" }).click();
+  await expect.poll(() => app.text("XML")).toBe(`${signed}\n`);
+});

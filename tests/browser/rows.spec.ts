@@ -40,3 +40,31 @@ test("of 100,000 dropped rows only those in view are drawn", async ({ app, page 
   await expect(rows(page, "Valid rows").last()).toBeInViewport();
   expect(await rows(page, "Valid rows").count()).toBeLessThan(200);
 });
+
+test("a broken row is never the header, and is underlined", async ({ app, page }) => {
+  await app.paste("Rows", "id,xml\nA,ERROR: timeout, no response\nB,<n>1</n>\n");
+  await expect(app.status).toContainText("1 valid, 1 rejected");
+  await expect(app.squiggles("Rows")).toHaveText("A,ERROR: timeout, no response");
+  await expect(app.squiggles("Record")).toHaveText("A,ERROR: timeout, no response");
+
+  await page.getByLabel("No header").check();
+  await expect(app.status).toContainText("1 valid, 2 rejected");
+});
+
+test("rows inside an object are found, and of two arrays one must be chosen", async ({ app, page }) => {
+  const items = '[{"xml": "<n>1</n>"}, {"xml": "<n>two</n>"}]';
+  await app.paste("Rows", `{"count": 2, "rows": ${items}}`);
+  await expect(app.status).toContainText("1 valid, 1 rejected");
+
+  await app.paste("Rows", `{"old": [{"xml": "<n>0</n>"}], "new": ${items}}`);
+  await expect(app.status).toContainText("Could not check");
+  await page.getByLabel("Array").fill("new");
+  await expect(app.status).toContainText("1 valid, 1 rejected");
+});
+
+test("every item of an array can be the field", async ({ app, page }) => {
+  await app.paste("Rows", '{"p": ["<n>1</n>", "<n>x</n>"]}\n{"p": ["<n>2</n>", "<n>y</n>"]}\n');
+  await expect(app.problems.first()).toContainText("other items of its array hold XML too");
+  await page.getByLabel("Field").selectOption("p.1");
+  await expect(app.status).toContainText("0 valid, 2 rejected");
+});

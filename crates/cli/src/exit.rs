@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use xmlproof::Diagnostic;
 use xmlproof::validate::Verdict;
+use xmlproof::{Diagnostic, Diagnostics};
 
 use crate::report;
 
@@ -73,6 +73,12 @@ impl Failure {
 impl From<Box<Diagnostic>> for Failure {
     fn from(diagnostic: Box<Diagnostic>) -> Self {
         Self::Diagnostic(diagnostic)
+    }
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Self {
+        diagnostics.first_error().map_or(Self::Silent, |error| Self::Diagnostic(error.clone().into()))
     }
 }
 

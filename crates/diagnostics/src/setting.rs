@@ -17,16 +17,24 @@ pub enum Setting {
     Encoding,
     /// Infer one schema file for each namespace.
     FilePerNamespace,
+    /// Format a document although that breaks its signature.
+    Force,
     /// Format a document whole rather than as a stream.
     InMemory,
     /// Read JSON Lines.
     Lines,
     /// How many properties import expands.
     MaxProperties,
+    /// Read CSV that has no header.
+    NoHeader,
     /// Check the payload of any wrapper.
     Payload,
+    /// The element that is a row of a table.
+    Record,
     /// The root element.
     Root,
+    /// The path of the array that holds the rows.
+    Rows,
     /// The schema files.
     Schema,
     /// The version of XML Schema.

@@ -1,6 +1,7 @@
 //! Jobs that make a text for an editor.
 
 use serde::{Deserialize, Serialize};
+use xmlproof_diagnostics::Diagnostic;
 
 use crate::{Bytes, Job, Kind, SchemaChoice};
 
@@ -26,16 +27,28 @@ impl Job for Open {
     type Output = Vec<Opened>;
 }
 
-/// Indents the XML or JSON file at this path. Here and below, an error says what stood in the way.
+/// Indents an XML or JSON file.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Format(pub String);
+pub struct Format {
+    /// The file.
+    pub path: String,
+    /// The schema that says which elements of a document hold text.
+    pub schema: SchemaChoice,
+    /// Whether to format a signed document.
+    pub force: bool,
+}
 
 impl Job for Format {
     const NAME: &'static str = "format";
-    type Output = Result<String, String>;
+    /// The text, or the first error.
+    type Output = Result<String, Box<Diagnostic>>;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        path == self.path || self.schema.reads(path, kind)
+    }
 }
 
-/// Makes a valid document from the chosen schema.
+/// Makes a valid document from the chosen schema. Here and below, an error says what stood in the way.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Sample {
     /// The schema.

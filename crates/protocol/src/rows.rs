@@ -16,6 +16,10 @@ pub struct Route {
     pub saved: Option<Bytes>,
     /// The field that the user picked. Without one that the rows have, the one that holds XML is taken.
     pub field: Option<String>,
+    /// The path of the array of rows inside one JSON object; empty to find it.
+    pub array: String,
+    /// Whether the rows are CSV without a header.
+    pub no_header: bool,
     /// The schema to validate against.
     pub schema: SchemaChoice,
 }
@@ -35,6 +39,10 @@ pub struct Routing {
     pub routed: Result<Routed, Obstacle>,
     /// The diagnostics of the input as a whole, or of a broken schema.
     pub diagnostics: Vec<Diagnostic>,
+    /// The errors of the first rows that give no XML, placed in the input.
+    pub broken_rows: Vec<Diagnostic>,
+    /// Whether the input is CSV.
+    pub is_csv: bool,
 }
 
 /// Why rows could not be routed.
@@ -63,6 +71,8 @@ pub struct Routed {
     pub rejected: Output,
     /// The commonest reasons for rejection.
     pub causes: Vec<Cause>,
+    /// The path of the array of rows, if that is inside an object.
+    pub array: Option<String>,
 }
 
 /// One output.
@@ -120,6 +130,8 @@ pub struct Inspection {
     pub is_xml: bool,
     /// What is wrong.
     pub diagnostics: Vec<Diagnostic>,
+    /// If `text` is the row itself: what is wrong, placed in it.
+    pub marks: Vec<Diagnostic>,
 }
 
 impl Job for Route {

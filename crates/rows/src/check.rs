@@ -10,7 +10,8 @@ use xmlproof_xml::Source;
 use xmlproof_xsd::{Schema, ValidateOptions, Validator};
 
 use crate::batch::Batch;
-use crate::codes::FIELD_MISSING;
+use crate::codes::{FIELD_ENCODED, FIELD_MISSING};
+use crate::looks;
 use crate::select::{Place, Presence, Selector};
 
 /// What diagnostics call the XML of a row that is not read from a file.
@@ -37,7 +38,7 @@ impl Rejection {
                 Diagnostic::error(FIELD_MISSING, "the row has no XML in its field", location),
             ));
         };
-        Some(validator.validate(xml)).filter(|found| !found.is_valid()).map(|found| Self::of_xml(row, found))
+        Some(validate(validator, xml)).filter(|found| !found.is_valid()).map(|found| Self::of_xml(row, found))
     }
 
     fn of_xml(row: u64, Diagnostics { kept, error_count, .. }: Diagnostics) -> Self {
@@ -53,6 +54,21 @@ impl Rejection {
     fn of_row(row: u64, error: Diagnostic) -> Self {
         Self { row, error_text: sentence(&error), diagnostics: vec![error] }
     }
+}
+
+/// The errors of XML that is encoded once too often all follow from that, so they give way to that one cause.
+#[inline]
+fn validate(validator: &mut Validator, xml: Source) -> Diagnostics {
+    let found = match &xml {
+        Source::Text(text) => validator.validate(&**text),
+        Source::Bytes(bytes) => validator.validate(&**bytes),
+    };
+    let Some((first, (message, help))) =
+        found.first_error().and_then(|first| Some((first, looks::encoding(xml.as_bytes())?)))
+    else {
+        return found;
+    };
+    Diagnostic::error(FIELD_ENCODED, message, first.location.clone()).with_help(help).into()
 }
 
 fn sentence(Diagnostic { message, help, .. }: &Diagnostic) -> String {
@@ -82,6 +98,7 @@ pub struct Checked {
     pub(crate) rejections: Vec<Rejection>,
     pub(crate) error_lines: Vec<u8>,
     pub(crate) field: Presence,
+    pub(crate) has_passed_over_items: bool,
 }
 
 impl Checked {
@@ -113,7 +130,7 @@ impl Checker {
         let locator = Locator::window(&batch.bytes, batch.origin);
         for row in &batch.rows {
             let place = Place { batch: &batch, locator: &locator, row };
-            let verdict = self.selector.with_xml(&place, |xml| self.validator.validate(xml));
+            let verdict = self.selector.with_xml(&place, |xml| validate(&mut self.validator, xml.into()));
             field = field.max(verdict.as_ref().map_or_else(|no_xml| no_xml.field, |_| Presence::Present));
             let rejection = match verdict {
                 Ok(diagnostics) if diagnostics.is_valid() => continue,
@@ -123,7 +140,7 @@ impl Checker {
             write_error_line(&mut error_lines, &place, &rejection);
             rejections.push(rejection);
         }
-        Checked { batch, rejections, error_lines, field }
+        Checked { batch, rejections, error_lines, field, has_passed_over_items: self.selector.has_passed_over_items }
     }
 
     /// The XML of the row with this number, if `checked` has that row and the row has XML.
@@ -141,7 +158,7 @@ fn write_error_line(lines: &mut Vec<u8>, place: &Place, rejection: &Rejection) {
         None => (layout.lossy(bytes), Some(base64::engine::general_purpose::STANDARD.encode(bytes))),
     };
     let Rejection { row, error_text, diagnostics } = rejection;
-    let line = place.location().range.start.line;
+    let line = place.start().line;
     let error_line = ErrorLine { row: *row, line, error_text, record: &record, record_base64, diagnostics };
     serde_json::to_writer(&mut *lines, &error_line).expect("strings and numbers can be written to memory");
     lines.push(b'\n');

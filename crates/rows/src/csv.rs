@@ -15,6 +15,8 @@ pub struct Cell<'a> {
     raw: &'a [u8],
     /// Whether it opens a quote that never closes.
     pub is_unclosed: bool,
+    /// Whether its quotes end early, at one that has a backslash before it.
+    pub has_backslash_quote: bool,
 }
 
 impl<'a> Cell<'a> {
@@ -58,12 +60,14 @@ impl<'a> Iterator for Cells<'a> {
     fn next(&mut self) -> Option<Cell<'a>> {
         let rest = self.bytes.get(self.at..).filter(|_| !self.is_done)?;
         let quoted = quoted_length(rest);
-        let from = quoted.unwrap_or(rest.len());
+        let cut_short = quoted.and_then(|length| line_end_before_next_quote(rest, length, self.separator));
+        let from = cut_short.or(quoted).unwrap_or(rest.len());
         let end = memchr::memchr3(self.separator.unwrap_or(b'\n'), b'\n', b'\r', &rest[from..]);
         let end = end.map_or(rest.len(), |end| from + end);
         self.is_done = matches!(rest.get(end), None | Some(b'\n' | b'\r'));
         self.at += end + usize::from(!self.is_done);
-        Some(Cell { raw: &rest[..end], is_unclosed: quoted.is_none() })
+        let has_backslash_quote = rest[..from].ends_with(b"\\\"") && !rest[from..end].trim_ascii().is_empty();
+        Some(Cell { raw: &rest[..end], is_unclosed: quoted.is_none() || cut_short.is_some(), has_backslash_quote })
     }
 }
 
@@ -77,6 +81,16 @@ fn quoted_length(cell: &[u8]) -> Option<usize> {
         at += memchr::memchr(b'"', &cell[at + 1..])? + 2;
     }
     Some(at)
+}
+
+/// Where a cell ends if the quote that seems to close it, at the end of `length` bytes, opens a cell of a later row.
+#[inline]
+fn line_end_before_next_quote(cell: &[u8], length: usize, separator: Separator) -> Option<usize> {
+    let is_boundary = |byte: &u8| matches!(byte, b'\n' | b'\r') || Some(*byte) == separator;
+    let goes_on = cell.get(length).is_some_and(|next| !is_boundary(next) && *next != b' ');
+    let quoted = &cell[..length.checked_sub(1).filter(|_| goes_on)?];
+    let line_end = memchr::memrchr2(b'\n', b'\r', quoted).filter(|_| quoted.last().is_some_and(is_boundary))?;
+    Some(line_end - usize::from(quoted[..=line_end].ends_with(b"\r\n")))
 }
 
 /// Like the functions of [`crate::cut`].

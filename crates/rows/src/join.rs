@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use xmlproof_diagnostics::wording::{near_miss, quote};
-use xmlproof_diagnostics::{Diagnostic, Location, Range, Setting, serialize_flat};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Range, Setting, serialize_flat};
 
 use crate::batch::Batch;
 use crate::check::{Checked, Rejection};
-use crate::codes::{FIELD_AMBIGUOUS, FIELD_UNKNOWN};
+use crate::codes::{FIELD_AMBIGUOUS, FIELD_UNKNOWN, ITEMS_UNCHECKED};
 use crate::select::Presence;
 use crate::{Fields, RowFormat};
 
@@ -34,6 +34,8 @@ pub struct Summary {
     pub rejected: u64,
     /// Lines with nothing but white space or separators. They are no rows, and are in neither output.
     pub blank: u64,
+    /// The path of the array that holds the rows, if that is inside an object.
+    pub array: Option<String>,
     /// Why rows were rejected, commonest first.
     pub causes: Vec<Cause>,
     /// Doubts about the input as a whole.
@@ -60,6 +62,7 @@ pub struct Joiner {
     /// By code, rule and, for want of a rule, path.
     causes: HashMap<(String, Option<Location>, Option<String>), Cause>,
     field: Presence,
+    has_passed_over_items: bool,
     /// Collected only until some row has the selected field.
     fields: Fields,
 }
@@ -68,14 +71,23 @@ impl Joiner {
     /// A joiner for rows whose field `select` was checked.
     pub fn new(select: &str) -> Self {
         let (summary, causes, fields) = Default::default();
-        Self { select: select.into(), file: "".into(), summary, causes, field: Presence::Unknown, fields }
+        Self {
+            select: select.into(),
+            file: "".into(),
+            summary,
+            causes,
+            field: Presence::Unknown,
+            has_passed_over_items: false,
+            fields,
+        }
     }
 
     /// Appends the rows of `checked` to `routed`.
     ///
     /// # Errors
     /// A CSV header lacks the field or has it twice.
-    pub fn push(&mut self, mut checked: Checked, routed: &mut Routed) -> Result<(), Box<Diagnostic>> {
+    pub fn push(&mut self, mut checked: Checked, routed: &mut Routed) -> Result<(), Diagnostics> {
+        self.has_passed_over_items |= checked.has_passed_over_items;
         if self.field != Presence::Present {
             self.look_for_field(&checked)?;
         }
@@ -103,14 +115,22 @@ impl Joiner {
     ///
     /// # Errors
     /// Rows could be read, but none has the field.
-    pub fn finish(mut self) -> Result<Summary, Box<Diagnostic>> {
+    pub fn finish(mut self) -> Result<Summary, Diagnostics> {
         if self.field == Presence::Absent {
-            return Err(self.unknown_field("no row has the field"));
+            return Err(self.unknown_field("no row has the field").into());
         }
         if self.field == Presence::Unknown {
             let doubt =
                 if self.summary.rejected > 0 { "no row of the input could be read" } else { "the input has no rows" };
             self.summary.warnings.push(Diagnostic::warning(FIELD_UNKNOWN, doubt, self.start()));
+        }
+        if self.has_passed_over_items {
+            let message =
+                format!("only {} was checked, and other items of its array hold XML too", quote(&self.select));
+            let warning = Diagnostic::warning(ITEMS_UNCHECKED, message, self.start());
+            self.summary.warnings.push(
+                warning.with_help("if the items are the rows, give the array's path").with_setting(Setting::Rows),
+            );
         }
         self.summary.causes = self.causes.into_values().collect();
         tiny_sort::stable::sort_by_key(&mut self.summary.causes, |cause| (std::cmp::Reverse(cause.count), cause.row));
@@ -119,6 +139,7 @@ impl Joiner {
 
     fn look_for_field(&mut self, Checked { batch, field, .. }: &Checked) -> Result<(), Box<Diagnostic>> {
         self.file = batch.layout.file.as_str().into();
+        self.summary.array = batch.layout.wrapper.as_ref().map(|array| array.path.clone());
         self.field = self.field.max(*field);
         let (names, is_csv) = (&batch.layout.header.names, batch.layout.format == RowFormat::Csv);
         let columns = names.iter().filter(|name| **name == self.select).count();
@@ -126,6 +147,16 @@ impl Joiner {
             self.fields.add(batch);
         }
         match columns {
+            0 if is_csv && batch.layout.header.is_missing => {
+                Err(self.unknown_field("the CSV has no header, and no column"))
+            }
+            0 if is_csv && self.select.parse::<usize>().is_ok() => {
+                let error = self.unknown_field("the CSV header has no column");
+                Err(error
+                    .with_help("to select a column by its number, say that there is no header")
+                    .with_setting(Setting::NoHeader)
+                    .into())
+            }
             0 if is_csv => Err(self.unknown_field("the CSV header has no column")),
             0 | 1 => Ok(()),
             _ => {

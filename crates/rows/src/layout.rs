@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use xmlproof_diagnostics::Diagnostic;
 use xmlproof_json::skip_space;
 
 use crate::header::{self, Header};
-use crate::{RouteOptions, RowFormat};
+use crate::wrapper::{self, Wrapper};
+use crate::{RouteOptions, RowFormat, format};
 
 /// What stays the same for all rows of one input.
 #[derive(Debug)]
@@ -17,6 +19,8 @@ pub struct Layout {
     pub encoding: &'static Encoding,
     /// Empty unless the format is CSV.
     pub header: Header,
+    /// The array of rows, if it is inside an object.
+    pub wrapper: Option<Wrapper>,
 }
 
 impl Layout {
@@ -27,26 +31,46 @@ impl Layout {
         encoding: &'static Encoding,
         bytes: &[u8],
         is_last: bool,
-    ) -> Option<(Self, usize)> {
+    ) -> Option<Result<(Self, usize), Box<Diagnostic>>> {
+        let mut layout = Self {
+            file: file.into(),
+            format: RowFormat::JsonArray,
+            encoding,
+            header: Header::default(),
+            wrapper: None,
+        };
+        if let Some(path) = &options.rows {
+            let found = wrapper::at_path(file, path, bytes, is_last)?;
+            return Some(found.map(|array| layout.wrapped(array)));
+        }
         let first = skip_space(bytes, 0);
-        let second = skip_space(bytes, first + 1);
-        if second >= bytes.len() && !is_last {
+        if first >= bytes.len() && !is_last {
             return None;
         }
-        let format = options.format.unwrap_or_else(|| guess(file, bytes.get(first), bytes.get(second)));
-        let mut layout = Self { file: file.into(), format, encoding, header: Header::default() };
-        let start = match format {
+        let given = options.format.or(options.no_header.then_some(RowFormat::Csv));
+        layout.format = given.or_else(|| format::guess(file, bytes, is_last))?;
+        let start = match layout.format {
             RowFormat::JsonArray if bytes.get(first) == Some(&b'[') => first + 1,
             RowFormat::JsonArray | RowFormat::JsonLines => {
+                if given != Some(RowFormat::JsonLines)
+                    && let Some(array) = wrapper::guess(file, options, bytes, is_last)?
+                {
+                    return Some(Ok(layout.wrapped(array)));
+                }
                 layout.format = RowFormat::JsonLines;
                 0
             }
             RowFormat::Csv => {
-                layout.header = header::find(bytes, is_last, &options.select, &|name| layout.lossy(name).into())?;
+                layout.header = header::find(bytes, is_last, options, &|name| layout.lossy(name).into())?;
                 layout.header.end
             }
         };
-        Some((layout, start))
+        Some(Ok((layout, start)))
+    }
+
+    fn wrapped(self, array: Wrapper) -> (Self, usize) {
+        let start = array.start;
+        (Self { format: RowFormat::JsonArray, wrapper: Some(array), ..self }, start)
     }
 
     pub fn is_utf16(encoding: &'static Encoding) -> bool {
@@ -74,18 +98,5 @@ impl Layout {
     /// `bytes` as text for people, with U+FFFD for what is not in the input's encoding.
     pub fn lossy<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
         self.row_encoding().decode_without_bom_handling(bytes).0
-    }
-}
-
-/// Clear contents decide; the extension settles the rest, such as JSON Lines whose first line is broken.
-fn guess(file: &str, first: Option<&u8>, second: Option<&u8>) -> RowFormat {
-    let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    match (first, second, extension.as_deref().unwrap_or_default()) {
-        (Some(b'['), Some(b'{' | b']'), _) => RowFormat::JsonArray,
-        (Some(b'{'), Some(b'"'), _) | (None, ..) | (.., "jsonl" | "ndjson") => RowFormat::JsonLines,
-        (.., "csv" | "tsv") => RowFormat::Csv,
-        (Some(b'['), ..) => RowFormat::JsonArray,
-        (Some(b'{'), ..) | (.., "json") => RowFormat::JsonLines,
-        _ => RowFormat::Csv,
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
-use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, Location, Locator, Position, Range, limits};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Location, Locator, Position, Range, limits};
 
 use crate::batch::{Batch, Frame, Row};
 use crate::cut::{self, Cut};
 use crate::layout::Layout;
-use crate::{RouteOptions, RowFormat, codes, csv};
+use crate::{RouteOptions, RowFormat, codes, csv, wrapper};
 
 /// An unfinished row longer than this is scanned again only when it has doubled.
 const LONG_ROW_BYTES: usize = 64 * 1024;
@@ -30,8 +30,10 @@ pub struct Splitter {
     retry_length: usize,
     rows: u64,
     frame: Frame,
-    /// The `]` of an array with the white space around it, once it is seen.
+    /// The `]` of an array with the white space around it and the rest of its wrapper, once it is seen.
     closing: Option<Vec<u8>>,
+    /// How many objects around the array are still open.
+    wrappers: usize,
 }
 
 impl Splitter {
@@ -49,21 +51,24 @@ impl Splitter {
             rows: 0,
             frame: Frame::default(),
             closing: None,
+            wrappers: 0,
         }
     }
 
     /// Takes the next bytes, and gives the rows that they complete. The last call, with `is_last`, always gives a batch.
     ///
     /// # Errors
-    /// A row is past the limit on size.
-    pub fn feed(&mut self, bytes: &[u8], is_last: bool) -> Result<Option<Batch>, Box<Diagnostic>> {
+    /// The rows cannot be found, or one is past the limit on size.
+    pub fn split(&mut self, bytes: &[u8], is_last: bool) -> Result<Option<Batch>, Diagnostics> {
         self.append(bytes, is_last);
         if self.encoding.is_none() && (self.pending.len() >= 3 || is_last) {
             self.read_byte_order_mark(is_last);
         }
         let mut batch = None;
         if is_last || self.pending.len() >= self.retry_length {
-            batch = self.read_layout(is_last).and_then(|(layout, start)| self.batch(layout, start, is_last));
+            if let Some((layout, start)) = self.read_layout(is_last).transpose()? {
+                batch = self.batch(layout, start, is_last)?;
+            }
             let is_long = self.pending.len() > LONG_ROW_BYTES;
             self.retry_length = if is_long { (2 * self.pending.len()).min(limits::VALUE_BYTES + 1) } else { 0 };
         }
@@ -102,16 +107,19 @@ impl Splitter {
     }
 
     /// The layout, and where the first pending row starts.
-    fn read_layout(&mut self, is_last: bool) -> Option<(Arc<Layout>, usize)> {
+    fn read_layout(&mut self, is_last: bool) -> Option<Result<(Arc<Layout>, usize), Box<Diagnostic>>> {
         if let Some(layout) = &self.layout {
-            return Some((layout.clone(), 0));
+            return Some(Ok((layout.clone(), 0)));
         }
-        let (layout, start) = Layout::read(&self.file, &self.options, self.encoding?, &self.pending, is_last)?;
-        self.frame.head.extend_from_slice(&self.pending[..start]);
-        Some((self.layout.insert(Arc::new(layout)).clone(), start))
+        let read = Layout::read(&self.file, &self.options, self.encoding?, &self.pending, is_last)?;
+        Some(read.map(|(layout, start)| {
+            self.frame.head.extend_from_slice(&self.pending[..start]);
+            self.wrappers = layout.wrapper.as_ref().map_or(0, |array| array.depth);
+            (self.layout.insert(Arc::new(layout)).clone(), start)
+        }))
     }
 
-    fn batch(&mut self, layout: Arc<Layout>, mut at: usize, is_last: bool) -> Option<Batch> {
+    fn batch(&mut self, layout: Arc<Layout>, mut at: usize, is_last: bool) -> Result<Option<Batch>, Box<Diagnostic>> {
         let mut rows = Vec::new();
         while at < self.pending.len()
             && let Some(cut) = self.cut(&layout, at, is_last)
@@ -127,21 +135,28 @@ impl Splitter {
         }
         if is_last && layout.format == RowFormat::JsonArray {
             self.close_array();
+            if let Some(array) = layout.wrapper.as_ref().filter(|_| self.options.rows.is_none()) {
+                wrapper::refuse_further_xml(
+                    array,
+                    &self.frame.tail,
+                    Location::new(self.file.as_str(), Range::default()),
+                )?;
+            }
         }
         if at == 0 && !is_last {
-            return None;
+            return Ok(None);
         }
         let (origin, next) = (self.origin, self.location(at).range.start);
         let rest = self.pending.split_off(at);
         let (bytes, frame) = (std::mem::replace(&mut self.pending, rest), std::mem::take(&mut self.frame));
         self.origin = next;
-        Some(Batch { layout, bytes, origin, rows, frame })
+        Ok(Some(Batch { layout, bytes, origin, rows, frame }))
     }
 
     fn cut(&mut self, layout: &Layout, at: usize, is_last: bool) -> Option<Cut> {
         let bytes = &self.pending[at..];
         match layout.format {
-            RowFormat::JsonLines => cut::line(bytes, is_last),
+            RowFormat::JsonLines => cut::json_value(bytes, is_last),
             RowFormat::Csv => csv::row(bytes, layout.header.separator, is_last),
             RowFormat::JsonArray if self.closing.is_some() => self.cut_after_array(at, is_last),
             RowFormat::JsonArray => {
@@ -156,21 +171,32 @@ impl Splitter {
 
     /// Nothing may follow an array. If something does, its lines are taken as rows, so that none is lost.
     fn cut_after_array(&mut self, at: usize, is_last: bool) -> Option<Cut> {
-        let cut = cut::line(&self.pending[at..], is_last)?;
-        let closing = self.closing.as_mut().filter(|closing| closing.ends_with(b"]"));
-        if let Some(closing) = closing {
-            closing.extend_from_slice(&self.pending[at + cut.text.end..at + cut.next]);
+        let (rest, closing) = (&self.pending[at..], self.closing.as_mut()?);
+        if self.wrappers > 0 {
+            let end = cut::container_end(rest, self.wrappers);
+            let next = end.or(is_last.then_some(rest.len()))?;
+            closing.extend_from_slice(&rest[..next]);
+            self.wrappers = if end.is_some() { 0 } else { self.wrappers };
+            return Some(Cut { text: 0..0, copied: 0, next });
+        }
+        let cut = cut::json_value(rest, is_last)?;
+        if matches!(closing.last(), Some(b']' | b'}')) {
+            closing.extend_from_slice(&rest[cut.text.end..cut.next]);
         }
         Some(cut)
     }
 
     fn close_array(&mut self) {
-        self.frame.tail = self.closing.take().unwrap_or_else(|| {
-            let message = "the array of rows is never closed, so the input may be cut short";
-            let warning = Diagnostic::warning(codes::ARRAY_SYNTAX, message, self.location(self.pending.len()));
-            self.frame.warnings.push(warning);
-            b"]\n".into()
-        });
+        if self.closing.is_none() || self.wrappers > 0 {
+            let what = if self.closing.is_none() { "the array of rows" } else { "the object around the rows" };
+            let message = format!("{what} is never closed, so the input may be cut short");
+            self.frame.warnings.push(Diagnostic::warning(
+                codes::ARRAY_SYNTAX,
+                message,
+                self.location(self.pending.len()),
+            ));
+        }
+        self.frame.tail = self.closing.take().unwrap_or_else(|| format!("]{}\n", "}".repeat(self.wrappers)).into());
     }
 
     fn location(&self, index: usize) -> Location {

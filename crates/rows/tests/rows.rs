@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use xmlproof_diagnostics::Diagnostic;
-use xmlproof_rows::{Encoding, Fields, RouteOptions, RouteRows, Routed, Router, Splitter, Summary};
+use xmlproof_diagnostics::{Diagnostics, Setting};
+use xmlproof_rows::{Encoding, Fields, RouteOptions, RouteRows, Router, Splitter, Summary};
 use xmlproof_xsd::Schema;
 
 fn schema() -> Schema {
@@ -19,15 +19,15 @@ struct Outputs {
     summary: Summary,
 }
 
-fn route_in_chunks(input: &[u8], options: &RouteOptions, size: usize) -> Result<Outputs, Box<Diagnostic>> {
-    let (mut router, mut routed) = (Router::new("rows", &schema(), options), Routed::default());
-    input.chunks(size).try_for_each(|chunk| router.feed(chunk, &mut routed))?;
-    let summary = router.finish(&mut routed)?;
+fn route_in_chunks(input: &[u8], options: &RouteOptions, size: usize) -> Result<Outputs, Diagnostics> {
+    let mut router = Router::new("rows", &schema(), options);
+    input.chunks(size).for_each(|chunk| router.feed(chunk));
+    let (routed, summary) = router.finish()?;
     let errors = str::from_utf8(&routed.errors).unwrap().lines().map(|line| serde_json::from_str(line).unwrap());
     Ok(Outputs { errors: errors.collect(), valid: routed.valid, summary })
 }
 
-fn route(input: impl AsRef<[u8]>, field: &str) -> Result<Outputs, Box<Diagnostic>> {
+fn route(input: impl AsRef<[u8]>, field: &str) -> Result<Outputs, Diagnostics> {
     route_in_chunks(input.as_ref(), &RouteOptions::select(field), 1)
 }
 
@@ -140,7 +140,7 @@ fn a_legacy_encoding_matters_only_in_the_selected_cell_and_can_be_named() {
 
 #[test]
 fn a_field_that_no_row_has_is_an_error_that_lists_the_fields() {
-    let message = |input| route(input, "Xml").err().unwrap().message;
+    let message = |input| route(input, "Xml").err().unwrap().kept.remove(0).message;
     assert_eq!(
         message("{\"id\": 1}\nbroken\n{\"body\": {\"xml\": \"\"}}"),
         "no row has the field `Xml`; the fields are `id`, `body.xml`"
@@ -148,16 +148,121 @@ fn a_field_that_no_row_has_is_an_error_that_lists_the_fields() {
     assert_eq!(message("Title\nid;xml\n1;<n/>\n"), "the CSV header has no column `Xml`; the fields are `id`, `xml`");
     assert_eq!(message("Xml,Xml\n"), "the CSV header has 2 columns named `Xml`");
     let warning = |input| route(input, "Xml").unwrap().summary.warnings.remove(0).message;
-    assert_eq!([warning(""), warning("{\n}")], ["the input has no rows", "no row of the input could be read"]);
+    assert_eq!([warning(""), warning("{\n,")], ["the input has no rows", "no row of the input could be read"]);
+}
+
+/// The fields that are seen without a selection, and the one that holds XML.
+fn fields(file: &str, input: &str) -> (String, String) {
+    let mut fields = Fields::default();
+    fields.add(&Splitter::new(file, &RouteOptions::default()).split(input.as_bytes(), true).unwrap().unwrap());
+    (fields.names().collect::<Vec<_>>().join(" "), fields.likeliest().unwrap_or_default().into())
 }
 
 #[test]
-fn the_field_that_holds_xml_is_found() {
-    for input in ["id,note,doc\n1,a<b,<n/>\n", r#"[{"id": 1, "note": "a<b", "doc": " <n/>"}]"#] {
-        let mut fields = Fields::default();
-        fields.add(&Splitter::new("rows", &RouteOptions::default()).feed(input.as_bytes(), true).unwrap().unwrap());
-        assert_eq!((fields.names().collect(), fields.likeliest()), (vec!["id", "note", "doc"], Some("doc")));
+fn the_fields_and_the_one_that_holds_xml_are_found_whatever_the_file_is_called() {
+    for (input, names, likeliest) in [
+        ("id,note,doc\n1,a<b,<n/>\n", "id note doc", "doc"),
+        (r#"[{"id": 1, "note": "a<b", "doc": " <n/>"}]"#, "id note doc", "doc"),
+        ("id,xml\nA,ERROR: timeout, no response\nB,<n/>\n", "id xml", "xml"),
+        (",xml\n0,failed\n1,<n/>\n", "xml", "xml"),
+        (",0\n0,failed\n1,<n/>\n", "0", "0"),
+        ("xml\nERROR: timeout, no response\n<n>a,b</n>\n", "xml", "xml"),
+        ("Orders, 2026\n\nExport;;\nid,xml\n1,<n/>\n", "id xml", "xml"),
+        ("1;failed\n2;<n/>\n", "1 2", "2"),
+        ("[id],[xml]\n1,<n/>\n", "[id] [xml]", "[xml]"),
+        ("{guid}\txml\n{a1}\t<n/>\n", "{guid} xml", "xml"),
+        ("{\"a\":1},<n/>\n", "1 2", "2"),
+        ("id,xml\n[2026-01-31],<n/>\n", "id xml", "xml"),
+        ("oops\n{\"xml\": \"<n/>\"}\n", "xml", "xml"),
+        ("[1, \"<n/>\"]\n[2, \"<n/>\"]\n", "0 1", "1"),
+        (r#"["<n/>"]"#, ".", "."),
+        (r#"{"n": 1, "data": {"rows": [{"xml": "<n/>"}]}}"#, "xml", "xml"),
+        ("{\"p\": [\"a\", \"<n/>\"]}\n{\"p\": []}", "p.0 p.1", "p.1"),
+        (r#"{"value": "PG4+MTwvbj4="}"#, "value", "value"),
+    ] {
+        for file in ["rows", "rows.jsonl"] {
+            assert_eq!(fields(file, input), (names.into(), likeliest.into()), "{file}: {input}");
+        }
     }
+}
+
+#[test]
+fn indented_values_are_rows_and_one_that_is_cut_short_takes_no_other_with_it() {
+    let good = "{\r\n  \"a\": [\r\n    {\r\n      \"s\": \"}\"\r\n    }\r\n  ],\r\n  \"xml\": \"<n>1</n>\"\r\n}\r\n";
+    let (short, compact) = ("{\n  \"a\": [\n    1,", "{\"xml\": \"<n>2</n>\"}\n");
+    let input = format!("{good}{short}\n{good}{{\"a\": 1,\n{compact}");
+    check(
+        &input,
+        "xml",
+        &format!("{good}{good}{compact}"),
+        &[(2, "json-syntax", short), (4, "json-syntax", "{\"a\": 1,")],
+    );
+}
+
+#[test]
+fn rows_inside_an_object_are_found_and_come_out_inside_it() {
+    let (good, bad) = (r#"{"xml": "<n>1</n>"}"#, r#"{"xml": 1}"#);
+    for (head, tail) in
+        [(r#"{"tags": [1], "data": {"rows": ["#, "], \"next\": {\"a\": [2]}}}\n"), ("{\"rows\": [\n", "\n]}")]
+    {
+        let input = format!("{head}{good},\n{bad}{tail}");
+        check(&input, "xml", &format!("{head}{good}{tail}"), &[(2, "field-missing", bad)]);
+    }
+    let two = format!(r#"{{"a": [{good}], "b": [{good}, {bad}]}}"#);
+    let at = |path: &str| {
+        route_in_chunks(two.as_bytes(), &RouteOptions { rows: Some(path.into()), ..RouteOptions::select("xml") }, 1)
+    };
+    let summary = at("b").unwrap().summary;
+    assert_eq!((summary.valid, summary.rejected, summary.array), (1, 1, Some("b".into())));
+    assert_eq!(
+        [at("c"), route(&two, "xml")].map(|routed| routed.err().unwrap().kept.remove(0).code),
+        ["rows-unknown"; 2]
+    );
+    assert_eq!(
+        route(format!("{{\"rows\": [{good}"), "xml").unwrap().valid,
+        format!("{{\"rows\": [{good}]}}\n").as_bytes()
+    );
+}
+
+#[test]
+fn selecting_one_item_of_several_is_warned_of() {
+    let input = r#"{"rows": [{"xml": "<n>1</n>"}, {"xml": "<n>x</n>"}]}"#;
+    let summary = route(input, "rows.0.xml").unwrap().summary;
+    assert_eq!((summary.valid, &*summary.warnings[0].code), (1, "items-unchecked"));
+    assert_eq!(route(r#"{"a": [7, "<n>1</n>"]}"#, "a.1").unwrap().summary.warnings, []);
+}
+
+#[test]
+fn columns_without_a_header_have_numbers() {
+    let options = RouteOptions { no_header: true, ..RouteOptions::select("2") };
+    let outputs = route_in_chunks(b"a\tfailed\nb\t<n>2</n>\n", &options, 1).unwrap();
+    assert_eq!((&outputs.valid[..], &outputs.errors[0]["row"]), (&b"b\t<n>2</n>\n"[..], &json!(1)));
+    check("7,<n>1</n>\n", "2", "7,<n>1</n>\n", &[]);
+    assert_eq!(route("id,xml\n7,<n>1</n>\n", "2").err().unwrap().kept[0].setting, Some(Setting::NoHeader));
+}
+
+#[test]
+fn backslashes_and_base64_are_named_as_the_cause() {
+    for (input, cause) in [
+        ("id,xml\n1,\"<n a=\\\"1\\\">1, 2</n>\"\n", "backslash"),
+        ("id\txml\n1\t<?xml version='1.0'?>\\n<n>1</n>\n", "backslash"),
+        (r#"{"xml": "<n a=\\\"1\\\"/>"}"#, "backslash"),
+        ("id,xml\n1,PG4+MTwvbj4=\n", "base64"),
+    ] {
+        let errors = route(input, "xml").unwrap().errors;
+        assert!(errors.len() == 1 && errors[0]["errorText"].as_str().unwrap().contains(cause), "{errors:?}");
+    }
+}
+
+#[test]
+fn a_quote_that_never_closes_says_so_and_spares_the_next_row() {
+    let input = "id,xml\r\n1,\"<n>\r\n1\r\n2,\"<n>2</n>\"\r\n";
+    check(input, "xml", "id,xml\r\n2,\"<n>2</n>\"\r\n", &[(1, "csv-syntax", "1,\"<n>\r\n1")]);
+    let error = &route(input, "xml").unwrap().errors[0]["diagnostics"][0];
+    assert_eq!(
+        json!([error["message"], error["line"], error["endLine"]]),
+        json!(["the quote that opens cell 2 is never closed", 2, 3])
+    );
 }
 
 #[test]
@@ -213,7 +318,7 @@ proptest! {
     ) {
         let outputs = |size| {
             let routed = route_in_chunks(pieces.concat().as_bytes(), &RouteOptions::select("xml"), size);
-            routed.map(|outputs| (outputs.valid, outputs.errors, outputs.summary)).map_err(|error| error.code)
+            routed.map(|outputs| (outputs.valid, outputs.errors, outputs.summary)).map_err(|mut errors| errors.kept.remove(0).code)
         };
         prop_assert_eq!(outputs(size), outputs(usize::MAX));
     }

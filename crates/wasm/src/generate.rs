@@ -3,6 +3,7 @@
 use js_sys::{Array, Object, Reflect};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
+use xmlproof::Source;
 use xmlproof::generate::{self as engine, Inferrer, Split};
 
 use crate::js::{self, DOCUMENT_NAME, Input};
@@ -31,7 +32,7 @@ struct InferChoices {
 #[wasm_bindgen]
 pub fn sample(schema: &Schema, options: Option<SampleOptions>) -> Result<String, JsValue> {
     let sample = engine::sample(schema.inner(), &js::options(options)?);
-    sample.map(|sample| sample.xml).map_err(|problem| js::failure(&[*problem]))
+    sample.map(|sample| sample.xml).map_err(|problem| js::failure(&problem.kept))
 }
 
 /// A schema that accepts the documents. Throws an `XmlproofError` if one is malformed.
@@ -42,7 +43,10 @@ pub fn infer(documents: &Documents, options: Option<InferOptions>) -> Result<Obj
     let list = documents.dyn_ref::<Array>();
     for (index, document) in list.map_or_else(|| Array::of1(documents), Array::clone).iter().enumerate() {
         inferrer.start_document(&list.map_or_else(|| DOCUMENT_NAME.into(), |_| format!("documents[{index}]")));
-        document.unchecked_ref::<Input>().stream(|part| inferrer.feed(part))?;
+        document.unchecked_ref::<Input>().stream(|part| match part {
+            Source::Bytes(bytes) => inferrer.feed(&bytes),
+            Source::Text(text) => inferrer.feed_text(&text),
+        })?;
     }
     let inference = inferrer.finish().map_err(|found| js::failure(&found.kept))?;
     let entry = inference.files.first().ok_or_else(|| js::misuse("expected at least one document"))?;

@@ -3,9 +3,9 @@
 use js_sys::{Object, Reflect, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use xmlproof::Diagnostic;
 use xmlproof::rows::{self, Encoding, Rejection, Routed, RowFormat};
 use xmlproof::validate::{ValidateOptions, Validator, serialize_flat};
+use xmlproof::{Diagnostic, Diagnostics};
 
 use crate::js::{self, Input};
 use crate::validate::Schema;
@@ -54,9 +54,11 @@ impl RowValidator {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Options {
     select: Option<String>,
+    rows: Option<String>,
+    no_header: bool,
     format: Option<RowFormat>,
     encoding: Option<String>,
     file: Option<String>,
@@ -64,39 +66,42 @@ struct Options {
 
 /// Routes JSON Lines, a JSON array or CSV that comes in chunks, as the command `route` does.
 #[wasm_bindgen]
-pub struct Router(rows::Router);
+pub struct Router(Result<rows::Router, Diagnostics>);
 
 #[wasm_bindgen]
 impl Router {
     /// A router for the field that `options.select` names.
     #[wasm_bindgen(constructor)]
     pub fn new(schema: &Schema, options: RouterOptions) -> Result<Self, JsValue> {
-        let Options { select, format, encoding, file } = js::options(Some(options))?;
+        let Options { select, rows, no_header, format, encoding, file } = js::options(Some(options))?;
         let select = select.ok_or_else(|| js::misuse("`select` must name the field that holds the XML"))?;
         let find = |label: String| Encoding::for_label_no_replacement(label.as_bytes());
         let encoding = encoding.map(|label| find(label).ok_or_else(|| js::misuse("`encoding` names no encoding")));
-        let options = rows::RouteOptions { select, format, encoding: encoding.transpose()? };
-        Ok(Self(rows::Router::new(file.as_deref().unwrap_or("rows"), schema.inner(), &options)))
+        let options = rows::RouteOptions { select, rows, no_header, format, encoding: encoding.transpose()? };
+        Ok(Self(Ok(rows::Router::new(file.as_deref().unwrap_or("rows"), schema.inner(), &options))))
     }
 
     /// Takes the next chunk, and gives the rows that it completes.
     #[wasm_bindgen(unchecked_return_type = "RoutedBytes")]
     pub fn feed(&mut self, chunk: &Input) -> Result<JsValue, JsValue> {
-        let (mut routed, mut result) = (Routed::default(), Ok(()));
-        chunk.stream(|part| {
-            if result.is_ok() {
-                result = self.0.feed(part.as_bytes(), &mut routed);
-            }
-        })?;
-        result.map_err(|error| js::failure(&[*error]))?;
-        outputs(&routed)
+        let router = self.0.as_mut().map_err(|errors| js::failure(&errors.kept))?;
+        chunk.stream(|part| router.feed(part.as_bytes()))?;
+        if !router.is_done() {
+            return outputs(&std::mem::take(router.output()));
+        }
+        let errors = std::mem::replace(&mut self.0, Err(Diagnostics::default()))
+            .and_then(rows::Router::finish)
+            .err()
+            .unwrap_or_default();
+        let failure = js::failure(&errors.kept);
+        self.0 = Err(errors);
+        Err(failure)
     }
 
     /// Ends the input, and frees the router. Throws an `XmlproofError` if no row has the field.
     #[wasm_bindgen(unchecked_return_type = "RoutedBytes & { summary: RouteSummary }")]
     pub fn finish(self) -> Result<JsValue, JsValue> {
-        let mut routed = Routed::default();
-        let summary = self.0.finish(&mut routed).map_err(|error| js::failure(&[*error]))?;
+        let (routed, summary) = self.0.and_then(rows::Router::finish).map_err(|errors| js::failure(&errors.kept))?;
         let result = outputs(&routed)?;
         Reflect::set(&result, &"summary".into(), &js::plain(&summary))?;
         Ok(result)

@@ -1,7 +1,7 @@
 //! Answers the jobs that make a text for an editor.
 
 use xmlproof::diagnostics::limits::{EDITOR_BYTES, FILE_SET_BYTES};
-use xmlproof::format::{Layout, format};
+use xmlproof::format::{FormatOptions, Layout, format};
 use xmlproof::generate::{Inferrer, SampleOptions, Split, sample};
 use xmlproof::workspace::{Fallback, Settings, is_document};
 use xmlproof::xml::decode;
@@ -46,13 +46,18 @@ fn text_of(path: &str, kind: Kind, bytes: &[u8]) -> Option<String> {
 }
 
 impl Run for Format {
-    fn run(self, Session { files, .. }: &mut Session) -> Result<String, String> {
-        let path = self.0.as_str();
-        let (file, text) = files.get(path).zip(files.text(path)).ok_or("the file is not held as text")?;
-        match file.kind {
-            Kind::Json | Kind::Rows => convert::format_json(path, &text, INDENT).map_err(|error| error.to_string()),
-            _ => format(path, &*text, Layout::Indented(INDENT)).map_err(|diagnostics| first_error(&diagnostics)),
-        }
+    fn run(self, session: &mut Session) -> Result<String, Box<Diagnostic>> {
+        let (files, path) = (&session.files, self.path.as_str());
+        let not_text = || crate::files::unreadable(path, &std::io::Error::other("it is not held as text"));
+        let (file, text) = files.get(path).zip(files.text(path)).ok_or_else(not_text)?;
+        let formatted = if matches!(file.kind, Kind::Json | Kind::Rows) {
+            convert::format_json(path, &text, INDENT)
+        } else {
+            let compiled = (file.kind == Kind::Document).then(|| session.schema(&self.schema)).flatten();
+            let options = FormatOptions { layout: Layout::Indented(INDENT), force: self.force, schema: None };
+            format(path, &*text, options.with_schema(compiled.map(|compiled| compiled.compilation.lenient.clone())))
+        };
+        formatted.map_err(|errors| errors.first_error().cloned().unwrap_or_else(not_text).into())
     }
 }
 

@@ -24,4 +24,5 @@ xmlproof_diagnostics::codes! {
     UNDECLARED_ENTITY = "undeclared-entity": "A reference names an entity that is not declared.",
     INVALID_ENTITY = "invalid-entity": "An entity refers to itself, or cannot be used in this place.",
     EXTERNAL_ENTITY = "external-entity" (prevents_check): "Part of the document is in an external entity or DTD. These are never opened, so it could not be checked.",
+    SIGNED_DOCUMENT = "signed-document" (prevents_check): "The document has an XML signature, which formatting would break.",
 }

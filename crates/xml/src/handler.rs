@@ -48,6 +48,11 @@ pub trait Handler {
         true
     }
 
+    /// Whether several elements may stand at the top, as in a fragment.
+    fn allows_several_roots(&self) -> bool {
+        false
+    }
+
     /// The reader is about to drop a window of text, or the document has ended.
     ///
     /// This is the last chance to turn the spans of past events into ranges.
@@ -78,6 +83,9 @@ impl<H: Handler + ?Sized> Handler for &mut H {
     }
     fn has_room(&self) -> bool {
         H::has_room(self)
+    }
+    fn allows_several_roots(&self) -> bool {
+        H::allows_several_roots(self)
     }
     fn release(&mut self, context: &Context) {
         H::release(self, context);

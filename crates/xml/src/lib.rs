@@ -56,7 +56,7 @@ pub use chars::{
 pub use context::{Context, OpenElement};
 pub use escape::{Unwritable, check_writable, escape_attribute, escape_text};
 pub use event::{Attribute, EndTag, Markup, Name, StartTag, Text};
-pub use format::{Formatter, Layout, format};
+pub use format::{ContentGuide, FormatOptions, Formatter, Layout, Vocabulary, format};
 pub use handler::{Handler, WellFormed};
 pub use namespaces::{Binding, XML_NAMESPACE, XMLNS_NAMESPACE};
 pub use reader::{Reader, check, read};

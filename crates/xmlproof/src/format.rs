@@ -1,3 +1,3 @@
 //! Indents or minifies XML without changing its meaning.
 
-pub use xmlproof_xml::{Formatter, Layout, format};
+pub use xmlproof_xml::{FormatOptions, Formatter, Layout, format};

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use xmlproof_xml::{Context, StartTag, split_qname};
+use xmlproof_xml::{ContentGuide, Context, StartTag, Vocabulary, split_qname};
 use xmlproof_xpath::{Content, Tree};
 
 use crate::Schema;
@@ -164,5 +164,29 @@ impl Governor {
     fn named_type(&self, value: &str, namespace_of: &dyn Fn(&str) -> Option<String>) -> Option<TypeId> {
         let (components, (prefix, local)) = (self.schema.components(), split_qname(value.trim_ascii()));
         components.global_type(components.names.find(components.names.find_namespace(&namespace_of(prefix)?), local)?)
+    }
+}
+
+impl Vocabulary for Schema {
+    fn guide(&self) -> Box<dyn ContentGuide> {
+        Box::new(Governor::new(self))
+    }
+}
+
+impl ContentGuide for Governor {
+    fn namespace_id(&self, uri: &str) -> u32 {
+        self.schema.components().names.find_namespace(uri).0
+    }
+
+    /// `xs:anyType` is mixed only because it allows anything, so it tells nothing.
+    fn allows_text(&mut self, tag: &StartTag, context: &Context) -> Option<bool> {
+        let type_id = self.start_tag(tag, context).type_id.filter(|&type_id| type_id != TypeId::ANY)?;
+        Some(
+            !matches!(self.schema.components().content(type_id), components::Content::Elements(content) if !content.is_mixed),
+        )
+    }
+
+    fn end(&mut self) {
+        Self::end(self);
     }
 }

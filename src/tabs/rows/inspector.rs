@@ -26,17 +26,17 @@ pub fn Inspector(InspectorProps { route, row, on_show }: &InspectorProps) -> Htm
     let shown = use_memo(answer, |answer| {
         let (answer, inspection) = answer.as_ref().and_then(|answer| Some((answer, answer.output.as_ref()?)))?;
         let problems = Problems::new(&answer.files, &inspection.diagnostics);
-        Some((inspection.row, inspection.is_xml, Text::from(&*inspection.text), problems))
+        let marks = if inspection.is_xml { problems.diagnostics.clone() } else { Rc::from(&inspection.marks[..]) };
+        Some((inspection.row, inspection.is_xml, Text::from(&*inspection.text), problems, marks))
     });
     let on_show = on_show.clone();
     use_effect_with(shown.as_ref().as_ref().map(|&(row, ..)| row), move |&row| on_show.emit(row));
     let reveal = use_state(|| None);
 
-    let Some((row, is_xml, text, problems)) = (*shown).clone() else {
+    let Some((row, is_xml, text, problems, diagnostics)) = (*shown).clone() else {
         return html! { <Pane title="Row"><Empty>{ "A rejected row is shown here with its errors." }</Empty></Pane> };
     };
     let (label, language) = if is_xml { ("XML", Language::Xml) } else { ("Record", Language::Plain) };
-    let diagnostics = if is_xml { problems.diagnostics.clone() } else { Rc::default() };
     let revealed = (*reveal).clone().filter(|&(of_row, _)| of_row == row).map(|(_, reveal)| reveal);
     let on_reveal =
         is_xml.then(|| Callback::from(move |place: Location| reveal.set(Some((row, Reveal(place.into()))))));

@@ -4,6 +4,7 @@ mod inspector;
 mod list;
 mod summary;
 
+use xmlproof_diagnostics::Setting;
 use xmlproof_protocol::rows::Route;
 use xmlproof_protocol::{Bytes, Kind};
 use yew::prelude::*;
@@ -11,7 +12,7 @@ use yew::prelude::*;
 use self::inspector::Inspector;
 use self::list::RowList;
 use self::summary::summary;
-use crate::components::{FileEditor, SchemaPicker, Select, Split, Toolbar};
+use crate::components::{Checkbox, FileEditor, SchemaPicker, Select, Split, TextField, Toolbar};
 use crate::hooks::{use_command, use_job, use_problems, use_schema_arguments, use_store};
 use crate::state::File;
 
@@ -27,10 +28,17 @@ pub fn RowsTab() -> Html {
         path: path.into(),
         saved: (*saved).clone(),
         field: store.view.options.rows.field.clone(),
+        array: store.view.options.rows.array.clone(),
+        no_header: store.view.options.rows.no_header,
         schema: store.choice_for(Kind::Rows),
     }));
     let answer = state.answer.clone();
     let problems = use_problems(&answer, |output| &output.diagnostics);
+    let underlined =
+        use_problems(
+            &answer,
+            |output| if output.broken_rows.is_empty() { &output.diagnostics } else { &output.broken_rows },
+        );
     let field = answer.as_ref().and_then(|answer| answer.field.clone());
     let routing = answer.as_deref().map(|answer| &answer.output);
     let used = routing.and_then(|routing| routing.entry.clone());
@@ -51,14 +59,28 @@ pub fn RowsTab() -> Html {
 
     let names = answer.iter().flat_map(|answer| &answer.fields);
     let options: Vec<_> = names.map(|name| (Some(name.clone()), AttrValue::from(name.clone()))).collect();
+    // A control stays while it is set, so that it can be unset.
+    let chosen = &store.view.options.rows;
+    let found_array = answer.as_ref().and_then(|answer| answer.routed.as_ref().ok()?.array.clone());
+    let is_array_wanted = problems.diagnostics.iter().any(|problem| problem.setting == Some(Setting::Rows));
     let actions = html! {
-        if !options.is_empty() {
-            <Select<Option<String>> label="Field" {options} value={field}
-                onchange={store.on(|workspace, field| workspace.view.options.rows.field = field)} />
-        }
+        <>
+            if found_array.is_some() || is_array_wanted || !chosen.array.is_empty() {
+                <TextField label="Array" placeholder={found_array.unwrap_or_default()} value={chosen.array.clone()}
+                    onchange={store.on(|workspace, path| workspace.view.options.rows.array = path)} />
+            }
+            if chosen.no_header || answer.as_ref().is_some_and(|answer| answer.is_csv) {
+                <Checkbox label="No header" checked={chosen.no_header}
+                    onchange={store.on(|workspace, is_set| workspace.view.options.rows.no_header = is_set)} />
+            }
+            if !options.is_empty() {
+                <Select<Option<String>> label="Field" {options} value={field}
+                    onchange={store.on(|workspace, field| workspace.view.options.rows.field = field)} />
+            }
+        </>
     };
     let input = html! {
-        <Split id="rows-input" percent={60} first={html! { <FileEditor kind={Kind::Rows} {actions} problems={problems.clone()} /> }}
+        <Split id="rows-input" percent={60} first={html! { <FileEditor kind={Kind::Rows} {actions} problems={underlined} /> }}
             second={summary(&state, &problems, &on_pick)} />
     };
     let route = answer.as_ref().filter(|answer| answer.routed.is_ok()).map(|answer| answer.job.clone());

@@ -35,7 +35,7 @@ pub fn summary(state: &JobState<Route>, problems: &Problems, on_pick: &Callback<
 
 fn verdict(routing: &Routing) -> (Tone, String, String) {
     let schema = file_name(routing.entry.as_deref().unwrap_or_default());
-    let Routed { valid, rejected, .. } = match &routing.routed {
+    let Routed { valid, rejected, array, .. } = match &routing.routed {
         Ok(routed) => routed,
         Err(obstacle) => {
             let reason = match obstacle {
@@ -46,7 +46,7 @@ fn verdict(routing: &Routing) -> (Tone, String, String) {
                 Obstacle::SeveralSchemas => "Several schemas could be meant. Pick the entry schema.".into(),
                 Obstacle::BrokenSchema => format!("`{schema}` has errors."),
                 Obstacle::NoField if routing.fields.is_empty() => {
-                    "These are not JSON Lines, a JSON array or CSV with a header.".into()
+                    "These are not JSON Lines, a JSON array or CSV.".into()
                 }
                 Obstacle::NoField => "No field looks like XML. Pick the one to check.".into(),
                 Obstacle::Unreadable => "The rows cannot be read.".into(),
@@ -54,10 +54,18 @@ fn verdict(routing: &Routing) -> (Tone, String, String) {
             return (Tone::Unsure, "Could not check".into(), reason);
         }
     };
-    let tone = if rejected.count > 0 { Tone::Bad } else { Tone::Good };
+    // A warning says that something was not checked, or may be missing.
+    let tone = if rejected.count > 0 {
+        Tone::Bad
+    } else if routing.diagnostics.is_empty() {
+        Tone::Good
+    } else {
+        Tone::Unsure
+    };
+    let array = array.as_ref().map(|path| format!("in `{path}`, ")).unwrap_or_default();
     let title = format!("{} valid, {} rejected", grouped(valid.count), grouped(rejected.count));
     let encoding = routing.encoding.as_ref().map(|name| format!(", read as {name}")).unwrap_or_default();
-    (tone, title, format!("against `{schema}`{encoding}"))
+    (tone, title, format!("{array}against `{schema}`{encoding}"))
 }
 
 fn cause(&Cause { count, row, ref message }: &Cause, on_pick: &Callback<u64>) -> Html {

@@ -149,6 +149,13 @@ impl Files {
         Ok(output)
     }
 
+    /// Gives the input at `path` new contents, for the one command that is asked to.
+    pub fn rewrite(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        let mut output = Output::open(Some(path))?;
+        output.write_all(contents)?;
+        output.commit()
+    }
+
     /// Writes a whole result to [`Self::output`].
     pub fn write(&self, path: Option<&Path>, contents: impl AsRef<[u8]>) -> io::Result<()> {
         let mut output = self.output(path)?;

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread;
 
-use xmlproof::diagnostics::wording::count;
+use xmlproof::diagnostics::wording::{count, quote};
 use xmlproof::rows::{Checker, Encoding, Joiner, RouteOptions, Routed, RowFormat, Splitter, Summary};
 
 use self::pipeline::Sink;
@@ -22,14 +22,20 @@ const CAUSES_SHOWN: usize = 3;
 /// The arguments of `xmlproof route`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON Lines, a JSON array or CSV
+    /// JSON Lines or indented JSON values, a JSON array, or CSV
     #[arg(value_name = "ROWS")]
-    rows: PathBuf,
+    input: PathBuf,
     #[command(flatten)]
     schema: SchemaArgs,
     /// The field that holds the XML: a name, or a dotted path such as body.xml
     #[arg(long, value_name = "FIELD")]
     select: String,
+    /// The array that holds the rows inside one JSON object, such as data.items [default: the one that holds XML]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["no_header", "input_format"])]
+    rows: Option<String>,
+    /// The CSV has no header: --select is the number of a column, from 1
+    #[arg(long)]
+    no_header: bool,
     /// Where each rejected row goes, as a line of JSON with the reason
     #[arg(long, value_name = "FILE")]
     errors: PathBuf,
@@ -56,10 +62,16 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 
 /// Runs `xmlproof route`.
 pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
-    let input = files.input(&args.rows)?;
+    let input = files.input(&args.input)?;
     let schema =
         args.schema.load(files)?.ok_or_else(|| Failure::new("rows are routed by a schema: name it with --schema"))?;
-    let options = RouteOptions { select: args.select, format: args.input_format, encoding: args.encoding };
+    let options = RouteOptions {
+        select: args.select,
+        rows: args.rows,
+        no_header: args.no_header,
+        format: args.input_format,
+        encoding: args.encoding,
+    };
     let (chunks, splitter) = (input.chunks()?, Splitter::new(input.name(), &options));
     let (valid, errors) = (files.output(args.valid.as_deref())?, files.output(Some(&args.errors))?);
     let sink = Sink { joiner: Joiner::new(&options.select), routed: Routed::default(), valid, errors };
@@ -70,10 +82,11 @@ pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
     Ok(Exit::from_verdict(!args.fail_on_invalid || summary.rejected == 0))
 }
 
-fn tell(Summary { valid, rejected, blank, causes, warnings }: &Summary) {
+fn tell(Summary { valid, rejected, blank, array, causes, warnings }: &Summary) {
     report::print(warnings);
     let skipped = if *blank > 0 { format!("; {} skipped", count(*blank, "blank line")) } else { String::new() };
-    note(&format!("{}: {valid} valid, {rejected} rejected{skipped}", count(valid + rejected, "row")));
+    let place = array.as_deref().map_or(String::new(), |path| format!(" in {}", quote(path)));
+    note(&format!("{}{place}: {valid} valid, {rejected} rejected{skipped}", count(valid + rejected, "row")));
     for cause in causes.iter().take(CAUSES_SHOWN) {
         note(&format!("  {} like row {}: {}", cause.count, cause.row, cause.message));
     }

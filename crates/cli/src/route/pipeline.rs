@@ -66,7 +66,7 @@ impl Source<'_> {
     fn next(&mut self) -> Result<Option<Share>, Failure> {
         while let Some(mut chunks) = self.chunks.take() {
             let chunk = chunks.next_chunk()?;
-            let batch = self.splitter.feed(chunk.unwrap_or_default(), chunk.is_none())?;
+            let batch = self.splitter.split(chunk.unwrap_or_default(), chunk.is_none())?;
             self.chunks = chunk.is_some().then_some(chunks);
             if let Some(batch) = batch {
                 let (next_turn, receiver) = channel();

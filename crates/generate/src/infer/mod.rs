@@ -1,8 +1,9 @@
 //! Infers a schema that accepts every document that it is shown.
 //!
 //! `observe` streams the documents into a `model`, whose size follows their vocabulary and not their length.
-//! `order` turns what followed what into content models, and `write` spells the schema.
+//! `merge` joins namesakes that are alike, `order` turns what followed what into content models, and `write` spells the schema.
 
+mod merge;
 mod model;
 mod observe;
 mod order;
@@ -77,13 +78,14 @@ impl Inferrer {
         self.reader = Some(Reader::new(file));
     }
 
-    /// Reads the next bytes or text of the document that was last started.
-    pub fn feed<'a>(&mut self, part: impl Into<Source<'a>>) {
-        match (&mut self.reader, part.into()) {
-            (Some(reader), Source::Bytes(bytes)) => reader.feed::<dyn Handler>(&bytes, &mut self.observer),
-            (Some(reader), Source::Text(text)) => reader.feed_text::<dyn Handler>(&text, &mut self.observer),
-            (None, _) => {}
-        }
+    /// Reads the next bytes of the document that was last started.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.reader.iter_mut().for_each(|reader| reader.feed::<dyn Handler>(bytes, &mut self.observer));
+    }
+
+    /// Like [`Self::feed`], for a document that is already decoded.
+    pub fn feed_text(&mut self, text: &str) {
+        self.reader.iter_mut().for_each(|reader| reader.feed_text::<dyn Handler>(text, &mut self.observer));
     }
 
     /// The schema, or the errors of the documents that are not well-formed or that no one file can describe.
@@ -93,7 +95,7 @@ impl Inferrer {
         if !diagnostics.is_valid() {
             return Err(diagnostics);
         }
-        Ok(Inference { files: write::files(&model), warnings: diagnostics.kept })
+        Ok(Inference { files: write::files(&merge::alike(model)), warnings: diagnostics.kept })
     }
 
     fn end_document(&mut self) {

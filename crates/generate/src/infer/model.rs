@@ -1,6 +1,6 @@
 //! What has been seen of each kind of element.
 //!
-//! Elements of one name share one [`Shape`] wherever they stand, so recursion needs no special care.
+//! An element has a [`Shape`] for each place that it stands in, until `merge` joins those that are alike.
 
 use hashbrown::{Equivalent, HashSet};
 
@@ -84,9 +84,24 @@ pub(super) struct Children {
     pub childless: u64,
 }
 
-/// The attributes and content of the elements of one name, or of one `xsi:type`.
+/// Where the elements of a [`Shape`] stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// They have a global declaration, or are a named type.
+    Anywhere,
+    /// In the shape with this index.
+    InShape(usize),
+    /// In any element with the name of this index in [`Model::names`].
+    InName(usize),
+}
+
+/// The attributes and content of the elements of one name in one place, or of one `xsi:type`.
 #[derive(Debug, Default)]
 pub(super) struct Shape {
+    /// Its index in [`Model::names`].
+    pub name: usize,
+    /// That of the parent where it was first seen.
+    pub parent_name: Option<usize>,
     pub instances: u64,
     pub attributes: IndexMap<Name, Attribute>,
     /// The namespaces of attributes that are not inferred.
@@ -115,7 +130,8 @@ impl Shape {
 pub(super) struct Model {
     /// Each URI, with the first prefix that a document gave it.
     pub namespaces: IndexMap<String, Option<String>>,
-    pub shapes: IndexMap<Name, Shape>,
+    pub names: IndexMap<Name, ()>,
+    pub shapes: Vec<Shape>,
     /// The attributes that have a namespace, and so one declaration for all their uses.
     pub global_attributes: IndexMap<Name, Values>,
 }
@@ -125,7 +141,13 @@ impl Model {
         self.namespaces.get_index(namespace as usize).map_or("", |(uri, _)| uri)
     }
 
+    /// An element that only sometimes chooses its type is an `xs:anyType`. Under that no `xsi:type` is skipped, and
+    /// every element is held to the global declaration of its name.
+    pub fn has_lax_content(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.has_xsi_type && shape.has_children())
+    }
+
     pub fn name(&self, shape: usize) -> &Name {
-        self.shapes.get_index(shape).expect("shapes are never removed").0
+        self.names.get_index(self.shapes[shape].name).expect("names are never removed").0
     }
 }

@@ -1,17 +1,21 @@
 //! Turns the events of documents into a [`Model`].
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Setting, Severity};
 use xmlproof_xml::{Context, EndTag, Handler, StartTag, Text, XML_NAMESPACE, is_qname, split_qname};
 use xmlproof_xsd::components::{XSD_NAMESPACE, XSI_NAMESPACE};
 
 use super::Split;
-use super::model::{Child, Model, NO_NAMESPACE, Name, Namespace, Role, XML, XSD, XSI, intern};
+use super::model::{Child, Model, NO_NAMESPACE, Name, Namespace, Place, Role, Shape, XML, XSD, XSI, intern};
 use super::values::LONGEST_TYPED_VALUE;
 use crate::codes::NAMESPACE_NOT_INFERRED;
 
 const SPLIT_HELP: &str = "infer a file for each namespace instead";
+
+/// Below this depth, or past so many shapes, an element is told from its namesakes by its parent's name alone.
+const DEEPEST_PLACE: usize = 16;
+const MOST_PLACES: usize = 20_000;
 
 /// An element that has started and not yet ended.
 struct Open {
@@ -26,6 +30,8 @@ struct Open {
 pub(super) struct Observer {
     split: Split,
     model: Model,
+    /// The shape for each name in each place.
+    places: HashMap<(Place, usize), usize>,
     diagnostics: Diagnostics,
     open: Vec<Open>,
     /// The runs of children of the open elements, for as long as it is unknown whether a child can return.
@@ -46,6 +52,7 @@ impl Observer {
         Self {
             split,
             model: Model { namespaces, ..Model::default() },
+            places: HashMap::new(),
             diagnostics: Diagnostics::default(),
             open: Vec::new(),
             runs: Vec::new(),
@@ -57,14 +64,13 @@ impl Observer {
     }
 
     pub fn finish(mut self) -> (Model, Diagnostics) {
-        // An element that only sometimes chooses its type is an `xs:anyType`, under which no `xsi:type` is skipped.
-        let has_lax_content = self.model.shapes.values().any(|shape| shape.has_xsi_type && shape.has_children());
+        let has_lax_content = self.model.has_lax_content();
         self.undefined_type.filter(|_| has_lax_content).into_iter().for_each(|error| self.diagnostics.push(error));
         (self.model, self.diagnostics)
     }
 
     fn first_home(&self) -> Option<Namespace> {
-        self.model.shapes.first().map(|(name, _)| name.home)
+        self.model.names.first().map(|(name, ())| name.home)
     }
 
     /// Whether a schema file will be written for `namespace`. The first root's always is.
@@ -105,6 +111,31 @@ impl Observer {
         } else {
             error
         }
+    }
+
+    /// The shape for an element called `name` in the open element, or for a global name.
+    fn shape(&mut self, name: Name<&str>, is_global: bool) -> usize {
+        let name = intern(&mut self.model.names, name);
+        let parent = self.open.last().filter(|_| !is_global).map(|parent| parent.shape);
+        let key = (parent.map_or(Place::Anywhere, Place::InShape), name);
+        if let Some(&shape) = self.places.get(&key) {
+            return shape;
+        }
+        let shapes = &mut self.model.shapes;
+        let (parent_name, new) = (parent.map(|parent| shapes[parent].name), shapes.len());
+        let shape = match parent_name {
+            None => new,
+            Some(parent) if self.open.len() > DEEPEST_PLACE || new > MOST_PLACES => {
+                *self.places.entry((Place::InName(parent), name)).or_insert(new)
+            }
+            // The same element in the same parent, inside itself, is recursion.
+            Some(_) => (self.open.iter().map(|open| open.shape))
+                .find(|&outer| (shapes[outer].name, shapes[outer].parent_name) == (name, parent_name))
+                .unwrap_or(new),
+        };
+        shapes.extend((shape == new).then(|| Shape { name, parent_name, ..Shape::default() }));
+        self.places.insert(key, shape);
+        shape
     }
 
     fn add_child(&mut self, child: Child) {
@@ -180,7 +211,7 @@ impl Handler for Observer {
             self.add_child(Child::Foreign(home));
             return self.skip(home, tag, context);
         }
-        let element = intern(&mut self.model.shapes, Name { home, role, local: tag.name.local });
+        let element = self.shape(Name { home, role, local: tag.name.local }, parent_home != Some(home));
         if let Some(home) = self.note_undefined(chosen_type, tag, context) {
             parent.into_iter().for_each(|parent| self.model.shapes[parent].is_unchecked = true);
             return self.skip(home, tag, context);
@@ -193,7 +224,7 @@ impl Handler for Observer {
         declaration.has_xsi_type |= chosen_type.is_some();
         let shape = match chosen_type {
             Some(Name { home: XSD, .. }) => return self.skipped = 1,
-            Some(chosen) => intern(&mut self.model.shapes, chosen),
+            Some(chosen) => self.shape(chosen, true),
             None => element,
         };
         self.model.shapes[shape].instances += 1;

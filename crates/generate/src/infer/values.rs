@@ -43,6 +43,12 @@ impl Values {
         }
     }
 
+    /// Takes in the values of another place.
+    pub fn join(&mut self, other: Self) {
+        self.ruled_out |= other.ruled_out;
+        self.has_any |= other.has_any;
+    }
+
     /// Whether nothing but a string will do, whatever comes.
     pub fn is_settled(self) -> bool {
         self.ruled_out == u8::MAX

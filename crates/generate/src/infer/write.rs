@@ -19,8 +19,8 @@ struct Contents {
 
 pub(super) fn files(model: &Model) -> Vec<InferredFile> {
     let mut homes = IndexMap::<Namespace, Contents>::default();
-    for (index, name) in model.shapes.keys().enumerate() {
-        homes.entry(name.home).or_default().shapes.push(index);
+    for index in 0..model.shapes.len() {
+        homes.entry(model.name(index).home).or_default().shapes.push(index);
     }
     for (index, name) in model.global_attributes.keys().enumerate() {
         homes.entry(name.home).or_default().attributes.push(index);
@@ -82,17 +82,22 @@ impl Names {
 
 /// The name of each shape's complex type, if it needs one.
 fn type_names(model: &Model) -> Vec<Option<String>> {
-    let chosen = model.shapes.keys().filter(|name| name.role == Role::Type);
+    let chosen = model.names.keys().filter(|name| name.role == Role::Type);
     let mut names = Names(chosen.map(|name| (name.home, name.local.to_string())).collect());
-    let needs_type =
-        |shape: &Shape| shape.has_children() || shape.attributes.len() + shape.foreign_attributes.len() > 0;
-    (model.shapes.iter())
-        .map(|(name, shape)| match name.role {
+    let needs_type = |shape: &Shape| {
+        !shape.has_xsi_type && (shape.has_children() || shape.attributes.len() + shape.foreign_attributes.len() > 0)
+    };
+    let mut types_of_name = vec![0; model.names.len()];
+    model.shapes.iter().filter(|shape| needs_type(shape)).for_each(|shape| types_of_name[shape.name] += 1);
+    let type_name = |(index, shape): (usize, &Shape)| {
+        let (name, parent) = (model.name(index), shape.parent_name.filter(|_| types_of_name[shape.name] > 1));
+        let parent = parent.map_or(String::new(), |parent| format!("{}.", model.names.keys()[parent].local));
+        match name.role {
             Role::Type => Some(name.local.to_string()),
-            _ if shape.has_xsi_type || !needs_type(shape) => None,
-            _ => Some(names.fresh(name.home, &format!("{}Type", name.local))),
-        })
-        .collect()
+            _ => needs_type(shape).then(|| names.fresh(name.home, &format!("{parent}{}Type", name.local))),
+        }
+    };
+    model.shapes.iter().enumerate().map(type_name).collect()
 }
 
 /// How often something may occur, as far as inference tells.

@@ -13,7 +13,7 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::wording::quote;
-use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED, limits};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, limits};
 use xmlproof_xsd::Schema;
 use xmlproof_xsd::components::{Components, ElementId, Origin};
 
@@ -55,7 +55,7 @@ pub struct Sample {
 }
 
 /// A valid document for `schema`, always the same one for the same options. An error says what stood in the way.
-pub fn sample(schema: &Schema, options: &SampleOptions) -> Result<Sample, Box<Diagnostic>> {
+pub fn sample(schema: &Schema, options: &SampleOptions) -> Result<Sample, Diagnostics> {
     let components = schema.components();
     let roots = match &options.root {
         Some(name) => vec![named_root(components, name)?],

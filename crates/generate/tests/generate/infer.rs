@@ -44,6 +44,26 @@ fn order_is_kept_where_the_documents_agree_on_it() {
 }
 
 #[test]
+fn namesakes_get_their_own_types_where_their_content_differs() {
+    let document = "<r><a><info><name>T</name><id>1</id></info></a><b><info><name><first>x</first></name><id>x</id></info></b></r>";
+    let (inference, schema) = infer(Split::OneFile, &[document]);
+    for (right, wrong) in [(">T<", "><first>x</first><"), ("<first>x</first>", "T"), (">1<", ">x<")] {
+        assert!(!is_valid(&schema, &document.replace(right, wrong)), "{wrong}");
+    }
+    assert!(inference.files[0].text.contains(r#"name="b.infoType""#));
+    let (_, schema) = infer(Split::OneFile, &["<Id><Org><Id>1</Id></Org></Id>"]);
+    assert!(!is_valid(&schema, "<Id>1</Id>"));
+}
+
+#[test]
+fn namesakes_that_are_alike_share_a_type_and_recursion_has_no_end() {
+    let (inference, _) = infer(Split::OneFile, &["<r><a><at><zip>1</zip></at></a><b><at><zip>2</zip></at></b></r>"]);
+    assert_eq!(inference.files[0].text.matches(r#"type="atType""#).count(), 2);
+    let tree = |depth: usize| format!("<r>{}{}</r>", "<n>".repeat(depth), "</n>".repeat(depth));
+    assert!(is_valid(&infer(Split::OneFile, &[&tree(3)]).1, &tree(30)));
+}
+
+#[test]
 fn other_namespaces_are_let_through_or_get_their_own_files() {
     let document = r#"<r xmlns="urn:a" xmlns:b="urn:b" b:n="1" xml:lang="en"><b:x>1</b:x><y xmlns="">2</y></r>"#;
     let changed = document.replace(">1<", ">one<");

@@ -9,7 +9,9 @@ use crate::{compile, is_valid};
 fn try_sample(body: &str, options: &SampleOptions) -> Result<Sample, Box<Diagnostic>> {
     let namespaces = r#"xmlns="http://www.w3.org/2001/XMLSchema" xmlns:t="urn:t" targetNamespace="urn:t""#;
     let schema = compile(&[("schema.xsd", &format!("<schema {namespaces}>\n{body}</schema>"))]);
-    sample(&schema, options).inspect(|sample| assert!(is_valid(&schema, &sample.xml)))
+    sample(&schema, options)
+        .inspect(|sample| assert!(is_valid(&schema, &sample.xml)))
+        .map_err(|mut errors| errors.kept.remove(0).into())
 }
 
 #[track_caller]

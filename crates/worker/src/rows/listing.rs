@@ -64,6 +64,11 @@ impl Listing {
         Some((self.rejected[index].0, &self.details[index]))
     }
 
+    /// The errors of the rows that give no XML.
+    pub fn broken_rows(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.details.iter().filter_map(|detail| detail.error.as_deref())
+    }
+
     fn side(&self, rejected: bool) -> &[(u64, String)] {
         if rejected { &self.rejected } else { &self.valid }
     }

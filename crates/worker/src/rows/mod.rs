@@ -5,10 +5,12 @@ mod saved;
 
 use std::io::{BufRead, Cursor};
 
+use xmlproof::convert::format_json;
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
-use xmlproof::format::{Layout, format};
-use xmlproof::rows::{Batch, Checker, Encoding, Fields, Joiner, RouteOptions, RowFormat, Splitter};
-use xmlproof::{Diagnostic, Schema};
+use xmlproof::diagnostics::{Location, Locator, Position, Range};
+use xmlproof::format::{FormatOptions, format};
+use xmlproof::rows::{Batch, Checker, Encoding, Fields, Joiner, Rejection, RouteOptions, RowFormat, Splitter};
+use xmlproof::{Diagnostic, Diagnostics, Schema};
 use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
 use xmlproof_protocol::{Job, SchemaChoice};
 
@@ -20,6 +22,7 @@ use crate::{Files, Run, Session};
 
 const CAUSES_SHOWN: usize = 20;
 const ROWS_SAMPLED: usize = 50;
+const UNDERLINED_ROWS: usize = 200;
 /// Input is cut into batches of about this size, so that a batch is still in the processor's cache when it is checked.
 const CHUNK_BYTES: usize = 128 * 1024;
 
@@ -53,21 +56,37 @@ impl Run for Inspect {
             let diagnostics = match error {
                 Some(error) => vec![in_editor(&kept.asked.0, &session.files, (**error).clone())],
                 None => {
+                    let choice = SchemaChoice { entry: kept.routing.entry.clone(), ..kept.asked.0.schema.clone() };
+                    let schema = session.schema(&choice)?.compilation.schema.clone()?;
                     // Rows often hold a document as one line, which is hard to read. Indenting keeps its verdict.
                     if !text.contains('\n') {
-                        text = format("", text.as_str(), Layout::default()).unwrap_or(text);
+                        let options =
+                            FormatOptions { force: true, ..Default::default() }.with_schema(Some(schema.clone()));
+                        text = format("", text.as_str(), options).unwrap_or(text);
                     }
-                    let compiled = session
-                        .schema(&SchemaChoice { entry: kept.routing.entry.clone(), ..kept.asked.0.schema.clone() })?;
-                    let name = format!("row {row}");
-                    let found = compiled.compilation.schema.as_ref()?.validate(name, text.as_str()).kept;
+                    let mut validator = schema.validator(format!("row {row}"), &Default::default());
+                    let found = Rejection::of(row, Some(text.as_str().into()), &mut validator)
+                        .map_or(Vec::new(), |rejection| rejection.diagnostics);
                     found.into_iter().map(|diagnostic| Diagnostic { fixes: Vec::new(), ..diagnostic }).collect()
                 }
             };
             text.truncate(text.floor_char_boundary(EDITOR_BYTES));
-            Some(Inspection { row, text, is_xml: error.is_none(), diagnostics })
+            let marks = error.iter().map(|error| in_record(error, &text)).collect();
+            Some(Inspection { row, text, is_xml: error.is_none(), diagnostics, marks })
         })
     }
+}
+
+/// The error of a row that gives no XML, placed in the row's own text: at its mistake, or else on all of it.
+fn in_record(error: &Diagnostic, record: &str) -> Diagnostic {
+    let mistake = format_json("", record, 0)
+        .err()
+        .and_then(|mut found| found.kept.pop())
+        .filter(|found| found.code == error.code);
+    let range = mistake.map(|found| found.location.range).filter(|range| range.start != range.end);
+    let range = range
+        .unwrap_or_else(|| Range { start: Position::START, end: Locator::new(record).position(record.len() as u64) });
+    Diagnostic { location: Location::new("", range), fixes: Vec::new(), ..error.clone() }
 }
 
 fn with_kept<T>(job: Route, session: &mut Session, answer: impl FnOnce(&Kept, &mut Session) -> T) -> T {
@@ -86,8 +105,7 @@ fn with_kept<T>(job: Route, session: &mut Session, answer: impl FnOnce(&Kept, &m
 
 fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing {
     let mut fields = Fields::default();
-    // An input that cannot be read is reported when it is routed.
-    let _ = for_each_batch(&session.files, job, "", |batch| {
+    let surveyed = for_each_batch(&session.files, job, "", |batch| {
         fields.add(&batch);
         Ok(!fields.has_enough())
     });
@@ -103,16 +121,32 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
     let (routed, diagnostics) = match (compilation.map(|compilation| (&compilation.schema, compilation)), &field) {
         (None, _) => (Err(lack), Vec::new()),
         (Some((None, broken)), _) => (Err(Obstacle::BrokenSchema), broken.diagnostics.kept.clone()),
-        (_, None) => (Err(Obstacle::NoField), Vec::new()),
+        (_, None) => surveyed
+            .map_or_else(|error| (Err(Obstacle::Unreadable), error.kept), |()| (Err(Obstacle::NoField), Vec::new())),
         (Some((Some(schema), _)), Some(field)) => match route(job, &session.files, schema, field, listing) {
             Ok((routed, warnings)) => (Ok(routed), warnings),
-            Err(error) => (Err(Obstacle::Unreadable), vec![*error]),
+            Err(error) => (Err(Obstacle::Unreadable), error.kept),
         },
     };
     let entry = compiled.map(|compiled| compiled.entries[0].clone());
     let encoding = encoding(job, &session.files).map(|encoding| encoding.name().to_owned());
     let diagnostics = diagnostics.into_iter().map(|found| in_editor(job, &session.files, found)).collect();
-    Routing { fields: fields.names().map(Into::into).collect(), field, encoding, entry, routed, diagnostics }
+    let broken_rows = listing
+        .broken_rows()
+        .take(UNDERLINED_ROWS)
+        .map(|found| in_editor(job, &session.files, found.clone()))
+        .collect();
+    let is_csv = fields.format() == Some(RowFormat::Csv);
+    Routing {
+        fields: fields.names().map(Into::into).collect(),
+        field,
+        encoding,
+        entry,
+        routed,
+        diagnostics,
+        broken_rows,
+        is_csv,
+    }
 }
 
 /// The schema for the XML in `field` of the first rows, unless there is no schema at all.
@@ -148,7 +182,7 @@ fn route(
     schema: &Schema,
     field: &str,
     listing: &mut Listing,
-) -> Result<(Routed, Vec<Diagnostic>), Box<Diagnostic>> {
+) -> Result<(Routed, Vec<Diagnostic>), Diagnostics> {
     let (mut checker, mut joiner) = (Checker::new(schema, field), Joiner::new(field));
     let (mut valid, mut errors) = (files.host().download(), files.host().download());
     for_each_batch(files, job, field, |batch| {
@@ -165,6 +199,7 @@ fn route(
         valid: Output { count: summary.valid, listed: listing.len(false), download: valid.finish() },
         rejected: Output { count: summary.rejected, listed: listing.len(true), download: errors.finish() },
         causes: causes.map(|cause| Cause { count: cause.count, row: cause.row, message: cause.message }).collect(),
+        array: summary.array,
     };
     Ok((routed, summary.warnings))
 }
@@ -174,15 +209,13 @@ fn for_each_batch(
     files: &Files,
     job: &Route,
     field: &str,
-    mut take: impl FnMut(Batch) -> Result<bool, Box<Diagnostic>>,
-) -> Result<(), Box<Diagnostic>> {
+    mut take: impl FnMut(Batch) -> Result<bool, Diagnostics>,
+) -> Result<(), Diagnostics> {
     let path = job.path.as_str();
-    let unreadable = |error| Box::new(crate::files::unreadable(path, &error));
-    // CSV may have been pasted over JSON Lines, so here a file's name proves nothing.
-    let is_csv =
-        files.text(path).is_some_and(|text| !text.lines().any(|line| line.trim_start().starts_with(['{', '['])));
+    let unreadable = |error| Diagnostics::from(crate::files::unreadable(path, &error));
     let options = RouteOptions {
-        format: is_csv.then_some(RowFormat::Csv),
+        rows: Some(job.array.trim().to_owned()).filter(|path| !path.is_empty()),
+        no_header: job.no_header,
         encoding: encoding(job, files),
         ..RouteOptions::select(field)
     };
@@ -194,7 +227,7 @@ fn for_each_batch(
     loop {
         let available = reader.fill_buf().map_err(unreadable)?;
         let length = available.len().min(CHUNK_BYTES);
-        let batch = splitter.feed(&available[..length], length == 0)?;
+        let batch = splitter.split(&available[..length], length == 0)?;
         reader.consume(length);
         if !batch.map_or(Ok(true), &mut take)? || length == 0 {
             return Ok(());

@@ -2,29 +2,46 @@
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Setting, Span};
 
-use super::Layout;
 use super::patch::{Patch, Replacement};
-use crate::codes::EXTERNAL_ENTITY;
+use super::text_names::{NameHash, TextNames};
+use super::{ContentGuide, FormatOptions, Layout, tags};
+use crate::codes::{EXTERNAL_ENTITY, SIGNED_DOCUMENT, UNDECLARED_PREFIX};
 use crate::syntax::problem::shorten;
-use crate::{Ahead, Context, EndTag, Handler, Markup, Rest, StartTag, Text, is_blank, is_space};
+use crate::{Ahead, Context, EndTag, Handler, Markup, Rest, StartTag, Text, is_blank};
 
 /// Deeper lines are indented no further, so that the output stays in proportion to the input.
 const WIDEST_INDENT: usize = 256;
+const SIGNATURE_NAMESPACE: &str = "http://www.w3.org/2000/09/xmldsig#";
 
-#[derive(Debug)]
 struct Level {
     content_start: u64,
     has_child_element: bool,
+    /// Its name, unless the schema says whether it may hold text.
+    name: Option<NameHash>,
 }
 
-#[derive(Debug)]
+/// What stands after a stretch of white space.
+#[derive(Clone, Copy, PartialEq)]
+enum Node {
+    StartTag,
+    EndTag,
+    Comment,
+    Other,
+}
+
 pub(super) struct Editor {
-    layout: Layout,
+    options: FormatOptions,
+    guide: Option<Box<dyn ContentGuide>>,
     lookahead: u64,
     patch: Patch,
     /// The open elements, as far as the one whose content is kept as written.
     levels: Vec<Level>,
     is_verbatim: bool,
+    has_root: bool,
+    text_names: TextNames,
+    has_misjudged: bool,
+    /// The space before the last node, if that is a comment on the line of the node before it.
+    before_comment: Option<Span>,
     /// The end of the last token but blank text, and the end of the last token.
     node_end: u64,
     read_end: u64,
@@ -34,13 +51,18 @@ pub(super) struct Editor {
 }
 
 impl Editor {
-    pub fn new(layout: Layout, lookahead: u64) -> Self {
+    pub fn new(options: FormatOptions, lookahead: u64) -> Self {
         Self {
-            layout,
+            guide: options.schema.as_ref().map(|schema| schema.guide()),
+            options,
             lookahead,
             patch: Patch::default(),
             levels: Vec::new(),
             is_verbatim: false,
+            has_root: false,
+            text_names: TextNames::default(),
+            has_misjudged: false,
+            before_comment: None,
             node_end: 0,
             read_end: 0,
             output: String::new(),
@@ -48,10 +70,29 @@ impl Editor {
         }
     }
 
+    pub fn can_start_again(&self) -> bool {
+        !self.patch.has_written() && self.diagnostics.is_valid()
+    }
+
+    /// Whether an element was laid out before another of its name showed that they hold text.
+    pub fn must_start_again(&self) -> bool {
+        self.has_misjudged && self.can_start_again()
+    }
+
+    /// An editor for the same document that knows which names hold text.
+    pub fn start_again(&self) -> Self {
+        Self { text_names: self.text_names.clone(), ..Self::new(self.options.clone(), self.lookahead) }
+    }
+
+    pub fn is_past_lookahead(&self) -> bool {
+        self.node_end > self.lookahead
+    }
+
     pub fn finish(mut self) -> Result<String, Diagnostics> {
         if !self.diagnostics.is_valid() {
             return Err(self.diagnostics);
         }
+        self.settle_comment(self.patch.has_line_break_after(self.node_end));
         self.patch.write_up_to(self.node_end, &mut self.output);
         self.output.push('\n');
         Ok(self.output)
@@ -59,51 +100,76 @@ impl Editor {
 
     #[inline(always)]
     fn begin_element(&mut self, tag: &StartTag, context: &Context) {
-        self.place(tag.span, context);
+        self.place(Node::StartTag, tag.span, context);
         if self.is_verbatim {
             return;
         }
-        if !is_tidy(tag, context) {
-            self.tidy_tag(tag.span, context);
+        if !tags::is_tidy(tag, context) {
+            tags::tidy(&mut self.patch, tag.span, context);
         }
-        if let Some(parent) = self.levels.last_mut() {
-            parent.has_child_element = true;
+        match self.levels.last_mut() {
+            Some(parent) => parent.has_child_element = true,
+            None => self.has_root = true,
         }
     }
 
     #[inline(always)]
-    fn enter_element(&mut self, tag: &StartTag) {
+    fn enter_element(&mut self, tag: &StartTag, allows_text: Option<bool>) {
         if !self.is_verbatim {
-            self.levels.push(Level { content_start: tag.span.end, has_child_element: false });
-            self.is_verbatim = tag
-                .attributes
-                .iter()
-                .any(|attribute| attribute.name.qualified == "xml:space" && attribute.value == "preserve");
+            let name = allows_text.is_none().then(|| NameHash::of(tag.name.qualified));
+            self.levels.push(Level { content_start: tag.span.end, has_child_element: false, name });
+            self.is_verbatim = allows_text == Some(true)
+                || name.is_some_and(|name| self.text_names.holds_text(name))
+                || tag
+                    .attributes
+                    .iter()
+                    .any(|attribute| attribute.name.qualified == "xml:space" && attribute.value == "preserve");
         }
     }
 
     /// Puts the node at `span` on a new line, one level in for each open element, unless its parent is kept as written.
     #[inline(always)]
-    fn place(&mut self, span: Span, context: &Context) {
+    fn place(&mut self, node: Node, span: Span, context: &Context) {
         if !self.is_verbatim {
-            let replacement = match self.layout {
-                Layout::Indented(spaces) if self.node_end > 0 => {
-                    Replacement::Line { indent: spaces.saturating_mul(self.levels.len()).min(WIDEST_INDENT) as u16 }
-                }
-                _ => Replacement::Nothing,
-            };
             let gap = Span::new(self.node_end, span.start);
-            let is_in_place = match replacement {
-                Replacement::Line { indent } => {
-                    gap.end - gap.start == 1 + u64::from(indent) && context.source(gap).is_some_and(is_line_break)
-                }
-                _ => gap.start == gap.end,
-            };
-            if !is_in_place {
-                self.patch.replace(gap, replacement);
+            let layout = self.options.layout;
+            match layout {
+                Layout::Indented(spaces) if self.node_end > 0 => self.indent(node, gap, spaces, context),
+                _ if gap.start == gap.end || self.may_part_words(node, gap, context) => {}
+                _ => self.patch.replace(gap, Replacement::Nothing),
             }
         }
         self.pass(span);
+    }
+
+    #[inline(always)]
+    fn indent(&mut self, node: Node, gap: Span, spaces: usize, context: &Context) {
+        let indent = spaces
+            .saturating_mul(self.levels.len().saturating_sub(usize::from(node == Node::EndTag)))
+            .min(WIDEST_INDENT) as u16;
+        if gap.end - gap.start == 1 + u64::from(indent) && context.source(gap).is_some_and(is_line_break) {
+            return self.settle_comment(true);
+        }
+        let breaks = self.patch.line_breaks(gap, context);
+        self.settle_comment(breaks > 0);
+        self.before_comment = (node == Node::Comment && breaks == 0).then_some(gap);
+        let is_first = || self.levels.last().is_some_and(|level| level.content_start == gap.start);
+        let is_after_blank_line = breaks > 1 && node != Node::EndTag && !is_first();
+        self.patch.replace(gap, Replacement::Line { indent, is_after_blank_line });
+    }
+
+    /// A comment that shares a line with the node before it stays there, if it ends that line.
+    #[inline(always)]
+    fn settle_comment(&mut self, ends_line: bool) {
+        if let Some(gap) = self.before_comment.take().filter(|_| ends_line) {
+            self.patch.amend(gap, Replacement::Space);
+        }
+    }
+
+    /// Whether a gap is a space within a line, and the schema does not say that there is no text here.
+    fn may_part_words(&mut self, node: Node, gap: Span, context: &Context) -> bool {
+        self.levels.last().map_or(self.has_root && node == Node::StartTag, |level| level.name.is_some())
+            && self.patch.line_breaks(gap, context) == 0
     }
 
     #[inline]
@@ -115,7 +181,7 @@ impl Editor {
     #[inline]
     fn keep_content(&mut self, cause: Span, context: &Context) {
         let Some(level) = self.levels.last().filter(|_| !self.is_verbatim) else { return };
-        self.is_verbatim = true;
+        (self.is_verbatim, self.before_comment) = (true, None);
         if self.node_end > level.content_start {
             self.undo_from(level.content_start, cause, context);
         }
@@ -124,34 +190,47 @@ impl Editor {
     fn undo_from(&mut self, start: u64, cause: Span, context: &Context) {
         self.patch.undo_from(start);
         if self.node_end - start > self.lookahead {
-            self.diagnostics.error_with(|| {
-                let message = format!(
-                    "<{}> turns out to hold text after {} MB without any, which is the limit for formatting a stream",
-                    shorten(context.current().map_or("", |element| element.name())),
-                    self.lookahead / 1_000_000
-                );
-                Diagnostic::error(LIMIT_EXCEEDED, message, context.location(cause))
-                    .with_help("format it whole")
-                    .with_setting(Setting::InMemory)
-            });
+            self.refuse_late_text(context.current().map_or("", |element| element.name()), cause, context);
         }
     }
 
-    /// Leaves one space before each attribute of the tag at `span`, and no other white space outside the values.
+    /// Notes that the current element, which is called `name`, holds text.
+    #[inline(always)]
+    fn note_text(&mut self, name: &str, cause: Span, context: &Context) {
+        if self.text_names.note_text(NameHash::of(name)) {
+            self.misjudged(name, cause, context);
+        }
+    }
+
+    /// An earlier element called `name` has been laid out, and should not have been.
     #[cold]
-    fn tidy_tag(&mut self, span: Span, context: &Context) {
-        let (tag, mut at) = (context.source(span).unwrap_or_default(), 0);
-        while let Some(length) = tag[at..].find(|character| is_space(character) || matches!(character, '"' | '\'')) {
-            let (start, rest) = (at + length, &tag[at + length..]);
-            let after = rest.trim_start_matches(is_space);
-            at = tag.len() - after.len();
-            if at == start {
-                at += rest[1..].find(&rest[..1]).map_or(1, |value_length| value_length + 2);
-            } else {
-                let is_needed = !after.starts_with(['=', '"', '\'', '/', '>']);
-                let spaces = Span::new(span.start + start as u64, span.start + at as u64);
-                self.patch.replace(spaces, if is_needed { Replacement::Space } else { Replacement::Nothing });
-            }
+    fn misjudged(&mut self, name: &str, cause: Span, context: &Context) {
+        self.has_misjudged = true;
+        if self.patch.has_written() {
+            self.refuse_late_text(name, cause, context);
+        }
+    }
+
+    fn refuse_late_text(&mut self, name: &str, cause: Span, context: &Context) {
+        self.diagnostics.error_with(|| {
+            let (name, megabytes) = (shorten(name), self.lookahead / 1_000_000);
+            let message = format!(
+                "<{name}> turns out to hold text after {megabytes} MB without any, which is the limit for formatting a stream"
+            );
+            let error = Diagnostic::error(LIMIT_EXCEEDED, message, context.location(cause));
+            error.with_help("format it whole").with_setting(Setting::InMemory)
+        });
+    }
+
+    /// A fragment may lack the declaration of the signature's prefix.
+    #[cold]
+    fn refuse_signature(&mut self, tag: &StartTag, context: &Context) {
+        let is_undeclared = context.resolve_prefix(tag.name.prefix()).is_none();
+        let is_signature = is_undeclared || context.namespace_of(&tag.name) == SIGNATURE_NAMESPACE;
+        if is_signature && !self.options.force && self.diagnostics.is_valid() {
+            let message = "the document is signed, and formatting it would break the signature";
+            let error = Diagnostic::error(SIGNED_DOCUMENT, message, context.location(tag.name.span));
+            self.diagnostics.push(error.with_help("to read it, format a copy by force").with_setting(Setting::Force));
         }
     }
 }
@@ -161,59 +240,65 @@ fn is_line_break(gap: &str) -> bool {
     matches!(gap.as_bytes(), [b'\n', indent @ ..] if indent.iter().all(|&byte| byte == b' '))
 }
 
-/// Whether the tag is one space, name, `=` and quoted value after another.
-#[inline]
-fn is_tidy(tag: &StartTag, context: &Context) -> bool {
-    let end = tag.attributes.iter().try_fold(tag.name.span.end, |end, attribute| {
-        let is_tight = attribute.value_span.start == attribute.name.span.end + 2;
-        let before = context.source(Span::new(end, attribute.name.span.start));
-        (is_tight && before == Some(" ")).then_some(attribute.value_span.end + 1)
-    });
-    end == Some(tag.span.end - 1 - u64::from(tag.is_empty))
-}
-
 impl Handler for Editor {
+    fn namespace_id(&mut self, uri: &str) -> u32 {
+        self.guide.as_ref().map_or(0, |guide| guide.namespace_id(uri))
+    }
+
     #[inline]
     fn start(&mut self, tag: &StartTag, context: &Context) {
+        let allows_text = self.guide.as_mut().and_then(|guide| guide.allows_text(tag, context));
+        if tag.name.local == "SignedInfo" {
+            self.refuse_signature(tag, context);
+        }
         if !context.is_in_entity() {
             self.begin_element(tag, context);
-            self.enter_element(tag);
+            self.enter_element(tag, allows_text);
         }
     }
 
     /// An element without children stays as it is written, but for its start tag.
     #[inline(always)]
     fn start_or_take<'a>(&mut self, tag: &StartTag, ahead: Ahead<'a>, context: &Context) -> Option<Rest<'a>> {
+        let Some(rest) = ahead.rest().filter(|_| self.guide.is_none() && tag.name.local != "SignedInfo") else {
+            self.start(tag, context);
+            return None;
+        };
         self.begin_element(tag, context);
-        let rest = ahead.rest();
-        match rest {
-            Some(rest) => self.pass(rest.span),
-            None => self.enter_element(tag),
+        self.pass(rest.span);
+        if !is_blank(rest.text) {
+            self.note_text(tag.name.qualified, tag.name.span, context);
         }
-        rest
+        Some(rest)
     }
 
     #[inline]
     fn end(&mut self, tag: &EndTag, context: &Context) {
+        self.guide.iter_mut().for_each(|guide| guide.end());
         if context.is_in_entity() {
             return;
         } else if context.depth() > self.levels.len() {
             return self.pass(tag.span);
         }
         // Without child elements, white space may be the element's value.
-        if self.levels.last().is_some_and(|level| !level.has_child_element) {
+        if let Some(level) = self.levels.last().filter(|_| !self.is_verbatim)
+            && (!level.has_child_element || level.name.is_some_and(|name| self.text_names.note_layout(name)))
+        {
             self.keep_content(tag.span, context);
         }
+        self.place(Node::EndTag, tag.span, context);
         self.levels.pop();
-        self.place(tag.span, context);
         self.is_verbatim = false;
         if tag.name_span.is_some_and(|name| name.end + 1 < tag.span.end) {
-            self.tidy_tag(tag.span, context);
+            tags::tidy(&mut self.patch, tag.span, context);
         }
     }
 
     #[inline]
     fn text(&mut self, text: &Text, context: &Context) {
+        if let Some(element) = context.current().filter(|_| !text.is_blank) {
+            self.note_text(element.name(), text.span, context);
+        }
         // The text of a CDATA section or an entity lies in what has been passed.
         if text.span.start < self.read_end {
             return;
@@ -238,7 +323,7 @@ impl Handler for Editor {
         if matches!(markup, Markup::CData | Markup::Reference(_)) {
             self.keep_content(span, context);
         }
-        self.place(span, context);
+        self.place(if matches!(markup, Markup::Comment(_)) { Node::Comment } else { Node::Other }, span, context);
         if let Markup::Declaration { encoding: Some(label), .. } = markup
             && !label.eq_ignore_ascii_case("UTF-8")
             && let Some(written) = context.source(span)
@@ -250,10 +335,14 @@ impl Handler for Editor {
     }
 
     fn error(&mut self, diagnostic: Diagnostic) {
-        // A reference is copied as written, so what it stands for need not be known.
-        if !diagnostic.is(EXTERNAL_ENTITY) {
+        // A reference is copied as written, so what it stands for need not be known. Nor need a prefix.
+        if !diagnostic.is(EXTERNAL_ENTITY) && !diagnostic.is(UNDECLARED_PREFIX) {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    fn allows_several_roots(&self) -> bool {
+        true
     }
 
     fn has_room(&self) -> bool {
@@ -268,8 +357,9 @@ impl Handler for Editor {
         let undecided = &self.levels[..self.levels.len() - usize::from(self.is_verbatim)];
         let first_young = undecided.partition_point(|level| self.node_end - level.content_start > self.lookahead);
         let settled = undecided.get(first_young).map_or(self.node_end, |level| level.content_start);
+        let settled = self.before_comment.map_or(settled, |gap| gap.start.min(settled));
         // A short document is written all at once or, if it has an error, not at all.
-        if self.node_end > self.lookahead {
+        if self.is_past_lookahead() && !self.has_misjudged {
             self.patch.write_up_to(settled, &mut self.output);
         }
     }

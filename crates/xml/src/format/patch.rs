@@ -11,7 +11,7 @@ use crate::{Context, push_line_break, push_short};
 pub(super) enum Replacement {
     Nothing,
     Space,
-    Line { indent: u16 },
+    Line { indent: u16, is_after_blank_line: bool },
     Utf8Label,
 }
 
@@ -35,6 +35,36 @@ impl Patch {
         self.edits.push_back((span, replacement));
     }
 
+    /// Changes the latest replacement, if that is of `span`.
+    pub fn amend(&mut self, span: Span, replacement: Replacement) {
+        if let Some(latest) = self.edits.back_mut().filter(|(replaced, _)| *replaced == span) {
+            latest.1 = replacement;
+        }
+    }
+
+    /// How many line ends a stretch of white space has. It may start before the reader's window.
+    #[inline]
+    pub fn line_breaks(&mut self, gap: Span, context: &Context) -> usize {
+        if gap.start == gap.end {
+            return 0;
+        }
+        let text = context.source(gap).unwrap_or_else(|| {
+            self.hold(context);
+            self.held.get((gap.start - self.start) as usize..(gap.end - self.start) as usize).unwrap_or_default()
+        });
+        let count = |end: u8| text.bytes().filter(|&byte| byte == end).count();
+        Some(count(b'\n')).filter(|&feeds| feeds > 0).unwrap_or_else(|| count(b'\r'))
+    }
+
+    /// Whether what is held has a line end after `offset`.
+    pub fn has_line_break_after(&self, offset: u64) -> bool {
+        self.held.get((offset - self.start) as usize..).is_some_and(|rest| rest.contains(['\n', '\r']))
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.start > 0
+    }
+
     pub fn undo_from(&mut self, offset: u64) {
         while self.edits.pop_back_if(|(span, _)| span.start >= offset).is_some() {}
     }
@@ -51,7 +81,12 @@ impl Patch {
             match replacement {
                 Replacement::Nothing => {}
                 Replacement::Space => output.push(' '),
-                Replacement::Line { indent } => push_line_break(output, indent.into()),
+                Replacement::Line { indent, is_after_blank_line } => {
+                    if is_after_blank_line {
+                        output.push('\n');
+                    }
+                    push_line_break(output, indent.into());
+                }
                 Replacement::Utf8Label => output.push_str("UTF-8"),
             }
             at = index(span.end);

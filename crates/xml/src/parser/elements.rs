@@ -93,7 +93,7 @@ impl Careful<'_> {
             (progress.is_done, progress.recovery.faulty_reference) = (true, None);
         } else if depth == 0 && !std::mem::replace(&mut progress.has_root, true) {
             progress.recovery.has_stray_content = false;
-        } else if depth == 0 {
+        } else if depth == 0 && !self.handler.allows_several_roots() {
             cursor.findings.is_damaged = true;
             if !std::mem::replace(&mut progress.recovery.has_stray_content, true)
                 && progress.recovery.ended_early.is_empty()

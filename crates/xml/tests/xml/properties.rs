@@ -81,7 +81,7 @@ proptest! {
     #[test]
     fn a_formatted_stream_equals_the_formatted_whole(document in damaged(), size in 1..100usize) {
         let mut formatter = Formatter::new("", Layout::default());
-        let start: String = document.chunks(size).map(|chunk| formatter.feed(chunk).to_owned()).collect();
-        prop_assert_eq!(formatter.finish().map(|rest| start + &rest), format("", document, Layout::default()));
+        document.chunks(size).for_each(|chunk| formatter.feed(chunk));
+        prop_assert_eq!(formatter.finish(), format("", document, Layout::default()));
     }
 }
