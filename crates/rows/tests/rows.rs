@@ -175,7 +175,7 @@ fn the_fields_and_the_one_that_holds_xml_are_found_whatever_the_file_is_called()
         ("id,xml\n[2026-01-31],<n/>\n", "id xml", "xml"),
         ("oops\n{\"xml\": \"<n/>\"}\n", "xml", "xml"),
         ("[1, \"<n/>\"]\n[2, \"<n/>\"]\n", "0 1", "1"),
-        (r#"["<n/>"]"#, ".", "."),
+        ("[\"<n/>\",\n\"<n/>\"]", ".", "."),
         (r#"{"n": 1, "data": {"rows": [{"xml": "<n/>"}]}}"#, "xml", "xml"),
         ("{\"p\": [\"a\", \"<n/>\"]}\n{\"p\": []}", "p.0 p.1", "p.1"),
         (r#"{"value": "PG4+MTwvbj4="}"#, "value", "value"),

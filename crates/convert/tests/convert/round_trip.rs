@@ -10,23 +10,22 @@ use xmlproof_xml::{Source, decode, is_blank};
 use xmlproof_xsd::{CompileOptions, Files, Schema};
 
 /// What a document says, one line for each node: all but prefixes, the order of attributes and indentation.
-fn content(xml: &str, is_strict: bool) -> Vec<String> {
+fn content(xml: &str, is_strict: bool, has_schema: bool) -> Vec<String> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(xml, options).unwrap();
     let line = |node: roxmltree::Node| {
-        if node.is_element() {
-            let mut attributes: Vec<_> =
-                node.attributes().map(|one| (one.namespace(), one.name(), one.value())).collect();
-            attributes.sort();
-            let (name, depth) = (node.tag_name(), node.ancestors().count());
-            return Some(format!("{depth} {}:{} {attributes:?}", name.namespace().unwrap_or_default(), name.name()));
+        if !node.is_element() {
+            return (is_strict && !node.is_text()).then(|| format!("{:?}", node.node_type()));
         }
+        let mut attributes: Vec<_> = node.attributes().map(|one| (one.namespace(), one.name(), one.value())).collect();
+        attributes.sort();
+        let parts = node.children().filter(|child| child.is_text() || child.is_element());
+        let text: String = parts.map(|child| child.text().filter(|_| child.is_text()).unwrap_or("\0")).collect();
+        // Only a schema can tell that an element without children holds no text.
         let is_indentation =
-            |text: &str| is_blank(text) && node.parent().unwrap().children().any(|other| other.is_element());
-        match node.text() {
-            Some(text) if node.is_text() => (!is_indentation(text)).then(|| format!("{text:?}")),
-            _ => is_strict.then(|| format!("{:?}", node.node_type())),
-        }
+            is_blank(&text.replace('\0', "")) && (text.contains('\0') || (has_schema && text.contains('\n')));
+        let (name, depth, text) = (node.tag_name(), node.ancestors().count(), if is_indentation { "" } else { &text });
+        Some(format!("{depth} {}:{} {attributes:?} {text:?}", name.namespace().unwrap_or_default(), name.name()))
     };
     document.descendants().filter_map(line).collect()
 }
@@ -42,7 +41,8 @@ fn comes_back(name: &str, xml: &str, schema: Option<&Schema>) -> Option<bool> {
     let is_warned = is_warned || back.diagnostics.kept.iter().any(|warning| warning.code == "key-escaped");
     assert!(is_warned || back.diagnostics.is_valid(), "{name}: {}", back.diagnostics);
     let is_strict = !codes.contains(&"markup-dropped");
-    let (before, after) = (content(xml, is_strict), content(&back.output.unwrap(), is_strict));
+    let (before, after) =
+        (content(xml, is_strict, schema.is_some()), content(&back.output.unwrap(), is_strict, schema.is_some()));
     let difference = before.iter().zip(&after).find(|(before, after)| before != after);
     assert!(is_warned || before == after, "{name} changed silently: {difference:?}");
     Some(before == after)

@@ -49,7 +49,7 @@ fn space_that_may_be_text_and_markup_are_warned_of() {
 fn namespaces_are_kept_and_nil_is_null() {
     let xml = "<p:r xmlns:p='urn:p' xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'>\
                <a xsi:nil='true'/><b xsi:nil='true' u='m'/></p:r>";
-    check(xml, r#"{"p:r":{"@xmlns:p":"urn:p","a":null,"b":{"@xsi:nil":"true","@u":"m"}}}"#, &[]);
+    check(xml, r#"{"p:r":{"@xmlns:p":"urn:p","a":null,"b":{"@u":"m","@xsi:nil":"true"}}}"#, &[]);
 }
 
 #[test]
