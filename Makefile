@@ -15,7 +15,7 @@ NPM_PACKAGES := node_modules/.package-lock.json
 help: ## Lists these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | expand -t 14
 
-serve: site ## Builds the page and serves it on 127.0.0.1
+serve: site ## Builds the page and serves it on 127.0.0.1, with the zipped schema sets in the folder LIBRARY
 	node scripts/site/serve.js
 
 build: site command ## Builds dist/ and target/release/xmlproof

@@ -27,7 +27,9 @@ struct Limits {
     bytes: usize,
 }
 
-const LIMITS: Limits = Limits { count: FILE_SET_COUNT, bytes: FILE_SET_BYTES };
+pub(super) fn limits() -> JsValue {
+    to_js(&Limits { count: FILE_SET_COUNT, bytes: FILE_SET_BYTES })
+}
 
 #[derive(Deserialize)]
 struct Entry(String, #[serde(with = "serde_wasm_bindgen::preserve")] Blob);
@@ -58,18 +60,18 @@ impl Picker {
     }
 }
 
-/// Files that are being gathered from a drop or a picker.
-pub struct Incoming(Promise);
+/// Files that are being gathered from a drop, a picker or the host.
+pub struct Incoming(pub(super) Promise);
 
 impl Incoming {
     /// What was picked in `input`.
     pub fn picked(input: &HtmlInputElement) -> Self {
-        Self(glue::picked(input, to_js(&LIMITS)))
+        Self(glue::picked(input, limits()))
     }
 
     /// What was dropped. It must be called while the event is being handled.
     pub fn dropped(transfer: &DataTransfer) -> Self {
-        Self(glue::dropped(transfer, to_js(&LIMITS)))
+        Self(glue::dropped(transfer, limits()))
     }
 
     /// The files, not yet read: what kind each is stays a guess until then. Also the paths that were passed over.

@@ -3,6 +3,7 @@
 pub mod address;
 pub mod codemirror;
 pub mod disk;
+pub mod hosted;
 pub mod storage;
 
 use js_sys::{Error, Promise};

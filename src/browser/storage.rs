@@ -16,7 +16,7 @@ mod glue {
         pub fn load(id: &str) -> Promise;
         pub fn list() -> Promise;
         pub fn remove(id: &str) -> Promise;
-        pub fn watch(on_change: JsValue, on_remove: JsValue, on_written: JsValue);
+        pub fn watch(on_change: JsValue, on_remove: JsValue, on_unsaved: JsValue);
     }
 }
 
@@ -46,16 +46,16 @@ pub async fn remove(id: &str) -> Result<(), String> {
 }
 
 /// Hears of each change that another browser tab saves, of the id of each workspace that one deletes for good, and
-/// of how each of their writes ends: with why it failed, if it did.
+/// of when one has failed to write, so that its changes wait for the next [`flush`].
 pub fn watch(
     on_change: impl Fn(Stored) + 'static,
     on_remove: impl Fn(String) + 'static,
-    on_written: impl Fn(Option<String>) + 'static,
+    on_unsaved: impl Fn() + 'static,
 ) {
     let on_change = move |change| from_js(change).into_iter().for_each(&on_change);
     glue::watch(
         Closure::<dyn Fn(JsValue)>::new(on_change).into_js_value(),
         Closure::<dyn Fn(String)>::new(on_remove).into_js_value(),
-        Closure::<dyn Fn(Option<String>)>::new(on_written).into_js_value(),
+        Closure::<dyn Fn()>::new(on_unsaved).into_js_value(),
     );
 }

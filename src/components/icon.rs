@@ -32,6 +32,7 @@ impl Icon {
     pub const KEYBOARD: Self = Self("M1.5 4h13v8.5h-13zM4.5 7h.1M8 7h.1M11.4 7h.1M5.5 10h5");
     pub const MOON: Self = Self("M13.5 9.5A5.7 5.7 0 016.5 2.5a5.7 5.7 0 107 7z");
     pub const DISK: Self = Self("M1.5 9l2-5.5h9l2 5.5v4h-13zM1.5 9h13M11.5 11h.1");
+    pub const BOOKS: Self = Self("M2.5 3v10.5M6 3v10.5M9 3.8l4 9.7M1.5 13.5h13");
     pub const LOCK: Self = Self("M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 015 0v2");
 }
 

@@ -2,6 +2,7 @@
 
 mod checks;
 mod job;
+pub mod library;
 mod listener;
 mod saved;
 mod saver;

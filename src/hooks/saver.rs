@@ -48,10 +48,6 @@ pub(super) struct Saver {
     is_from_link: Cell<bool>,
     /// Why the last write failed. Each write also tries all that failed before it.
     failure: RefCell<Option<String>>,
-    /// Why the last write of another tab failed.
-    failure_elsewhere: RefCell<Option<String>>,
-    /// Whether the open workspace shows changes that it was left to another tab to write.
-    has_foreign_changes: Cell<bool>,
     writes: Cell<u32>,
     /// The streamed files of the workspaces that were open before, which storage does not hold.
     streamed: RefCell<Vec<(Rc<str>, Files)>>,
@@ -63,8 +59,7 @@ impl Saver {
     }
 
     pub fn saving(&self) -> Saving {
-        let elsewhere = self.failure_elsewhere.borrow().clone().filter(|_| self.has_foreign_changes.get());
-        match (self.failure.borrow().clone().or(elsewhere), self.kept.get()) {
+        match (self.failure.borrow().clone(), self.kept.get()) {
             (Some(reason), _) => Saving::Failed(reason),
             _ if self.writes.get() > 0 || self.needs_saving(&self.store.latest()) => Saving::Pending,
             (None, Kept::NotYet) => Saving::NotNeeded,
@@ -87,10 +82,17 @@ impl Saver {
         self.store.replace(workspace);
         self.baseline.replace(self.store.latest());
         self.kept.set(kept);
-        self.has_foreign_changes.set(false);
         self.is_from_link.set(is_from_link);
         self.save();
         self.retry();
+    }
+
+    /// Makes a change that is none of the user's, and so no reason to save a link.
+    pub fn amend(&self, change: impl Fn(&mut Workspace)) {
+        if self.kept.get() == Kept::NotYet {
+            change(Rc::make_mut(&mut self.baseline.borrow_mut()));
+        }
+        self.store.update(change);
     }
 
     /// Writes what could not be written before.
@@ -148,7 +150,6 @@ impl Saver {
         if !self.store.update(|workspace| change.apply(workspace)) {
             return;
         }
-        self.has_foreign_changes.set(true);
         // Storage now has the other tab's view. Where that lacks a change made here meanwhile, this one is saved again.
         let merged = self.store.latest();
         let view = change.head.view().looking_like(&merged.view);
@@ -180,20 +181,15 @@ pub(super) fn use_saver(store: &Store) -> Rc<Saver> {
         kept: Cell::new(Kept::NotYet),
         is_from_link: Cell::new(false),
         failure: RefCell::default(),
-        failure_elsewhere: RefCell::default(),
-        has_foreign_changes: Cell::new(false),
         writes: Cell::new(0),
         streamed: RefCell::default(),
     });
-    let [changed, removed, written, edited] = [(); 4].map(|()| saver.clone());
+    let [changed, removed, unsaved, edited] = [(); 4].map(|()| saver.clone());
     use_effect_with((), move |()| {
         storage::watch(
             move |change| changed.hear_change(&change),
             move |id| removed.hear_removal(&id),
-            move |failure| {
-                written.failure_elsewhere.replace(failure);
-                written.redraw.force_update();
-            },
+            move || unsaved.retry(),
         );
     });
     use_effect_with(store.clone(), move |_| edited.save());

@@ -5,11 +5,13 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use xmlproof_protocol::Job;
+use xmlproof_protocol::edit::{Open, Opened};
 use yew::prelude::*;
 
 use super::Takeaway;
+use crate::browser::disk::Incoming;
 use crate::engine::Engine;
-use crate::state::Workspace;
+use crate::state::{File, Files, Workspace};
 
 /// A message about something that the user just did.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,6 +108,20 @@ impl Store {
     pub async fn attempt<T, J: Job<Output = Result<T, String>>>(&self, job: &J, failure: &str) -> Option<T> {
         let result = self.ask(job).await.unwrap_or_else(|reason| Err(format!("the engine stopped: {reason}")));
         result.map_err(|reason| self.notify(Notice::failed(format!("{failure}: {reason}")))).ok()
+    }
+
+    /// Of `incoming`, the files that xmlproof has a use for, and the paths of the others.
+    pub async fn read(&self, incoming: Incoming) -> Result<(Files, Vec<String>), String> {
+        let (unread, mut skipped) = incoming.files().await?;
+        let mut files = Files::default();
+        for Opened { path, kind, text, bytes } in self.engine().ask(&unread, &Open).await? {
+            let streamed = || unread.get(&path).map(|file| file.with_kind(kind));
+            if let Some(file) = File::decoded(kind, text.as_deref(), bytes.map(|bytes| bytes.0)).or_else(streamed) {
+                files.insert(&path, file);
+            }
+        }
+        skipped.extend(unread.iter().filter(|(path, _)| files.get(path).is_none()).map(|(path, _)| path.to_owned()));
+        Ok((files, skipped))
     }
 
     /// The workers.

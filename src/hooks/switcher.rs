@@ -8,7 +8,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::saver::{EDITED_LINK, Kept, Saver, Saving, use_saver};
-use super::{Notice, Store, use_window_event};
+use super::{Notice, Store, library, use_window_event};
 use crate::browser::{self, address, preference, set_preference, storage};
 use crate::state::Workspace;
 use crate::state::examples::EXAMPLES;
@@ -49,6 +49,7 @@ impl Switcher {
     pub async fn open(&self, id: &str) {
         if let Ok(Some((workspace, kept))) = self.load(id).await {
             self.choose(workspace, kept);
+            self.supply_schemas().await;
         }
     }
 
@@ -104,6 +105,16 @@ impl Switcher {
             _ => address::replace("", &self.store.latest().id),
         }
         error.into_iter().for_each(|error| self.store.notify(Notice::failed(error.to_string())));
+        self.supply_schemas().await;
+    }
+
+    /// Takes from the library the schemas that the open link named.
+    async fn supply_schemas(&self) {
+        let asked = self.store.latest();
+        let sets = library::sets_named_by(&self.store, &asked).await;
+        if !sets.is_empty() && self.store.latest().id == asked.id {
+            self.saver.amend(|workspace| _ = workspace.supply(&sets.iter().collect::<Vec<_>>()));
+        }
     }
 
     /// The workspace that this entry of the history was showing, or else the one in its link.
@@ -141,7 +152,7 @@ fn needs_upgrade(text: String) -> Notice {
     Notice::failed(text).with_action("Reload", Callback::from(|()| browser::upgrade()))
 }
 
-fn new_id() -> Rc<str> {
+pub(super) fn new_id() -> Rc<str> {
     format!("{:x}-{:x}", js_sys::Date::now() as u64, (js_sys::Math::random() * f64::from(u32::MAX)) as u32).into()
 }
 

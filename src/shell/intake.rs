@@ -1,14 +1,14 @@
 //! Takes in the files that the user drops anywhere on the page, or picks.
 
 use xmlproof_diagnostics::wording::{all_of, count, quote};
-use xmlproof_protocol::edit::{Open, Opened};
+use xmlproof_protocol::Kind;
 use yew::prelude::*;
 
 use super::SwitcherProps;
 use crate::browser::disk::{Incoming, Picker};
 use crate::components::{Icon, Narrow, Progress};
-use crate::hooks::{Notice, Store, Switcher, use_store, use_window_event};
-use crate::state::{File, Files, file_name};
+use crate::hooks::{Notice, Store, Switcher, library, use_store, use_window_event};
+use crate::state::{Files, file_name};
 
 #[component]
 pub fn Intake(SwitcherProps { switcher }: &SwitcherProps) -> Html {
@@ -16,8 +16,8 @@ pub fn Intake(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let (switcher, set_reading) = (switcher.clone(), reading.setter());
     let take = use_store().spawn(async move |store, incoming| {
         set_reading.set(true);
-        match read(store, incoming).await {
-            Ok((files, skipped)) => add(store, &switcher, &files, skipped),
+        match store.read(incoming).await {
+            Ok((files, skipped)) => add(store, &switcher, &files, skipped).await,
             Err(reason) => store.notify(Notice::failed(format!("Nothing was added: {reason}."))),
         }
         set_reading.set(false);
@@ -55,21 +55,7 @@ fn claim(event: &DragEvent) -> Option<web_sys::DataTransfer> {
         .inspect(|_| event.prevent_default())
 }
 
-/// The files that xmlproof has a use for, and the paths of the others.
-async fn read(store: &Store, incoming: Incoming) -> Result<(Files, Vec<String>), String> {
-    let (unread, mut skipped) = incoming.files().await?;
-    let mut files = Files::default();
-    for Opened { path, kind, text, bytes } in store.engine().ask(&unread, &Open).await? {
-        let streamed = || unread.get(&path).map(|file| file.with_kind(kind));
-        if let Some(file) = File::decoded(kind, text.as_deref(), bytes.map(|bytes| bytes.0)).or_else(streamed) {
-            files.insert(&path, file);
-        }
-    }
-    skipped.extend(unread.iter().filter(|(path, _)| files.get(path).is_none()).map(|(path, _)| path.to_owned()));
-    Ok((files, skipped))
-}
-
-fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<String>) {
+async fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<String>) {
     let names = all_of(skipped.iter().map(|path| quote(file_name(path))));
     if files.is_empty() {
         let skipped = if skipped.is_empty() { String::new() } else { format!(" Skipped {names}.") };
@@ -77,6 +63,13 @@ fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<String>) 
             "Nothing was added: there was no XSD, XML, YAML, JSON or CSV file.{skipped}"
         )));
     }
+    let (has_schemas, was_waiting) =
+        (files.paths(Kind::Schema).next().is_some(), store.latest().view.missing.is_some());
+    // Dropped beside the sender's documents, a set's own examples and other schemas would only be in the way.
+    if has_schemas && store.update(|workspace| workspace.supply(&[files])) {
+        return store.notify(offer_to_keep(store, "These are the sender’s schemas, so the check is now live.", files));
+    }
+
     let mut text = format!("Added {}", count(files.iter().count() as u64, "file"));
     let replaced = match store.latest().make_way_for(files) {
         Some(own) => {
@@ -90,8 +83,24 @@ fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<String>) 
         text += &format!(", and skipped {}: {names}", skipped.len());
         store.update(|workspace| workspace.note_skipped(skipped));
     }
-    store.notify(match replaced {
-        None => Notice::done(text + "."),
-        Some(id) => store.trashed(format!("{text}. The earlier files of the same names are in the trash."), id),
-    });
+    text +=
+        if has_schemas && was_waiting { ". They are not the same files that the sender checked with." } else { "." };
+    let notice = |text: String| match replaced {
+        Some(id) => store.trashed(text + " The earlier files of the same names are in the trash.", id),
+        None if has_schemas => offer_to_keep(store, &text, files),
+        None => Notice::done(text),
+    };
+    store.notify(notice(text.clone()));
+    let documents = files.paths(Kind::Document).next().is_some();
+    if documents && let Some(sets) = library::serve_new_documents(store).await {
+        store.notify(notice(format!("{text} The schemas are those of {sets} in the library.")));
+    }
+}
+
+fn offer_to_keep(store: &Store, text: &str, dropped: &Files) -> Notice {
+    let (name, files) = (dropped.name().to_owned(), dropped.clone());
+    Notice::done(text).with_action(
+        "Keep in the library",
+        store.spawn(async move |store, ()| library::keep(store, &name, &files).await),
+    )
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::gallery::Gallery;
 use super::shortcuts::{Shortcut, ShortcutList};
 use super::tab_bar::TabBar;
-use super::{export, theme};
+use super::{export, share, theme};
 use crate::browser::disk::Picker;
 use crate::components::{Button, Dialog, Icon, Look, Narrow};
 use crate::hooks::{Switcher, use_store, use_window_event};
@@ -30,7 +30,7 @@ pub fn Masthead(MastheadProps { switcher, sidebar_open, toggle_sidebar }: &Masth
     let dialog = use_state(|| None);
     let setter = dialog.setter();
     let open = Callback::from(move |dialog| setter.set(dialog));
-    let share = store.spawn(async |store, ()| export::share(store).await);
+    let share = store.spawn(async |store, ()| share::share(store).await);
     let copy_command = store.spawn(async |store, ()| export::copy_command(store).await);
 
     let run = {

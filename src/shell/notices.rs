@@ -10,6 +10,8 @@ use crate::components::{Button, Icon, Look, Tone, prose};
 use crate::hooks::{Notice, Saving, use_store};
 
 const TOAST_MS: u32 = 6_000;
+/// What a toast offers is also in the trash, the library or a pane.
+const OFFER_MS: u32 = 60_000;
 
 #[component]
 pub fn Banners(SwitcherProps { switcher }: &SwitcherProps) -> Html {
@@ -52,13 +54,14 @@ pub struct ToastProps {
     pub on_dismiss: Callback<()>,
 }
 
-/// A notice that needs no answer goes by itself.
+/// A notice that reports no failure goes by itself.
 #[component]
 pub fn Toast(ToastProps { notice, on_dismiss }: &ToastProps) -> Html {
     let expire = on_dismiss.clone();
     use_effect_with(notice.clone(), move |notice| {
-        let passing = notice.as_ref().is_some_and(|notice| !notice.failed && notice.action.is_none());
-        let timer = passing.then(|| Timeout::new(TOAST_MS, move || expire.emit(())));
+        let passing = notice.as_ref().is_some_and(|notice| !notice.failed);
+        let lasts = if notice.as_ref().is_some_and(|notice| notice.action.is_some()) { OFFER_MS } else { TOAST_MS };
+        let timer = passing.then(|| Timeout::new(lasts, move || expire.emit(())));
         move || drop(timer)
     });
     let button = |(label, action): (&'static str, Callback<()>)| {

@@ -5,6 +5,7 @@ use xmlproof_protocol::Kind;
 use yew::prelude::*;
 
 use super::file_row::{FileRow, NameField, RowAction};
+use super::library::LibraryList;
 use super::trash::TrashList;
 use super::workspaces::Workspaces;
 use super::{SwitcherProps, export};
@@ -17,6 +18,7 @@ use crate::state::{File, Workspace, file_name, is_within, tree};
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
     Workspaces,
+    Library,
     Trash,
 }
 
@@ -74,6 +76,7 @@ pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
             <ul class={classes!("tree", is_outdated.then_some("outdated"))} aria-label="Files">{ for rows }</ul>
             <p class="drop-hint">{ "Drop files, a folder or a zip here" }</p>
             <div class="stores">
+                <Button label="Library" title="Schema sets for every workspace" icon={Icon::BOOKS} onclick={open.reform(|()| Some(Open::Library))} />
                 <Button label="Trash" icon={Icon::TRASH} onclick={open.reform(|()| Some(Open::Trash))} />
             </div>
             <footer>
@@ -83,6 +86,8 @@ pub fn Sidebar(SwitcherProps { switcher }: &SwitcherProps) -> Html {
             </footer>
             if *dialog == Some(Open::Workspaces) {
                 <Dialog title="Workspaces" {on_close}><Workspaces {switcher} /></Dialog>
+            } else if *dialog == Some(Open::Library) {
+                <Dialog title="Library" {on_close}><LibraryList /></Dialog>
             } else if *dialog == Some(Open::Trash) {
                 <Dialog title="Trash" {on_close}><TrashList {switcher} /></Dialog>
             }

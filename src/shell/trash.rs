@@ -21,7 +21,11 @@ pub fn TrashList(SwitcherProps { switcher }: &SwitcherProps) -> Html {
         row(format!("files {id}"), &name, &summary, store.on(move |workspace, ()| workspace.restore(id)))
     });
     let workspace_rows = workspaces.iter().map(|head| {
-        let summary = format!("Workspace, last changed {}", local_time(head.saved_at));
+        let summary = format!(
+            "{}, last changed {}",
+            if head.set.is_some() { "Schema set" } else { "Workspace" },
+            local_time(head.saved_at)
+        );
         row(head.id.clone(), display_name(&head.name), &summary, saved.set_deleted(head, false))
     });
     let rows: Vec<Html> = file_rows.chain(workspace_rows).collect();
@@ -37,7 +41,7 @@ pub fn TrashList(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     html! {
         <>
             <p class="note">
-                { if rows.is_empty() { "The trash is empty." } else { "The earlier files of this workspace, and deleted workspaces." } }
+                { if rows.is_empty() { "The trash is empty." } else { "The earlier files of this workspace, and deleted workspaces and schema sets." } }
             </p>
             <ul class="saved" aria-label="Trash">{ for rows.iter().cloned() }</ul>
             if !rows.is_empty() {

@@ -11,7 +11,7 @@ use crate::state::{Workspace, display_name};
 #[component]
 pub fn Workspaces(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let (store, saved) = (use_store(), use_saved());
-    let rows = saved.heads.iter().filter(|head| !head.is_deleted).map(|head| {
+    let rows = saved.heads.iter().filter(|head| !head.is_deleted && head.set.is_none()).map(|head| {
         let (name, id, switcher) = (display_name(&head.name), head.id.clone(), switcher.clone());
         html! {
             <li key={&*head.id}>

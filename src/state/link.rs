@@ -17,7 +17,9 @@ use xmlproof_diagnostics::limits::{FILE_SET_COUNT, SHARE_LINK_BYTES};
 use super::{StoredFile, View, Workspace};
 
 const VERSION: u32 = 2;
-/// Characters in the longest link that is made. Address bars and chat tools cut longer ones.
+/// Characters in a link's text that chat programs leave whole. They cut at 40,000, and the page's address counts too.
+pub const USUAL: usize = 39_700;
+/// Characters in the longest link that is made, where its documents need more than the usual.
 pub const LONGEST: usize = 64_000;
 
 #[derive(Serialize, Deserialize)]
@@ -53,18 +55,20 @@ impl fmt::Display for LinkError {
     }
 }
 
-/// The link's text after the `#`, or `None` if it would be too long to travel. Streamed files are left out.
-pub fn encode(workspace: &Workspace) -> Option<String> {
+/// The link's text after the `#`, or `None` if it would be longer than `longest`. Streamed files are left out.
+pub fn encode(workspace: &Workspace, longest: usize) -> Option<String> {
     let texts = workspace.files.iter().filter_map(|(_, file)| file.text());
     if texts.map(|text| text.len()).sum::<usize>() > SHARE_LINK_BYTES {
         return None;
     }
     let files = StoredFile::all(&workspace.files);
     let few_enough = files.len() <= FILE_SET_COUNT;
-    let json = serde_json::to_vec(&Shared { view: workspace.view.clone(), files }).ok()?;
+    // What else lies in the sender's folders is no business of the reader's.
+    let view = View { skipped: Vec::new(), folders: Default::default(), ..workspace.view.clone() };
+    let json = serde_json::to_vec(&Shared { view, files }).ok()?;
 
     // Compressing stops when the buffer is full, so a large workspace is refused quickly.
-    let mut packed = vec![0; LONGEST / 4 * 3];
+    let mut packed = vec![0; longest / 4 * 3];
     let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(6, 15, 0));
     let (status, _, length) = compress(&mut compressor, &json, &mut packed, TDEFLFlush::Finish);
     let fits = few_enough && status == TDEFLStatus::Done && json.len() <= SHARE_LINK_BYTES;

@@ -15,6 +15,13 @@ pub fn clean_path(path: &str) -> Option<String> {
 }
 
 impl Files {
+    /// What to call them: by the folder that holds them all, or else by the first, which is a schema if there is one.
+    pub fn name(&self) -> &str {
+        let first = Kind::ALL.into_iter().find_map(|kind| self.paths(kind).next()).map(file_name);
+        let stem = first.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        self.inside_common_folder().map(|(folder, _)| folder).or(stem).unwrap_or_default()
+    }
+
     /// The name of the folder that holds every file, and the files as seen from inside it.
     pub fn inside_common_folder(&self) -> Option<(&str, Self)> {
         let (folder, _) = self.iter().next()?.0.split_once('/')?;
@@ -49,9 +56,7 @@ impl Workspace {
         let inside = dropped.inside_common_folder();
         let is_first = self.files.is_empty();
         if is_first && self.view.name.is_empty() {
-            let first = Kind::ALL.into_iter().find_map(|kind| dropped.paths(kind).next()).map(file_name);
-            let stem = first.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-            self.view.name = inside.as_ref().map(|(folder, _)| *folder).or(stem).unwrap_or_default().to_owned();
+            self.view.name = dropped.name().to_owned();
         }
         let Some((folder, inside)) = inside else { return self.add(dropped) };
         // The zip of a workspace has its name.

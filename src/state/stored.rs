@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
 
+use super::library::SchemaSet;
 use super::merge::merged;
 use super::{Discarded, Fate, File, Files, View, Workspace, clean_path};
 
@@ -72,6 +73,9 @@ pub struct Head {
     /// Whether it is in the trash.
     #[serde(default)]
     pub is_deleted: bool,
+    /// What the library knows of it, if it is a schema set and no workspace.
+    #[serde(default)]
+    pub set: Option<SchemaSet>,
     /// Its view, as JSON.
     view: String,
 }
@@ -106,7 +110,15 @@ impl Stored {
     pub fn change(workspace: &Workspace, saved: &Workspace, now: f64) -> Self {
         let json = |view| serde_json::to_string(view).expect("options are plain data");
         let (id, name) = (workspace.id.to_string(), workspace.view.name.clone());
-        let head = Head { version: VERSION, id, name, saved_at: now, is_deleted: false, view: json(&workspace.view) };
+        let head = Head {
+            version: VERSION,
+            id,
+            name,
+            saved_at: now,
+            is_deleted: false,
+            set: None,
+            view: json(&workspace.view),
+        };
         let mut change = Self { earlier_view: json(&saved.view), ..Self::of_head(head) };
         for (path, file) in workspace.files.changes_since(&saved.files) {
             match file.and_then(|file| StoredFile::new(path, file)) {

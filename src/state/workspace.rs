@@ -8,6 +8,7 @@ use xmlproof_diagnostics::Location;
 use xmlproof_diagnostics::limits::EDITOR_BYTES;
 use xmlproof_protocol::Kind;
 
+use super::named::Missing;
 use super::{Fate, File, Files, Text, Trash, contract, convert, rows, schemas, validate};
 
 /// Typing over a shorter text than this is no reason to keep it in the trash.
@@ -88,6 +89,8 @@ pub struct View {
     pub options: Options,
     /// Where the files of each folder that was dropped are now. The top of the workspace is empty.
     pub folders: BTreeMap<String, String>,
+    /// The schema files that its link named, until they have been supplied.
+    pub missing: Option<Missing>,
     /// What was dropped and not added.
     pub skipped: Vec<String>,
 }

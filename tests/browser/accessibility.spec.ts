@@ -24,7 +24,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await settle(app, tab);
       await expectNoSeriousFinding(page);
     }
-    for (const opener of ["Examples", "Keyboard shortcuts", "Orders", "Trash"]) {
+    for (const opener of ["Examples", "Keyboard shortcuts", "Orders", "Library", "Trash"]) {
       await app.button(opener).click();
       await expect(page.getByRole("dialog")).toBeVisible();
       await expectNoSeriousFinding(page);

@@ -200,7 +200,7 @@ test("unsaved work is never called saved: after a switch and back, or in another
   await app.saved();
   const other = await App.open(await context.newPage(), site);
   await other.saved();
-  await fillStorage(page);
+  await Promise.all([page, other.page].map(fillStorage));
   await app.paste("XML", "<while-full/>");
   await expect(other.page.getByText("Not saved", { exact: true })).toBeVisible();
   await app.openExample("Assertions");

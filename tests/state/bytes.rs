@@ -46,7 +46,7 @@ proptest! {
         workspace.files.insert("text.csv", File::new(Kind::Rows, &text));
         workspace.files.insert("broken.xml", File::decoded(Kind::Document, None, Some(bytes.clone().into())).unwrap());
         let saved = Stored::change(&workspace, &Workspace::default(), 0.0).into_workspace().unwrap();
-        for copy in [saved, link::decode(&link::encode(&workspace).unwrap()).unwrap()] {
+        for copy in [saved, link::decode(&link::encode(&workspace, link::USUAL).unwrap()).unwrap()] {
             prop_assert_eq!(&*copy.files.get("text.csv").unwrap().bytes().unwrap(), text.as_bytes());
             prop_assert_eq!(&*copy.files.get("broken.xml").unwrap().bytes().unwrap(), &bytes[..]);
         }

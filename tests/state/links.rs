@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use xmlproof_diagnostics::limits::SHARE_LINK_BYTES;
 use xmlproof_page::state::examples::EXAMPLES;
-use xmlproof_page::state::link::{LinkError, decode, encode};
+use xmlproof_page::state::link::{LinkError, USUAL, decode, encode};
 use xmlproof_page::state::{File, Tab};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::validate::XsdVersion;
@@ -25,15 +25,35 @@ fn a_link_of_version_1_still_opens() {
 }
 
 #[test]
+fn a_link_of_version_2_still_opens() {
+    let mut opened = decode(include_str!("link-v2.txt").trim()).unwrap();
+    assert_eq!(&*opened.files.get("a.xml").unwrap().bytes().unwrap(), b"<a>\xE9</a>\r\n");
+    let findings = opened.view.missing.clone().unwrap().findings.unwrap();
+    assert_eq!(findings.in_file("a.xml", &opened.files).unwrap().diagnostics[0].to_string(), "a.xml:1:4: no number");
+    assert!(opened.supply(&[&workspace(&[("other.xsd", "<schema/>\r\n")]).files]));
+    assert_eq!((opened.picked("a.xml"), opened.schema_choice().payload), (Some("a.xsd"), true));
+}
+
+#[test]
+fn the_one_pick_of_version_1_holds_for_every_input() {
+    let file = |path, kind| format!(r#"{{"path":"{path}","kind":"{kind}","text":"","crlf":false}}"#);
+    let files = [file("a.xsd", "schema"), file("a.xml", "document"), file("a.csv", "rows")].join(",");
+    let opened =
+        decode(&link_of(&format!(r#"{{"view":{{"options":{{"validate":{{"entry":"a.xsd"}}}}}},"files":[{files}]}}"#)))
+            .unwrap();
+    assert_eq!([opened.picked("a.xml"), opened.picked("a.csv")], [Some("a.xsd"); 2]);
+}
+
+#[test]
 fn every_example_travels_whole() {
     for workspace in EXAMPLES.iter().map(|example| example.workspace()) {
-        assert_eq!(decode(&encode(&workspace).unwrap()), Ok(workspace));
+        assert_eq!(decode(&encode(&workspace, USUAL).unwrap()), Ok(workspace));
     }
 }
 
 #[test]
 fn a_link_cut_anywhere_is_damaged() {
-    let link = encode(&workspace(&[("a.xml", "<a/>")])).unwrap();
+    let link = encode(&workspace(&[("a.xml", "<a/>")]), USUAL).unwrap();
     for length in 0..link.len() {
         assert_eq!(decode(&link[..length]), Err(LinkError::Damaged), "{length}");
     }
@@ -64,7 +84,7 @@ proptest! {
     #[test]
     fn a_changed_character_never_gives_other_files(text in "\\PC{0,60}", place: prop::sample::Index, typo in "[A-Za-z0-9_%-]") {
         let shared = workspace(&[("a.xml", &text)]);
-        let mut link = encode(&shared).unwrap();
+        let mut link = encode(&shared, USUAL).unwrap();
         prop_assert_eq!(&decode(&link).unwrap(), &shared);
         let place = place.index(link.len());
         link.replace_range(place..=place, &typo);

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod links;
+mod named;
 mod projects;
 mod saving;
 mod schemas;

@@ -14,6 +14,14 @@ fn text<'a>(workspace: &'a Workspace, path: &str) -> &'a str {
 }
 
 #[test]
+fn a_workspace_that_version_2_saved_still_opens() {
+    let mut opened = serde_json::from_str::<Stored>(include_str!("saved-v2.json")).unwrap().into_workspace().unwrap();
+    opened.restore(1);
+    let bytes = ["a.xml", "b.csv"].map(|path| opened.files.get(path).unwrap().bytes().unwrap().to_vec());
+    assert_eq!((opened.name(), bytes), ("Frozen", [b"<a>\xE9</a>\r\n".into(), "\u{FEFF}a\r\nb\n".into()]));
+}
+
+#[test]
 fn a_saved_change_leaves_another_tabs_edits_options_and_place_alone() {
     let start = workspace(&[("a.xml", "a"), ("b.xml", "b"), ("c.xml", "c")]);
     assert_eq!(reloaded(&start), start);

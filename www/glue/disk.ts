@@ -8,7 +8,7 @@ const CLUTTER = /(^|\/)(__MACOSX(\/|$)|\.DS_Store$|\._)/;
 const HIDDEN = /^.*?\/(\.[^./][^/]*|node_modules)(?=\/|$)/;
 
 /** The files, and the paths that were passed over. */
-type Gathered = [entries: Entry[], skipped: string[]];
+export type Gathered = [entries: Entry[], skipped: string[]];
 
 export async function picked(input: HTMLInputElement, limits: Limits): Promise<Gathered> {
   const entries = [...(input.files ?? [])].map((file): Entry => [file.webkitRelativePath || file.name, file]);
@@ -47,7 +47,7 @@ async function* children(folder: FileSystemDirectoryEntry): AsyncGenerator<FileS
 }
 
 /** A zip that was chosen by itself becomes a folder of its name, unless all that it holds is one folder. */
-async function unpacked(entries: Entry[], limits: Limits): Promise<Gathered> {
+export async function unpacked(entries: Entry[], limits: Limits): Promise<Gathered> {
   const [all, skipped] = [[] as Entry[], new Set<string>()];
   for (const [path, blob] of entries) {
     const name = /^([^/]+)\.zip$/i.exec(path)?.[1];

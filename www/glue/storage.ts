@@ -44,6 +44,8 @@ interface Changes {
 const unsaved = new Map<string, Changes>();
 /** The workspaces that storage is known to hold some of. All of any other is in `unsaved`. */
 const inStorage = new Set<string>();
+/** The changes of other tabs that they have yet to store, and this tab's own since then, in their order. */
+let unconfirmed: Stored[] = [];
 let otherTabs: BroadcastChannel | undefined;
 /** The one connection. A second could be forgotten, and would then block a later version's upgrade for good. */
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
@@ -121,6 +123,7 @@ function noteUnsaved(change: Stored): void {
 
 export function save(change: Stored): Promise<void> {
   noteUnsaved(change);
+  if (unconfirmed.length > 0) unconfirmed.push(change);
   otherTabs?.postMessage(change);
   return flush();
 }
@@ -131,8 +134,8 @@ export function flush(): Promise<void> {
   lastWrite = lastWrite.then(write, write);
   const written = lastWrite.catch(explain);
   // The other tabs show these changes too, and must not call them saved if they are not.
-  const tell = (error?: unknown) => otherTabs?.postMessage({ failure: (error as Error | undefined)?.message });
-  if (hasChanges) written.then(tell, tell);
+  const tell = (isStored: boolean) => () => otherTabs?.postMessage(isStored);
+  if (hasChanges) written.then(tell(true), tell(false));
   return written;
 }
 
@@ -182,20 +185,25 @@ export async function remove(id: string): Promise<void> {
   otherTabs?.postMessage(id);
 }
 
-export function watch(onChange: (change: Stored) => void, onRemove: (id: string) => void, onWritten: (failure?: string) => void): void {
+export function watch(onChange: (change: Stored) => void, onRemove: (id: string) => void, onUnsaved: () => void): void {
   try {
     otherTabs = new BroadcastChannel(`xmlproof ${String(VERSION)}`);
   } catch {
     // A browser that forbids storage may forbid this too. Then nothing is saved that tabs could disagree on.
     return;
   }
-  otherTabs.onmessage = ({ data }: MessageEvent<Stored | string | { failure?: string }>) => {
+  otherTabs.onmessage = ({ data }: MessageEvent<Stored | string | boolean>) => {
     if (typeof data === "string") {
       unsaved.delete(data);
       onRemove(data);
-    } else if (!("head" in data)) {
-      onWritten(data.failure);
+    } else if (typeof data === "boolean") {
+      // What the other tab could not store, this one must.
+      const left = data ? [] : unconfirmed;
+      unconfirmed = [];
+      left.forEach(noteUnsaved);
+      if (left.length > 0) onUnsaved();
     } else {
+      unconfirmed.push(data);
       // What this tab has yet to write must not undo the other's newer change.
       if (unsaved.has(data.head.id)) noteUnsaved(data);
       onChange(data);

@@ -19,6 +19,11 @@ pub enum Stage {
     /// This share of a large document has been read.
     Streaming(Option<f64>),
     Cancelled,
+    /// A link named the schemas `wanted`. The problems are the sender's, if the verdict of the sender is here.
+    Waiting {
+        wanted: String,
+        verdict: Option<String>,
+    },
     /// The engine stopped for this reason.
     Failed(Rc<str>),
     Ended {
@@ -65,6 +70,25 @@ pub fn use_check() -> CheckState {
         (Some(reason), _) => at(Stage::Failed(reason)),
         (None, ended) => ended.clone().unwrap_or_default(),
     };
+    let senders =
+        use_memo((store.view.missing.clone(), store.files.clone(), choice.document), |(missing, files, document)| {
+            let (missing, document) = missing.as_ref().zip(document.as_ref())?;
+            let found = missing
+                .findings
+                .as_ref()
+                .and_then(|found| Some((found.verdict.clone(), found.in_file(document, files)?)));
+            let (verdict, problems) = found.unzip();
+            Some(CheckState {
+                problems: problems.unwrap_or_default(),
+                ..at(Stage::Waiting { wanted: missing.wanted(), verdict })
+            })
+        });
+    // The sender's findings stand in only for as long as the reader has nothing to check with.
+    let has_verdict = matches!(
+        state.stage,
+        Stage::Ended { outcome: Outcome::Valid | Outcome::Invalid | Outcome::SeveralSchemas, .. }
+    );
+    let state = (*senders).clone().filter(|_| !has_verdict).unwrap_or(state);
     CheckState { busy: live.running || stream.running, ..state }
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod lacking;
 mod options;
 mod overview;
 mod results;

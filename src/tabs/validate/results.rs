@@ -1,10 +1,10 @@
 //! The verdict, and the problems behind it.
 
-use xmlproof_protocol::Kind;
 use xmlproof_protocol::validate::Outcome;
 use yew::prelude::*;
 
 use super::check::{CheckState, Stage};
+use super::lacking::{NoSchema, candidates};
 use super::overview::Scope;
 use crate::browser::disk::Picker;
 use crate::components::{Button, Empty, Look, ProblemList, Progress, Tone, Verdict};
@@ -21,6 +21,9 @@ pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
     let (store, set_cancelled) = (use_store(), use_checks().set_cancelled);
     let (tone, title, detail): (_, _, AttrValue) = match &check.stage {
         Stage::Starting | Stage::Streaming(_) => (Tone::Idle, "Checking…", AttrValue::default()),
+        Stage::Waiting { wanted, .. } => {
+            (Tone::Unsure, COULD_NOT_CHECK, format!("to check it here, add the schemas of {wanted}").into())
+        }
         Stage::Cancelled => (Tone::Unsure, COULD_NOT_CHECK, "the check was cancelled".into()),
         Stage::Failed(reason) => (Tone::Unsure, COULD_NOT_CHECK, format!("the engine stopped: {reason}").into()),
         Stage::Ended { outcome, title, reason } => (tone(*outcome), *title, reason.clone()),
@@ -33,19 +36,13 @@ pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
             <Empty><Button label="Check again" look={Look::Outlined} onclick={set_cancelled.reform(|()| false)} /></Empty>
         },
         Stage::Failed(_) => html! { <Empty>{ "Your files are safe. The next edit starts a new engine." }</Empty> },
-        Stage::Ended { outcome: Outcome::SeveralSchemas, .. } => {
-            let offer = |path: &String| {
-                let picked = path.clone();
-                let onclick = store.on(move |workspace, ()| workspace.pick_for(Kind::Document, Some(&picked)));
-                html! { <Button label={format!("Use {path}")} look={Look::Outlined} {onclick} /> }
-            };
-            html! { <div class="offers">{ for check.candidates.iter().map(offer) }</div> }
+        Stage::Ended { outcome: Outcome::SeveralSchemas, .. } => candidates(&store, &check.candidates),
+        Stage::Ended { outcome: Outcome::NoSchema, reason, .. } => {
+            let messages = check.problems.diagnostics.iter().map(|found| found.message.as_str());
+            html! { <NoSchema reason={format!("{reason} {}", String::from_iter(messages))} /> }
         }
-        Stage::Ended { outcome: Outcome::NoSchema, .. } => html! {
-            <div class="offers">
-                <Button label="Add its schema" title="Add XSD files, or a zip of them" look={Look::Outlined} onclick={|()| Picker::Files.open()} />
-                <span>{ "Or paste it, or press Infer XSD to write one from the document." }</span>
-            </div>
+        Stage::Waiting { .. } => html! {
+            <div class="offers"><Button label="Add the schemas" look={Look::Outlined} onclick={|()| Picker::Files.open()} /></div>
         },
         Stage::Ended { outcome, .. } if check.problems.diagnostics.is_empty() => {
             html! { <Empty>{ next_step(*outcome) }</Empty> }
@@ -54,6 +51,9 @@ pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
     };
     html! {
         <Verdict {tone} {title} {detail} busy={check.busy} actions={html! { <Scope /> }}>
+            if let Stage::Waiting { verdict: Some(verdict), .. } = &check.stage {
+                <h3 class="senders">{ "The sender’s findings, not checked here. " }<span>{ verdict }</span></h3>
+            }
             <ProblemList problems={check.problems.clone()} />
             { below }
         </Verdict>
