@@ -47,6 +47,11 @@ impl Engine {
         self.ask_for_glue(files, job).await.and_then(from_js)
     }
 
+    /// [`Self::ask`] about other files than the workspace's, which would make the job's own worker forget its schemas.
+    pub async fn ask_aside<J: Job>(&self, files: &Files, job: &J) -> Result<J::Output, String> {
+        self.lane("aside").ask(J::NAME, to_js(job), files.clone()).await.and_then(from_js)
+    }
+
     /// [`Self::ask`] for an output that goes straight on to the glue, and so is left as the worker sent it.
     pub fn ask_for_glue<J: Job>(
         &self,

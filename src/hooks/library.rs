@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use xmlproof_diagnostics::wording::{all_of, quote};
 use xmlproof_protocol::Kind;
-use xmlproof_protocol::survey::FindUndeclared;
+use xmlproof_protocol::survey::{Choices, FindUndeclared};
 
 use super::switcher::new_id;
 use super::{Notice, Store};
@@ -89,21 +89,20 @@ async fn sets_for(store: &Store, is_wanted: impl Fn(&BTreeSet<String>) -> bool) 
 
 /// The sets that have a schema for any of `documents` for which `workspace` has none.
 pub async fn offers(store: &Store, workspace: &Workspace, documents: &Files) -> Vec<Offer> {
-    if documents.is_empty() || (sets().await.is_empty() && Hosted::list().await.is_empty()) {
+    let lacking = store.engine().ask(&workspace.files, &FindUndeclared(workspace.choices())).await.unwrap_or_default();
+    let documents = documents.filtered(|path, _| lacking.iter().any(|lacking| lacking == path));
+    if documents.is_empty() {
         return Vec::new();
     }
-    let job = FindUndeclared(Workspace::default().choices());
-    let undeclared = async |schemas: &Files, documents: &Files| {
+    let undeclared = async |schemas: &Files| {
         let mut files = documents.clone();
         files.fill_from(schemas);
-        store.engine().ask(&files, &job).await.ok()
+        store.engine().ask_aside(&files, &FindUndeclared(Choices::default())).await.ok()
     };
-    let lacking = undeclared(&workspace.files.filtered(|_, file| file.kind == Kind::Schema), documents).await;
-    let documents = documents.filtered(|path, _| lacking.iter().flatten().any(|lacking| lacking == path));
     let (mut offers, mut tried) = (Vec::new(), Vec::new());
     for (head, set) in sets_for(store, |namespaces| could_serve(namespaces, &documents)).await {
         let Some(files) = load(&head.id).await.filter(|_| !tried.contains(&set.fingerprints)) else { continue };
-        let Some(still) = undeclared(&files, &documents).await else { continue };
+        let Some(still) = undeclared(&files).await else { continue };
         let served: Vec<_> =
             documents.iter().map(|(path, _)| path.to_owned()).filter(|path| !still.contains(path)).collect();
         offers.extend((!served.is_empty()).then_some(Offer { name: head.name, files, documents: served }));

@@ -16,11 +16,12 @@ pub fn Intake(SwitcherProps { switcher }: &SwitcherProps) -> Html {
     let (switcher, set_reading) = (switcher.clone(), reading.setter());
     let take = use_store().spawn(async move |store, incoming| {
         set_reading.set(true);
-        match store.read(incoming).await {
+        let read = store.read(incoming).await;
+        set_reading.set(false);
+        match read {
             Ok((files, skipped)) => add(store, &switcher, &files, skipped).await,
             Err(reason) => store.notify(Notice::failed(format!("Nothing was added: {reason}."))),
         }
-        set_reading.set(false);
     });
 
     let set_hovering = hovering.setter();

@@ -11,7 +11,7 @@ use crate::hooks::{Notice, Saving, use_store};
 
 const TOAST_MS: u32 = 6_000;
 /// What a toast offers is also in the trash, the library or a pane.
-const OFFER_MS: u32 = 60_000;
+const OFFER_MS: u32 = 30_000;
 
 #[component]
 pub fn Banners(SwitcherProps { switcher }: &SwitcherProps) -> Html {

@@ -26,6 +26,9 @@ test("of two schemas for one root, neither a keystroke nor a reload changes the 
   await app.button("Not in use").click();
   await expect(app.status).toHaveText(/^Valid n.xml follows v1.xsd/);
   await expect(page.getByLabel("Entry schema")).toHaveValue("v1.xsd");
+  await app.button("v2.xsd").click();
+  await expect(app.status).toContainText("the schema in the editor was not used, and has");
+  await expect(app.problems.first()).toContainText("v2.xsd:1:");
 });
 
 test("each tab uses the schema of its own input, and names it", async ({ app, page }) => {

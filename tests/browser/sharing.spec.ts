@@ -23,7 +23,7 @@ test("a link opens the files, tab and options in a new profile, and no server se
   await expect(other.page.getByRole("tab", { selected: true })).toHaveText("Convert");
   await other.openTab("Validate");
   await expect(other.editor("XML")).toHaveText("<shared>é😀</shared>");
-  await expect(other.status).toContainText("XSD 1.1");
+  await expect(other.page.getByLabel("Version")).toHaveValue("1.1");
   await profile.close();
 });
 

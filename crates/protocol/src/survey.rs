@@ -120,7 +120,5 @@ pub struct FindUndeclared(pub Choices);
 
 impl Job for FindUndeclared {
     const NAME: &'static str = "find-undeclared";
-    // It is asked about other files than the workspace's, which would make the live worker forget its schemas.
-    const WORKER: &'static str = "library";
     type Output = Vec<String>;
 }

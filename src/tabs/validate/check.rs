@@ -41,9 +41,8 @@ pub struct CheckState {
     pub entry: Option<String>,
     /// The schemas that declare the document's root, unless one was picked.
     pub candidates: Vec<String>,
+    /// Those of the check, then the errors of a schema that is shown and was not used.
     pub problems: Problems,
-    /// What to underline in the shown schema.
-    pub in_schema: Problems,
 }
 
 #[hook]
@@ -98,17 +97,12 @@ fn at(stage: Stage) -> CheckState {
 
 fn ended(checked: &Checked, choice: &SchemaChoice, files: &Files) -> CheckState {
     let (title, reason) = summary(checked, choice.document.as_deref());
-    let mut problems = Problems::new(files, &checked.diagnostics);
+    let aside = checked.aside.iter().filter(|found| found.is_error() && !checked.diagnostics.contains(found));
+    let mut problems = Problems::new(files, checked.diagnostics.iter().chain(aside));
     problems.excerpts = checked.excerpts.as_slice().into();
-    let aside = checked.aside.iter().filter(|found| !checked.diagnostics.contains(found));
-    let in_schema = match checked.aside.is_empty() {
-        true => problems.clone(),
-        false => Problems::new(files, checked.diagnostics.iter().chain(aside)),
-    };
     CheckState {
         entry: checked.schemas.first().cloned(),
         candidates: checked.candidates.clone(),
-        in_schema,
         problems,
         ..at(Stage::Ended { outcome: checked.outcome, title, reason: reason.into() })
     }

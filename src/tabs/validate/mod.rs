@@ -40,7 +40,7 @@ pub fn ValidateTab() -> Html {
 }
 
 fn schema_pane(store: &Store, checks: &Checks, check: &CheckState) -> Html {
-    let (diagram, problems) = (store.view.options.validate.diagram, check.in_schema.clone());
+    let (diagram, problems) = (store.view.options.validate.diagram, check.problems.clone());
     if store.in_view(Kind::Project).is_some() {
         let close = store.on(|workspace, ()| workspace.view.options.validate.project = false);
         return html! { <FileEditor kind={Kind::Project} {problems} actions={html! { <Button label="Back to the XSD" onclick={close} /> }} /> };

@@ -24,7 +24,12 @@ pub fn session(files: &[(&str, &str)]) -> Session {
 }
 
 fn choice(document: &str, shown: &str) -> SchemaChoice {
-    SchemaChoice { document: Some(document.into()), shown: Some(shown.into()), ..SchemaChoice::default() }
+    SchemaChoice {
+        document: Some(document.into()),
+        shown: Some(shown.into()),
+        is_opened: true,
+        ..SchemaChoice::default()
+    }
 }
 
 pub const DECLARES_A: &str = "><xs:element name='a' type='xs:int'/>";
