@@ -151,6 +151,20 @@ fn with_a_schema_hints_count_only_when_asked_for_and_only_for_other_namespaces()
 }
 
 #[test]
+fn a_followed_hint_may_be_repeated_but_may_not_first_come_after_its_namespace() {
+    let sandbox = sandbox();
+    sandbox.write("envelope.xsd", ENVELOPE);
+    let (plain, hinted) = ("<count>1</count>", "<count xsi:noNamespaceSchemaLocation='count.xsd'>1</count>");
+    let check = |children: [&str; 2], options: &str| {
+        let document = format!("<e:envelope xmlns:e='urn:envelope' {XSI}>{}</e:envelope>", children.concat());
+        sandbox.pipe(document, &format!("validate --schema envelope.xsd --output-format json {options}-"))
+    };
+    check([hinted, hinted], "--follow-hints ").exits(0);
+    check([plain, hinted], "").exits(0);
+    assert_eq!(outcome(check([plain, hinted], "--follow-hints ").exits(1)), "invalid late-hint");
+}
+
+#[test]
 fn a_schema_may_come_from_standard_input_and_a_report_never_replaces_a_file_that_was_read() {
     let sandbox = sandbox();
     sandbox.pipe(COUNT, "validate --schema - bad.xml").exits(1);

@@ -26,8 +26,8 @@ impl Explorer<'_> {
             let paths = test.expression.iter().flat_map(|expression| expression.named_paths());
             let mut misses = paths.filter_map(|path| self.follow_steps(types.clone(), &path, &mut effort).err());
             if let Some((named, help)) = misses.next() {
-                let message =
-                    format!("the assertion {} {named}, so that part of it matches nothing", quote(&test.text));
+                let text = test.text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+                let message = format!("the assertion {} {named}, so that part of it matches nothing", quote(&text));
                 let warning =
                     Diagnostic::warning(codes::NEVER_MATCHES, message, components.sources.location(test.origin));
                 warnings.push(Diagnostic { help, ..warning });

@@ -84,6 +84,7 @@ impl<'s> Run<'s> {
         let placement = placement.or_else(|| (self.skipped == 0).then(|| self.place(tag, context))?);
         if placement.and_then(|placement| self.open(placement, tag, context)).is_none() {
             self.skipped += 1;
+            self.note_skipped_child(context);
             self.assertions.start_untyped(tag, context);
         }
     }

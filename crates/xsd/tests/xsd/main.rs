@@ -4,6 +4,7 @@ mod content_models;
 #[path = "../../examples/conformance/disk.rs"]
 mod disk;
 mod fixtures;
+mod large_mistakes;
 mod limits;
 mod mutations;
 mod streaming;

@@ -10,6 +10,7 @@ mod log;
 mod reorder;
 mod solve;
 mod wording;
+mod wrappers;
 
 use xmlproof_diagnostics::Span;
 use xmlproof_xml::{Context, EndTag};
@@ -47,8 +48,11 @@ impl<'s> Run<'s> {
             let error = log.children.first().and_then(|child| child.refusal.as_ref()?.own.indices.first());
             return error.into_iter().for_each(|&index| self.diagnostics.kept[index].fixes.extend(fix.clone()));
         }
-        let solver = Solver::new(self.schema, guesser, &log, &mut self.effort_left);
-        let Some(Solution { changes, explained, end }) = solver.solve() else { return };
+        // Half is kept back, since an outer element may yet explain all that is wrong in this one.
+        let allowance = self.effort_left.div_ceil(2);
+        let (solution, unspent) = Solver::new(self.schema, guesser, &log, allowance).solve();
+        self.effort_left -= allowance - unspent;
+        let Some(Solution { changes, explained, end }) = solution else { return };
 
         let mut retracted = Errors::default();
         explained.iter().for_each(|errors| retracted.add(errors));

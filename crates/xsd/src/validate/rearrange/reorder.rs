@@ -1,6 +1,6 @@
 //! Finds an order of the children that their parent's model accepts.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::solve::{COMPLETE, Change, Reading, Solver};
 use crate::content::{Cursor, Leaf};
@@ -42,7 +42,7 @@ impl Solver<'_> {
         'search: for (start, middle) in too_late.chain(too_early) {
             let mut ahead = self.cursors[start].clone();
             for end in middle + 1..=length {
-                if *self.effort_left <= floor || best.is_some_and(|(reach, _)| reach == COMPLETE) {
+                if self.effort_left <= floor || best.is_some_and(|(reach, _)| reach == COMPLETE) {
                     break 'search;
                 }
                 let is_known = self.readings[end - 1] == Reading::Known;
@@ -103,15 +103,9 @@ impl Solver<'_> {
         let (start, end) = (next.checked_sub(1).map_or(first, |before| borders[before]), *borders.get(next)?);
         let order = Some(order[start - first..end - first].to_vec()).filter(|order| order.len() > 1)?;
         let mut cursor = self.cursors[start].clone();
-        let present: HashSet<Leaf> = self
-            .children
-            .iter()
-            .flat_map(|child| self.guesser.model.declarations(child.symbol))
-            .map(|(leaf, _)| leaf)
-            .collect();
         for &child in &order {
             if !self.step(&mut cursor, child) {
-                cursor = self.after_absent(&cursor, child, &present)?;
+                cursor = self.after_absent(&cursor, child)?;
             }
         }
         // Whatever follows, deleting or adding a child is worse than this.
@@ -119,11 +113,11 @@ impl Solver<'_> {
     }
 
     /// Where the model is after `child`, if all that it lacks before that is absent altogether.
-    fn after_absent(&mut self, cursor: &Cursor, child: usize, present: &HashSet<Leaf>) -> Option<Cursor> {
+    fn after_absent(&mut self, cursor: &Cursor, child: usize) -> Option<Cursor> {
         let (guesser, symbol) = (self.guesser, self.children[child].symbol);
         self.spend(guesser.model.size() as u64).then_some(())?;
         let (leaves, mut before) =
             guesser.model.shortest_way(cursor, |cursor| guesser.after(cursor, symbol).is_some())?;
-        (!leaves.iter().any(|leaf| present.contains(leaf)) && self.step(&mut before, child)).then_some(before)
+        (!leaves.iter().any(|leaf| self.present.contains(leaf)) && self.step(&mut before, child)).then_some(before)
     }
 }

@@ -5,18 +5,16 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use hashbrown::HashSet;
+
 use super::log::{Child, ChildLog, Errors};
 use crate::Schema;
-use crate::components::{ElementId, NamespaceId, Symbol, WildcardId};
-use crate::content::{self, ContentModel, Cursor};
+use crate::components::{ElementId, Symbol};
+use crate::content::{self, ContentModel, Cursor, Leaf};
 use crate::validate::recovery::{Guesser, Repair};
 
 /// The reach of a change after which nothing is wrong.
 pub(super) const COMPLETE: usize = usize::MAX;
-/// So many accepted children before a refused one may belong in its missing wrapper too.
-const MOST_WRAPPED_EARLIER: usize = 8;
-/// So many ends are tried for a missing wrapper, and so many equally good names are offered.
-const MOST_CHOICES: usize = 3;
 /// So many expected elements are tried as what an unknown one stands for.
 const MOST_RENAMES: usize = 12;
 
@@ -63,22 +61,26 @@ pub(super) enum Reading {
 }
 
 pub(super) struct Solver<'a> {
-    schema: &'a Schema,
+    pub schema: &'a Schema,
     pub guesser: Guesser<'a>,
     pub children: &'a [Child],
     pub readings: Vec<Reading>,
+    /// The leaves that have the name of some child.
+    pub present: HashSet<Leaf>,
+    /// The children from this one on have no name that the model knows or nearly knows, so they end no reach.
+    named_until: usize,
     /// The child at each place.
     pub order: Vec<usize>,
     /// Where the model is before each place, up to the current one.
     pub cursors: Vec<Cursor>,
     /// The places before this one have had their change, and get no other that spans several children.
     pub settled: usize,
-    pub effort_left: &'a mut u64,
+    pub effort_left: u64,
     solution: Solution<'a>,
 }
 
 /// Steps past `count` children of one name. Leaves `cursor` as it was if one is refused.
-fn step_many(
+pub(super) fn step_many(
     guesser: Guesser,
     model: &ContentModel,
     cursor: &mut Cursor,
@@ -95,7 +97,7 @@ fn step_many(
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(schema: &'a Schema, guesser: Guesser<'a>, log: &'a ChildLog, effort_left: &'a mut u64) -> Self {
+    pub fn new(schema: &'a Schema, guesser: Guesser<'a>, log: &'a ChildLog, effort_left: u64) -> Self {
         let reading = |child: &Child| match child.refusal.as_ref().filter(|_| !guesser.knows(child.symbol)) {
             Some(refusal) => Reading::Unknown(refusal.meant.map(|meant| guesser.symbol(meant))),
             None => Reading::Known,
@@ -105,6 +107,17 @@ impl<'a> Solver<'a> {
             guesser,
             children: &log.children,
             readings: log.children.iter().map(reading).collect(),
+            present: log
+                .children
+                .iter()
+                .flat_map(|child| guesser.model.declarations(child.symbol))
+                .map(|(leaf, _)| leaf)
+                .collect(),
+            named_until: log
+                .children
+                .iter()
+                .rposition(|child| reading(child) != Reading::Unknown(None))
+                .map_or(0, |last| last + 1),
             order: (0..log.children.len()).collect(),
             cursors: vec![log.before.clone()],
             settled: 0,
@@ -114,16 +127,16 @@ impl<'a> Solver<'a> {
     }
 
     pub fn spend(&mut self, steps: u64) -> bool {
-        *self.effort_left = self.effort_left.saturating_sub(steps);
-        *self.effort_left > 0
+        self.effort_left = self.effort_left.saturating_sub(steps);
+        self.effort_left > 0
     }
 
-    fn inside(&self, child: usize) -> &'a [(Symbol, u64)] {
+    pub fn inside(&self, child: usize) -> &'a [(Symbol, u64)] {
         self.children[child].refusal.as_ref().map_or(&[], |refusal| &refusal.children)
     }
 
     /// Steps through `model` past all of `run`, of which at least the first must be named in it.
-    fn step_run(&mut self, model: &ContentModel, cursor: &Cursor, run: &[(Symbol, u64)]) -> Option<Cursor> {
+    pub fn step_run(&mut self, model: &ContentModel, cursor: &Cursor, run: &[(Symbol, u64)]) -> Option<Cursor> {
         let mut cursor = cursor.clone();
         for (index, &one) in run.iter().enumerate() {
             let matched = self.spend(one.1).then(|| step_many(self.guesser, model, &mut cursor, one))??;
@@ -135,7 +148,7 @@ impl<'a> Solver<'a> {
     /// Steps past a child. One whose name is unknown is a mistake of its own, and so is passed over.
     pub fn step(&mut self, cursor: &mut Cursor, child: usize) -> bool {
         let (model, &Child { symbol, count, .. }) = (self.guesser.model, &self.children[child]);
-        self.spend(count)
+        self.spend(if matches!(self.readings[child], Reading::Unknown(None) | Reading::Dropped) { 1 } else { count })
             && match self.readings[child] {
                 Reading::Known => step_many(self.guesser, model, cursor, (symbol, count)).is_some(),
                 Reading::As(symbol) => step_many(self.guesser, model, cursor, (symbol, count)).is_some(),
@@ -152,17 +165,18 @@ impl<'a> Solver<'a> {
 
     /// The first place from `from` whose child is refused; one past the last if only the end is.
     pub fn reach(&mut self, mut cursor: Cursor, from: usize) -> usize {
-        let refused = (from..self.order.len()).find(|&place| !self.step(&mut cursor, self.order[place]));
+        let refused =
+            (from..self.named_until.max(self.settled)).find(|&place| !self.step(&mut cursor, self.order[place]));
         refused.unwrap_or(if self.guesser.model.can_end(&cursor) { COMPLETE } else { self.order.len() })
     }
 
-    /// `None` if no change that keeps the content is called for.
-    pub fn solve(mut self) -> Option<Solution<'a>> {
-        while let Some(&child) = self.order.get(self.cursors.len() - 1).filter(|_| *self.effort_left > 0) {
+    /// The solution, unless no change that keeps the content is called for, and the effort that is left.
+    pub fn solve(mut self) -> (Option<Solution<'a>>, u64) {
+        while let Some(&child) = self.order.get(self.cursors.len() - 1).filter(|_| self.effort_left > 0) {
             let mut cursor = self.cursors[self.cursors.len() - 1].clone();
             if !matches!(self.readings[child], Reading::Unknown(_)) && self.step(&mut cursor, child) {
                 self.cursors.push(cursor);
-            } else if *self.effort_left > 0 {
+            } else if self.effort_left > 0 {
                 self.mend(self.cursors.len() - 1);
             }
         }
@@ -172,8 +186,8 @@ impl<'a> Solver<'a> {
             self.solution.explained.extend(child.refusal.as_ref().map(|refusal| &refusal.own));
         }
         self.solution.end = self.cursors.get(self.order.len()).cloned();
-        Some(self.solution)
-            .filter(|solution| solution.changes.iter().any(|(change, _)| !matches!(change, Change::Plain(..))))
+        let is_of_use = self.solution.changes.iter().any(|(change, _)| !matches!(change, Change::Plain(..)));
+        (is_of_use.then_some(self.solution), self.effort_left)
     }
 
     /// Decides what to make of the child at `place`, which does not fit.
@@ -237,8 +251,11 @@ impl<'a> Solver<'a> {
         } else {
             let way = guesser.model.shortest_way(&cursor, |cursor| after(cursor, *symbol).is_some());
             let way = way.filter(|(leaves, _)| !leaves.is_empty());
-            repairs.push((Repair::Remove, cursor.clone()));
+            // To add what is absent altogether loses nothing, so that wins a tie.
+            let is_absent =
+                way.as_ref().is_some_and(|(leaves, _)| !leaves.iter().any(|leaf| self.present.contains(leaf)));
             repairs.extend(way.and_then(|(leaves, before)| Some((Repair::Insert(leaves), after(&before, *symbol)?))));
+            repairs.insert(usize::from(is_absent).min(repairs.len()), (Repair::Remove, cursor.clone()));
         }
         let mut best = (0, Repair::Remove, cursor.clone());
         for (repair, after) in repairs {
@@ -285,108 +302,5 @@ impl<'a> Solver<'a> {
             self.solution.explained.extend((!self.guesser.knows(child.symbol)).then_some(&refusal.own));
         }
         self.solution.changes.push((change, cursor));
-    }
-
-    fn unwrapping(&mut self, place: usize) -> Option<(usize, Change)> {
-        let child = self.order[place];
-        let after = self.step_run(self.guesser.model, &self.cursors[place].clone(), self.inside(child))?;
-        Some((self.reach(after, place + 1), Change::Unwrap(child)))
-    }
-
-    /// The elements that may come at `place`, each with its model and where the parent's is after it. Those that are required
-    /// and need no attribute come first.
-    fn expected(&mut self, place: usize, first_child: Symbol) -> Vec<(ElementId, &'a ContentModel, Cursor)> {
-        let (guesser, cursor) = (self.guesser, self.cursors[place].clone());
-        let mut expected: Vec<_> = guesser.expected(&cursor).collect();
-        self.spend(expected.len() as u64);
-        let type_of = |element: ElementId| guesser.components[element].type_id;
-        expected.retain(|&(_, element)| {
-            Guesser { model: self.schema.model(type_of(element)), ..guesser }.knows(first_child)
-        });
-        tiny_sort::stable::sort_by_key(&mut expected, |&(leaf, element)| {
-            let needs_attributes = guesser.components[type_of(element)].attributes().iter().any(|one| one.is_required);
-            (needs_attributes, guesser.model.particle(leaf).occurs.min == 0)
-        });
-        let with_model = |(_, element)| {
-            Some((element, self.schema.model(type_of(element)), guesser.after(&cursor, guesser.symbol(element))?.0))
-        };
-        expected.into_iter().filter_map(with_model).collect()
-    }
-
-    /// Gives an unknown element the name of one whose content it has.
-    fn renaming(&mut self, place: usize) -> Option<(usize, Change)> {
-        let child = self.order[place];
-        let (Reading::Unknown(meant), inside) = (self.readings[child], self.inside(child)) else { return None };
-        let mut fitting = Vec::new();
-        for (element, model, after) in self.expected(place, inside.first()?.0) {
-            if self.step_run(model, &Cursor::default(), inside).is_some_and(|end| model.can_end(&end)) {
-                (meant != Some(self.guesser.symbol(element))).then_some(())?;
-                fitting.push((self.reach(after, place + 1), element));
-            }
-        }
-        let reach = fitting.iter().map(|(reach, _)| *reach).max()?;
-        let names = fitting.into_iter().filter(|one| one.0 == reach).map(|(_, element)| element);
-        Some((reach, Change::Rename(child, names.take(MOST_CHOICES).collect())))
-    }
-
-    fn wrapping(&mut self, place: usize) -> Option<(usize, Change)> {
-        let is_open = |start: &usize| self.readings[*start] == Reading::Known || *start == place;
-        let starts: Vec<_> = (self.settled..=place).rev().take(1 + MOST_WRAPPED_EARLIER).take_while(is_open).collect();
-        let mut best: Option<(usize, Range<usize>, Vec<ElementId>)> = None;
-        for start in starts {
-            for (wrapper, model, after) in self.expected(start, self.children[start].symbol) {
-                for end in self.wrapper_ends(model, start, place) {
-                    let reach = self.reach(after.clone(), end);
-                    match &mut best {
-                        Some((most, children, wrappers)) if *most == reach && *children == (start..end) => {
-                            wrappers.push(wrapper)
-                        }
-                        Some((most, children, _))
-                            if *most > reach || (*most == reach && !self.has_unknown(children.end..end)) => {}
-                        _ => best = Some((reach, start..end, vec![wrapper])),
-                    }
-                }
-            }
-        }
-        best.map(|(reach, children, mut wrappers)| {
-            wrappers.truncate(MOST_CHOICES);
-            (reach, Change::Wrap { refused: place, children, wrappers })
-        })
-    }
-
-    /// Whether a wildcard is the schema's place for what it knows nothing of, and the name is such.
-    fn is_extension(&self, wildcard: WildcardId, symbol: Symbol) -> bool {
-        let components = self.guesser.components;
-        let is_foreign =
-            symbol.namespace != NamespaceId::NONE && !components.target_namespaces.contains(&symbol.namespace);
-        is_foreign && components[wildcard].origin.is_some()
-    }
-
-    fn has_unknown(&self, places: Range<usize>) -> bool {
-        places.into_iter().any(|place| matches!(self.readings[place], Reading::Unknown(_)))
-    }
-
-    /// The places past `refused` at which a wrapper of this `model` that starts at `start` could end, the likeliest first.
-    fn wrapper_ends(&mut self, model: &ContentModel, start: usize, refused: usize) -> Vec<usize> {
-        let (mut cursor, mut ends, mut has_unknown) = (Cursor::default(), Vec::new(), false);
-        for (place, child) in self.children.iter().enumerate().skip(start) {
-            let is_unknown = self.has_unknown(place..place + 1);
-            match self
-                .spend(child.count)
-                .then(|| step_many(self.guesser, model, &mut cursor, (child.symbol, child.count)))
-            {
-                Some(Some(content::Child::Element(_))) => {}
-                Some(Some(content::Child::Wildcard(wildcard)))
-                    if is_unknown && self.is_extension(wildcard, child.symbol) => {}
-                _ => break,
-            }
-            has_unknown |= is_unknown;
-            if place >= refused && model.can_end(&cursor) {
-                // It takes all that the parent does not know, and then as little as it can.
-                ends.truncate(if std::mem::take(&mut has_unknown) { 0 } else { MOST_CHOICES });
-                ends.push(place + 1);
-            }
-        }
-        ends
     }
 }

@@ -121,8 +121,10 @@ impl Guesser<'_> {
         guesses.extend(rewound.map(|cursor| Guess { repair: Repair::Rewind, cursor, owed: None }));
 
         tiny_sort::stable::sort_by_key(&mut expected, |&(leaf, _)| model.particle(leaf).occurs.min == 0);
+        // A name that the model knows was written on purpose, and its value means something else under another.
+        let most_renames = if known.is_some() { 0 } else { MOST_RENAMES };
         expected.dedup_by_key(|(leaf, _)| *leaf);
-        guesses.extend(expected.into_iter().take(MOST_RENAMES).filter_map(|(_, element)| self.rename(cursor, element)));
+        guesses.extend(expected.into_iter().take(most_renames).filter_map(|(_, element)| self.rename(cursor, element)));
         (guesses, known.map(|(_, element)| element).or(meant))
     }
 

@@ -48,6 +48,8 @@ pub(super) struct Recovery {
     reported: Mark,
     /// Whether it is a root that holds the element which it seemed a misspelling of, as `<orders>` holds `<order>`.
     is_wrapper: bool,
+    /// Whether it has children. This is noted only while its content is skipped.
+    has_children: bool,
 }
 
 impl<'s> Run<'s> {
@@ -98,6 +100,7 @@ impl<'s> Run<'s> {
         self.recoveries.push(Recovery {
             reported: self.mark(),
             is_wrapper: false,
+            has_children: false,
             depth: context.depth() - 1,
             frames: self.frames.len(),
             found,
@@ -214,6 +217,13 @@ impl<'s> Run<'s> {
         }
     }
 
+    /// Notes that an element starts inside one that is skipped.
+    pub(super) fn note_skipped_child(&mut self, context: &Context) {
+        if let Some(recovery) = self.recoveries.last_mut().filter(|one| one.depth + 2 == context.depth()) {
+            recovery.has_children = true;
+        }
+    }
+
     fn watch_ends(&mut self) {
         let depths = [
             self.recoveries.last().map(|recovery| recovery.depth + 1),
@@ -241,6 +251,18 @@ impl<'s> Run<'s> {
         };
         if let Some((_, found)) = recovery.found.as_mut().filter(|_| recovery.children_since == 0) {
             found.note_end(tag, &self.recent, context);
+        }
+        if recovery.children_since == 0
+            && recovery.guesses.len() > 1
+            && recovery.found.as_ref().is_some_and(|(_, found)| found.meant.is_none())
+        {
+            // Another name suits it only if that takes content of its kind.
+            let (schema, has_children) = (self.schema, recovery.has_children);
+            recovery.guesses.retain(|guess| {
+                let Repair::Rename(element) = guess.repair else { return true };
+                let model = schema.model(schema.components()[element].type_id);
+                if has_children { model.size() > 0 } else { model.can_end(&Cursor::default()) }
+            });
         }
         if recovery.guesses.is_empty() {
             self.settle(0, context);
