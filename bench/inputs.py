@@ -60,6 +60,12 @@ def written(name: str, content: bytes) -> Path:
     return SCRATCH / name
 
 
+def copies(document: Path, count: int) -> list[Path]:
+    """Separate files with the same content, since a file that is named twice is read once."""
+    content = document.read_bytes()
+    return [written(f"copy-{number}-{document.name}", content) for number in range(count)]
+
+
 def with_errors(megabytes: float) -> Path:
     """The orders, each with a status that is not allowed."""
     orders = generated("orders.xml", megabytes).read_bytes()

@@ -102,6 +102,27 @@ def route(args: Namespace) -> Rows:
         yield beside("orders", rows, size, one.wall, theirs.wall) + gain
 
 
+def to_table(args: Namespace) -> Rows:
+    """`to-table`, CPU time of the whole process. The time that Python takes to import pandas is left out"""
+    yield ["Documents", "Size", "xmlproof", "`pandas.read_xml`", "Ratio"]
+    largest = max(args.sizes)
+    cases = [("orders, one file", "line_item", [generated("orders.xml", largest)])]
+    cases.append(("orders, 200 files", "line_item", inputs.copies(generated("orders.xml", inputs.SIZES["small"]), 200)))
+    for name in ["UBL invoice", "ISO 20022 camt.053"] if args.real else []:
+        family = inputs.GROWN[name]
+        record = family.repeated.split(":")[-1]
+        cases.append((f"{name}, one file", record, [inputs.grown(args.real, family, largest)]))
+        cases.append((f"{name}, 200 files", record, inputs.copies(args.real / family.document, 200)))
+    for name, record, files in cases:
+        ours, theirs, start = compare(
+            Command([args.cli, "to-table", "--record", record, *files]),
+            Command([sys.executable, HERE / "table_with_pandas.py", f"//*[local-name()='{record}']", os.devnull, *files]),
+            Command([sys.executable, "-c", "import pandas"]),
+        )
+        size, peer = sum(file.stat().st_size for file in files), theirs.cpu - start.cpu
+        yield [name, label(round(size / 1e6, 1)), speed(size, ours.cpu), speed(size, peer), ratio(peer, ours.cpu)]
+
+
 def javascript(args: Namespace, host: str) -> Rows:
     yield ["Work", "Size", "xmlproof", "Peer", "Ratio"]
     cases = [("validate", name, f"{name}.xml") for name in WORKLOADS]
@@ -163,6 +184,7 @@ TABLES = {
     "compile": compile_schemas,
     "format": format_xml,
     "route": route,
+    "table": to_table,
     "contracts": contracts,
     "node": node,
     "chromium": chromium,

@@ -33,6 +33,7 @@ export const jobs = {
   sample: { command: "sample --schema s.xsd", call: (xmlproof, files) => xmlproof.sample(schemaOf(xmlproof, files)) },
   toJson: { command: "to-json d.xml", call: ({ toJson }, files) => toJson(files.read("d.xml")) },
   toXml: { command: "to-xml d.json", call: ({ toXml }, files) => toXml(files.read("d.json")) },
+  toTable: { command: "to-table d.xml", call: ({ toTable }, files) => toTable(files.read("d.xml")) },
   typedJson: {
     command: "to-json d.xml --schema s.xsd",
     call: (xmlproof, files) => xmlproof.toJson(files.read("d.xml"), { schema: schemaOf(xmlproof, files) }),

@@ -18,8 +18,17 @@ pub struct Options {
 impl Options {
     /// Brings the editor for `kind` into view, if this tab has one.
     pub(super) fn bring_forward(&mut self, kind: Kind) -> bool {
-        let direction = [Direction::ToXml, Direction::ToJson].into_iter().find(|direction| direction.input() == kind);
+        let direction = [self.settings.direction, Direction::ToXml, Direction::ToJson]
+            .into_iter()
+            .find(|direction| direction.input() == kind);
         direction.map(|direction| self.settings.direction = direction).is_some()
+    }
+
+    /// The command that makes the table of `documents`, with a row for each `record`.
+    pub fn table_command(&self, documents: &[String], record: Option<&str>, schema: &SchemaArguments) -> CommandLine {
+        let line = documents.iter().fold(CommandLine::new("to-table"), |line, path| line.file(path));
+        let format = self.settings.json_lines.then_some("jsonl");
+        line.schemas("--schema", schema).option("--record", record).option("--output-format", format)
     }
 
     /// The command that converts as `schema` directs, or by the fixed rules.

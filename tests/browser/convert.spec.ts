@@ -55,3 +55,38 @@ test("the open XSD directs the conversion, and its errors are placed in the JSON
   await page.getByLabel("Follow the XSD").uncheck();
   await expect(app.status).toContainText("The output has 1 error against orders.xsd");
 });
+
+test("switching back to XML sets the options that bring the document back", async ({ app, page }) => {
+  const xml = '<r xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><a>1</a><a xsi:nil="true"/></r>';
+  await app.button("XML to JSON").click();
+  await page.getByLabel("Indent").selectOption("None");
+  await app.paste("XML", xml);
+  const json = '{"r":{"a":["1",null]}}\n';
+  await expect.poll(() => app.text("Output")).toBe(json);
+
+  await app.button("JSON to XML").click();
+  await app.paste("JSON", json);
+  await expect.poll(() => app.text("Output")).toBe(`${DECLARATION}${xml}\n`);
+});
+
+test("documents become a table, whose cells lead to their values", async ({ app, page }) => {
+  const bill = (id: number, ...prices: string[]) =>
+    `<bill id="${String(id)}">\n${prices.map((price) => `<line><price>${price}</price></line>\n`).join("")}</bill>`;
+  await app.addFiles({ "a.xml": bill(7, "1.10", "2"), "b.xml": bill(8, "=3") });
+  await app.openTab("Convert");
+  await app.button("XML to table").click();
+  await expect(app.status).toContainText("3 rows");
+  await expect(app.status).toContainText("with another root element");
+  await expect(page.getByRole("columnheader")).toHaveText(["file", "bill.id", "price"]);
+  const saved = await app.download(app.button("Download the table"));
+  expect([saved.name, saved.bytes.toString()]).toEqual(["line.csv", "\uFEFFfile,bill.id,price\r\na.xml,7,1.10\r\na.xml,7,2\r\nb.xml,8,\"'=3\"\r\n"]);
+
+  for (const value of ["=3", "1.10"]) {
+    await page.getByRole("cell", { name: value, exact: true }).click();
+    await expect.poll(() => page.evaluate(() => getSelection()?.toString())).toBe(value);
+  }
+
+  await page.getByLabel("A row for each").selectOption("bill");
+  await expect(app.status).toContainText("2 rows");
+  await expect(page.getByRole("cell", { name: '["1.10","2"]' })).toBeVisible();
+});

@@ -11,6 +11,7 @@ mod report;
 mod route;
 mod sample;
 mod schema;
+mod table;
 mod validate;
 
 use std::process::ExitCode;
@@ -52,6 +53,8 @@ enum Command {
     ToXml(convert::ToXmlArgs),
     /// Convert XML to JSON
     ToJson(convert::ToJsonArgs),
+    /// Make one table of many XML documents, as CSV or JSON Lines
+    ToTable(table::Args),
     /// Indent or minify XML without changing its meaning
     Format(format::Args),
     /// Write a sample document for a schema
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Command::Test(args) => contract::test(args, files),
         Command::ToXml(args) => convert::to_xml(args, files),
         Command::ToJson(args) => convert::to_json(args, files),
+        Command::ToTable(args) => table::run(args, files),
         Command::Format(args) => format::run(args, files),
         Command::Sample(args) => sample::run(args, files),
         Command::Infer(args) => infer::run(args, files),

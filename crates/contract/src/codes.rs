@@ -13,4 +13,6 @@ xmlproof_diagnostics::codes! {
     IMPORT_LOOSER = "import-looser": "ODCS cannot say what the XSD says here, so the contract allows more.",
     IMPORT_RENAMED = "import-renamed": "An attribute is named like another property, so its name has an `@` prefix.",
     EXPORT_DIFFERS = "export-differs": "XSD cannot say what the contract says here, so it is changed or left out.",
+    TABLE_NO_RECORD = "table-no-record" (prevents_check): "No document has the element that is to be the rows of a table.",
+    TABLE_FILE_WITHOUT_ROWS = "table-file-without-rows": "A document has no record, so nothing of it is in the table.",
 }

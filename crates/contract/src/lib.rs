@@ -36,6 +36,7 @@ mod records;
 mod report;
 mod run;
 mod sql;
+mod table;
 mod xml_out;
 mod yaml;
 
@@ -46,4 +47,5 @@ pub use model::{Contract, DIMENSIONS};
 pub use report::{Category, Check, Log, Note, Offender, Outcome, Report, Stamp, shorten};
 pub use run::{Document, Input, Preview, Step, Test, TestOptions};
 pub use sql::{SqlAnswer, SqlAnswers, SqlJob};
+pub use table::{Survey, Table, TableCell, TableDocument, TableFormat, TableOptions, TableWriter, to_table};
 pub use yaml::{Entry, Node, Value};

@@ -72,3 +72,7 @@ pub const WAYS_TO_COUNT: usize = 32;
 pub const KEY_SELECTIONS: usize = 100_000;
 /// Members of a union inside another, counting those of the unions among them.
 pub const UNION_MEMBERS: usize = 10_000;
+/// Different paths of elements and attributes in the documents of one table, whose columns then fit a spreadsheet.
+pub const TABLE_PATHS: usize = 16_000;
+/// How deeply the documents of a table may nest.
+pub const TABLE_NESTING: usize = 100;

@@ -14,6 +14,8 @@ pub enum Direction {
     ToXml,
     /// XML to JSON.
     ToJson,
+    /// Many XML documents to one table.
+    ToTable,
 }
 
 impl Direction {
@@ -21,7 +23,7 @@ impl Direction {
     pub const fn input(self) -> Kind {
         match self {
             Self::ToXml => Kind::Json,
-            Self::ToJson => Kind::Document,
+            Self::ToJson | Self::ToTable => Kind::Document,
         }
     }
 }
@@ -64,6 +66,12 @@ pub struct Settings {
     pub file_output: bool,
     /// Whether input and output are events.
     pub event: bool,
+    /// The element that is a row of a table, if the user picked one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
+    /// Whether a table is JSON Lines rather than CSV.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub json_lines: bool,
 }
 
 /// Converts one file.

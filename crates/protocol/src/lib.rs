@@ -14,6 +14,7 @@ mod kind;
 mod message;
 pub mod rows;
 pub mod survey;
+pub mod table;
 pub mod validate;
 
 pub use bytes::Bytes;

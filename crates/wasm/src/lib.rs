@@ -9,5 +9,6 @@ mod generate;
 mod js;
 mod output;
 mod rows;
+mod table;
 mod validate;
 mod worker;

@@ -20,7 +20,7 @@ impl Run for Convert {
             |schema: &Schema| !convert(&self, &session.files, Some(schema)).diagnostics.iter().any(is_about_root);
         let fit = match self.settings.direction {
             Direction::ToXml => session.schema_for_json(&self.schema, &self.path, fits),
-            Direction::ToJson => session.schema_for_document(&self.schema),
+            Direction::ToJson | Direction::ToTable => session.schema_for_document(&self.schema),
         };
         let convert = |schema| convert(&self, &session.files, schema);
         let compiled = match fit {
@@ -65,10 +65,8 @@ fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Opti
     let (mut output, schema) = (Output { host: files.host(), text: String::new(), all: None }, schema.cloned());
     let Conversion { output: rest, diagnostics, way_back } = match (settings.direction, files.text(path)) {
         (Direction::ToXml, _) => stream(ToXml::new(path, &xml_options(settings, schema)), files, path, &mut output),
-        (Direction::ToJson, None) => {
-            stream(ToJson::new(path, &json_options(settings, schema)), files, path, &mut output)
-        }
-        (Direction::ToJson, Some(text)) => convert::to_json(path, &*text, &json_options(settings, schema)),
+        (_, None) => stream(ToJson::new(path, &json_options(settings, schema)), files, path, &mut output),
+        (_, Some(text)) => convert::to_json(path, &*text, &json_options(settings, schema)),
     };
     let is_complete = rest.inspect(|rest| output.write(rest)).is_some();
     Converted {
@@ -80,12 +78,14 @@ fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Opti
         entry: None,
         role: SchemaRole::Unused,
         way_back: way_back.map(|options| Settings {
-            ignore_schema: options.schema.is_none() && settings.ignore_schema,
             repeat_arrays: options.arrays == Arrays::Repeat,
             null: if options.null == convert::Null::Nil { Null::Nil } else { Null::Empty },
             allow_ragged: options.allow_ragged,
-            value_items: settings.value_items,
-            ..Settings::default()
+            direction: Direction::ToXml,
+            root: String::new(),
+            file_output: false,
+            event: false,
+            ..settings.clone()
         }),
     }
 }

@@ -15,6 +15,7 @@ mod rows;
 mod schemas;
 mod session;
 mod survey;
+mod table;
 mod validate;
 
 use xmlproof_protocol::Job;

@@ -10,6 +10,7 @@ pub mod diagnostics;
 pub mod format;
 pub mod generate;
 pub mod rows;
+pub mod table;
 pub mod validate;
 pub mod workspace;
 pub mod xml;

@@ -1,21 +1,31 @@
-//! The Convert tab: JSON to XML and back, as one types.
+//! The Convert tab: JSON to XML and back, and XML to a table, as one types.
 
+mod grid;
 mod options;
 mod output;
+mod table;
 mod verdict;
 
 use xmlproof_protocol::Kind;
-use xmlproof_protocol::convert::{Convert, SchemaRole};
+use xmlproof_protocol::convert::{Convert, Direction, SchemaRole};
 use yew::prelude::*;
 
 use self::options::ConvertOptions;
 use self::output::OutputPane;
+use self::table::TableView;
 use crate::components::{FileEditor, ProblemList, Progress, Split, Verdict};
 use crate::hooks::{use_command, use_job, use_problems, use_schema_arguments, use_store};
 
 /// The Convert tab.
 #[component]
 pub fn ConvertTab() -> Html {
+    let is_table = use_store().view.options.convert.settings.direction == Direction::ToTable;
+    html! { if is_table { <TableView /> } else { <TextView /> } }
+}
+
+/// The conversions that give a text.
+#[component]
+fn TextView() -> Html {
     let store = use_store();
     let settings = store.view.options.convert.settings.clone();
     let (direction, kind) = (settings.direction, settings.direction.input());
@@ -39,6 +49,7 @@ pub fn ConvertTab() -> Html {
         used.as_deref().filter(|_| answer.as_ref().is_some_and(|answer| answer.role == SchemaRole::Followed));
     let arguments = use_schema_arguments(followed.map(|entry| store.choice_of(entry))).filter(|_| !state.running);
     use_command(arguments.map(|arguments| store.view.options.convert.command(&store, &arguments)));
+    let way_back = answer.as_ref().and_then(|answer| answer.way_back.clone());
     let panes = html! {
         <Split id="convert-panes" first={html! { <FileEditor {kind} problems={problems.clone()} /> }}
             second={html! { <OutputPane {answer} busy={state.running} /> }} />
@@ -53,7 +64,7 @@ pub fn ConvertTab() -> Html {
     };
     html! {
         <>
-            <ConvertOptions {follows_schema} {used} />
+            <ConvertOptions {follows_schema} {used} {way_back} />
             <Split id="convert-verdict" stacked=true percent={74} first={panes} second={verdict} />
         </>
     }

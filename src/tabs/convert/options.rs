@@ -13,24 +13,54 @@ pub struct ConvertOptionsProps {
     pub follows_schema: bool,
     /// The schema that was last used.
     pub used: Option<String>,
+    /// The settings that turn the JSON on the screen into its XML again.
+    pub way_back: Option<Settings>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CommonOptionsProps {
+    pub used: Option<String>,
+    #[prop_or_default]
+    pub way_back: Option<Settings>,
+}
+
+/// The direction and the schema.
+#[component]
+pub fn CommonOptions(CommonOptionsProps { used, way_back }: &CommonOptionsProps) -> Html {
+    let store = use_store();
+    let (settings, has_schema) = (&store.view.options.convert.settings, store.shown(Kind::Schema).is_some());
+    let directions = named([
+        (Direction::ToXml, "JSON to XML"),
+        (Direction::ToJson, "XML to JSON"),
+        (Direction::ToTable, "XML to table"),
+    ]);
+    let way_back = way_back.clone();
+    let switch = store.on(move |workspace, direction| {
+        let settings = &mut workspace.view.options.convert.settings;
+        let way_back = way_back.clone().filter(|way_back| way_back.direction == direction);
+        *settings = way_back.unwrap_or_else(|| Settings { direction, ..settings.clone() });
+    });
+    html! {
+        <>
+            <Segmented<Direction> label="Direction" options={directions} value={settings.direction} onchange={switch} />
+            <Checkbox label="Follow the XSD" checked={has_schema && !settings.ignore_schema} disabled={!has_schema}
+                onchange={set(&store, |settings, follow: bool| settings.ignore_schema = !follow)} />
+            <SchemaPicker input={settings.direction.input()} used={used.clone()} />
+        </>
+    }
 }
 
 /// The direction, and the options that apply to it.
 #[component]
-pub fn ConvertOptions(ConvertOptionsProps { follows_schema, used }: &ConvertOptionsProps) -> Html {
+pub fn ConvertOptions(ConvertOptionsProps { follows_schema, used, way_back }: &ConvertOptionsProps) -> Html {
     let store = use_store();
     let settings = &store.view.options.convert.settings;
     let (is_to_xml, has_schema) = (settings.direction == Direction::ToXml, store.shown(Kind::Schema).is_some());
-    let directions = named([(Direction::ToXml, "JSON to XML"), (Direction::ToJson, "XML to JSON")]);
     let (two, four) = if is_to_xml { (Some(2), None) } else { (None, Some(4)) };
     let indent = [two, four, Some(0)].into_iter().find(|indent| *indent == settings.indent).flatten();
     html! {
         <Toolbar>
-            <Segmented<Direction> label="Direction" options={directions} value={settings.direction}
-                onchange={set(&store, |settings, direction| settings.direction = direction)} />
-            <Checkbox label="Follow the XSD" checked={has_schema && !settings.ignore_schema} disabled={!has_schema}
-                onchange={set(&store, |settings, follow: bool| settings.ignore_schema = !follow)} />
-            <SchemaPicker input={settings.direction.input()} used={used.clone()} />
+            <CommonOptions used={used.clone()} way_back={way_back.clone()} />
             <Select<Option<u8>> label="Indent" options={named([(two, "2"), (four, "4"), (Some(0), "None")])} value={indent}
                 onchange={set(&store, |settings, indent| settings.indent = indent)} />
             if is_to_xml {
@@ -58,10 +88,10 @@ pub fn ConvertOptions(ConvertOptionsProps { follows_schema, used }: &ConvertOpti
     }
 }
 
-fn named<T, const N: usize>(options: [(T, &'static str); N]) -> Vec<(T, AttrValue)> {
+pub fn named<T, const N: usize>(options: [(T, &'static str); N]) -> Vec<(T, AttrValue)> {
     options.into_iter().map(|(value, name)| (value, name.into())).collect()
 }
 
-fn set<T: 'static>(store: &Store, change: fn(&mut Settings, T)) -> Callback<T> {
+pub fn set<T: 'static>(store: &Store, change: fn(&mut Settings, T)) -> Callback<T> {
     store.on(move |workspace, value| change(&mut workspace.view.options.convert.settings, value))
 }

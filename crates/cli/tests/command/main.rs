@@ -17,5 +17,6 @@ mod route;
 mod sandbox;
 mod saved;
 mod schema_files;
+mod table;
 mod usage;
 mod validate;

@@ -15,6 +15,9 @@ use super::{CellId, Datum, Field, FieldId, Layout, Record, Scalar, Scope};
 pub(crate) trait Sink {
     fn record(&mut self, layout: &Layout, record: &Record, context: &Context<'_>);
 
+    /// The reader has come to the end of a window of text, inside these records.
+    fn release(&mut self, _layout: &Layout, _open: &[Record], _context: &Context<'_>) {}
+
     /// An element or attribute called `name`, which fills no field, is in an occurrence of `object`.
     fn undeclared(&mut self, _object: FieldId, _name: &str) {}
 
@@ -58,6 +61,8 @@ pub(crate) struct Collector<'a, S> {
     /// The open records, and after them spare ones.
     records: Vec<Record>,
     open_records: usize,
+    /// How many records have started.
+    opened: u64,
     /// By schema: how many of its records are open.
     nesting: Vec<usize>,
     cursors: Vec<Cursor>,
@@ -80,6 +85,7 @@ impl<'a, S: Sink> Collector<'a, S> {
             has_records: false,
             records: Vec::new(),
             open_records: 0,
+            opened: 0,
             nesting: vec![0; layout.schemas.len()],
             cursors: Vec::new(),
             frames: Vec::new(),
@@ -111,7 +117,7 @@ impl<'a, S: Sink> Collector<'a, S> {
                 continue;
             }
             let place = Place::Pending(name.span);
-            if is_nil {
+            if is_nil && !layout[field].is_kept_when_nil {
                 record.add(layout, parent.object, field, Datum::Null, "", place);
             } else if layout[field].scalar.is_some() {
                 self.cursors.push(Cursor { field, ..parent });
@@ -162,6 +168,8 @@ impl<'a, S: Sink> Collector<'a, S> {
             self.records.push(Record::default());
         }
         self.records[self.open_records].restart(self.layout, field, name.span);
+        self.records[self.open_records].number = self.opened;
+        self.opened += 1;
         self.cursors.push(Cursor { record: self.open_records, field, object: Record::ROOT });
         self.open_records += 1;
     }
@@ -318,5 +326,6 @@ impl<S: Sink> Handler for Collector<'_, S> {
     fn release(&mut self, context: &Context) {
         self.records[..self.open_records].iter_mut().for_each(|record| record.settle(context));
         self.frames.iter_mut().for_each(|frame| frame.place.settle(context));
+        self.sink.release(self.layout, &self.records[..self.open_records], context);
     }
 }

@@ -57,6 +57,8 @@ pub(crate) struct Field {
     pub is_identifying: bool,
     /// Whether a check needs the names in it that fill no field.
     pub keeps_undeclared: bool,
+    /// Whether a nil element is read like any other, so that its attributes count.
+    pub is_kept_when_nil: bool,
     /// For a schema.
     pub scope: Scope,
     /// `None` trims an element's text and leaves an attribute as it is.
@@ -72,7 +74,7 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    pub(super) fn called(name: &str) -> Self {
+    pub(crate) fn called(name: &str) -> Self {
         let text = || name.to_owned();
         Self { name: text(), physical_name: text(), label: text(), column: text(), ..Self::default() }
     }

@@ -62,7 +62,7 @@ impl Layout {
         layout
     }
 
-    fn add_schema(&mut self, field: Field, namespace: &str) -> FieldId {
+    pub fn add_schema(&mut self, field: Field, namespace: &str) -> FieldId {
         let (id, namespace) = (self.fields.len(), Some(self.number(namespace)));
         self.records.entry_ref(&field.physical_name).or_default().push(id);
         self.fields.push(Field { schema: self.schemas.len(), namespace, ..field });

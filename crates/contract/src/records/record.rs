@@ -57,6 +57,9 @@ struct Slot {
 #[derive(Debug, Default)]
 pub(crate) struct Record {
     pub cells: Vec<Cell>,
+    /// How many records of its document started before it, and the offset of its name.
+    pub number: u64,
+    pub start: u64,
     slots: Vec<Slot>,
     text: String,
     /// By object: the names in it that fill no field. They are kept only for a field with `keeps_undeclared`.
@@ -74,7 +77,7 @@ impl Record {
         self.text.clear();
         self.slots.clear();
         self.undeclared.clear();
-        self.settled = 0;
+        (self.settled, self.start) = (0, span.start);
         self.slots.resize(layout[schema].children.len(), Slot::default());
         let (content, place) = (0..self.slots.len(), Place::Pending(span));
         self.cells.push(Cell {

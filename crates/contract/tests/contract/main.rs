@@ -10,3 +10,4 @@ mod reports;
 mod rules;
 mod shared_types;
 mod support;
+mod table;

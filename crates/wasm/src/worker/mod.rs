@@ -7,7 +7,7 @@ use std::rc::Rc;
 use js_sys::Function;
 use serde_wasm_bindgen::{Error, from_value, to_value};
 use wasm_bindgen::prelude::*;
-use xmlproof_protocol::{Reply, Request, assist, contract, convert, edit, rows, survey, validate};
+use xmlproof_protocol::{Reply, Request, assist, contract, convert, edit, rows, survey, table, validate};
 use xmlproof_worker::{Content, Run, Session};
 
 use self::host::{BlobStream, Browser};
@@ -26,6 +26,7 @@ const HANDLERS: &[Handler] = &[
     Handler::of::<rows::Route>(),
     Handler::of::<rows::List>(),
     Handler::of::<rows::Inspect>(),
+    Handler::of::<table::Tabulate>(),
     Handler::of::<validate::FindSchemaArguments>(),
     Handler::of::<validate::Check>(),
     Handler::of::<validate::CheckStream>(),

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod schemas;
+mod table;
 
 use xmlproof::contract::Stamp;
 use xmlproof_worker::{DownloadWriter, Host};
