@@ -57,6 +57,13 @@ fn errors_past_the_limit_are_still_counted() {
 }
 
 #[test]
+fn an_invalid_document_keeps_an_error_however_few_are_kept() {
+    let mut validator =
+        Schema::parse(XSD).unwrap().validator("a.xml", &ValidateOptions { max_errors: 1, ..Default::default() });
+    assert!(validator.validate(XML.replacen("</title>", "", 1)).first_error().is_some());
+}
+
+#[test]
 fn places_far_behind_the_reader_keep_their_lines() {
     let body = r#"<xs:element name="r"><xs:complexType><xs:sequence>
         <xs:element name="ref" type="xs:IDREF"/><xs:element name="id" type="xs:ID" maxOccurs="unbounded"/><xs:element name="end"/>

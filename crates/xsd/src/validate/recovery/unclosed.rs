@@ -26,7 +26,10 @@ impl Run<'_> {
         while let Some(suspect) = self.suspects.pop_if(|suspect| suspect.depth == context.depth()) {
             if let Some(parent) = self.frames.last_mut().filter(|_| is_end_tag_missing) {
                 parent.has_lost_children = true;
-                self.diagnostics.retract(suspect.index);
+                // If the error for the end tag was only counted, this one must stay as the verdict's reason.
+                if self.diagnostics.error_count <= self.max_errors as u64 {
+                    self.diagnostics.retract(suspect.index);
+                }
             }
         }
     }
