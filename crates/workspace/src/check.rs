@@ -64,7 +64,6 @@ pub struct DocumentCheck {
     reading: Reading,
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Reading {
     Schema(Validator),
     /// Without a usable schema the syntax is still checked, since a malformed document is invalid by any schema.
