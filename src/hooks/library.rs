@@ -111,8 +111,8 @@ pub async fn offers(store: &Store, workspace: &Workspace, documents: &Files) -> 
     offers
 }
 
-/// Gives the documents that have just been added their schemas, where only one set of the library has them.
-pub async fn serve_new_documents(store: &Store) -> Option<String> {
+/// Gives documents their schemas, where only one set of the library has them. Returns the names of those sets.
+pub async fn serve_documents(store: &Store) -> Option<String> {
     let before = store.latest();
     let documents = before.files.filtered(|_, file| file.kind == Kind::Document && before.view.missing.is_none());
     let offers = offers(store, &before, &documents).await;

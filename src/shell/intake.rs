@@ -93,7 +93,7 @@ async fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<Str
     };
     store.notify(notice(text.clone()));
     let documents = files.paths(Kind::Document).next().is_some();
-    if documents && let Some(sets) = library::serve_new_documents(store).await {
+    if documents && let Some(sets) = library::serve_documents(store).await {
         store.notify(notice(format!("{text} The schemas are those of {sets} in the library.")));
     }
 }

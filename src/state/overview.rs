@@ -53,8 +53,20 @@ impl Overview {
     }
 
     /// The marks of the documents that are not valid.
-    pub fn failing(&self) -> impl Iterator<Item = &Mark> {
+    fn failing(&self) -> impl Iterator<Item = &Mark> {
         self.document_marks().filter(|mark| mark.outcome != Outcome::Valid)
+    }
+
+    /// How many documents are not valid, in a few words, unless all are.
+    pub fn shortfall(&self) -> Option<String> {
+        let (failing, invalid) =
+            (self.failing().count(), self.failing().filter(|mark| mark.outcome == Outcome::Invalid).count());
+        let what = match invalid {
+            0 => "not checked",
+            _ if invalid == failing => "invalid",
+            _ => "invalid or not checked",
+        };
+        (failing > 0).then(|| format!("{failing} of {} {what}", self.total()))
     }
 
     /// The outcome of them all, with its title and reason.

@@ -117,5 +117,5 @@ test("many documents are summed up, with causes, the next failing file, skipped 
     await app.button("Next failing file").click();
     await expect(app.status).toContainText(`1 error in ${name}`);
   }
-  await expect(page.getByText("5 of 202 not valid")).toBeVisible();
+  await expect(page.getByText("5 of 202 invalid")).toBeVisible();
 });

@@ -12,6 +12,7 @@ use crate::components::{Button, Empty, Icon, Look, Segmented, Tone, Verdict, pro
 use crate::hooks::{Notice, Store, use_checks, use_store};
 use crate::state::file_name;
 use crate::state::overview::Group;
+use crate::state::summary::COULD_NOT_CHECK;
 
 const GROUPS_LISTED: usize = 100;
 const FILES_LISTED: usize = 8;
@@ -24,14 +25,13 @@ pub fn Scope() -> Html {
     if overview.total() < 2 && store.view.skipped.is_empty() && !store.view.shows_all {
         return Html::default();
     }
-    let (failing, total) = (overview.failing().count(), overview.total());
-    let options = vec![(false, "This file".into()), (true, format!("All {total}").into())];
+    let options = vec![(false, "This file".into()), (true, format!("All {}", overview.total()).into())];
     html! {
         <>
-            if failing > 0 {
+            if let Some(shortfall) = overview.shortfall() {
                 <Button label="Next failing file" icon={Icon::CHEVRON} repeats=true
                     onclick={store.on({ let overview = overview.clone(); move |workspace, ()| overview.show_next_failing(workspace) })} />
-                <span class={classes!("count", tone(overview.verdict().0).class())}>{ format!("{failing} of {total} not valid") }</span>
+                <span class={classes!("count", tone(overview.verdict().0).class())}>{ shortfall }</span>
             }
             <Segmented<bool> label="Documents" {options} value={store.view.shows_all}
                 onchange={store.on(|workspace, all| workspace.view.shows_all = all)} />
@@ -45,12 +45,15 @@ pub fn AllResults() -> Html {
     let groups = use_memo(checks.overview.clone(), |overview| overview.groups());
     let (outcome, title, detail) = match checks.overview.total() {
         0 if checks.is_surveying => (Outcome::Empty, "Checking…", String::new()),
-        0 => (Outcome::Empty, crate::state::summary::COULD_NOT_CHECK, "there is no document yet".to_owned()),
+        0 => (Outcome::Empty, COULD_NOT_CHECK, "there is no document yet".to_owned()),
         _ => checks.overview.verdict(),
     };
     let skipped = &store.view.skipped;
-    let detail =
-        if skipped.is_empty() { detail } else { format!("{detail}; {} skipped", count(skipped.len() as u64, "file")) };
+    let detail = if skipped.is_empty() || detail.is_empty() {
+        detail
+    } else {
+        format!("{detail}; {} skipped", count(skipped.len() as u64, "file"))
+    };
     let actions = html! {
         <>
             <Scope />
