@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; all by default")
     parser.add_argument("--size", action="append", choices=SIZES, help="only this size; may be repeated")
     parser.add_argument("--real", type=Path, help="a folder with the public schemas and documents that inputs.py names")
+    parser.add_argument("--rules", type=Path, help="a folder with the EN 16931 rules, laid out as rules.py says")
     parser.add_argument("--cli", type=Path, default=HERE.parent / "target/release/xmlproof")
     args = parser.parse_args()
     if unknown := set(args.tables) - set(TABLES):

@@ -12,6 +12,7 @@ from contract import contracts
 from features import features
 from inputs import HERE, WORKLOADS, generated, label, schema
 from measure import Command, compare, duration, peak_megabytes, ratio, speed
+from rules import rules, rules_in_node
 
 Rows = Iterator[list[str]]
 XMLLINT = ["xmllint", "--noout", "--nonet"]
@@ -186,6 +187,8 @@ TABLES = {
     "route": route,
     "table": to_table,
     "contracts": contracts,
+    "rules": rules,
+    "rules-node": rules_in_node,
     "node": node,
     "chromium": chromium,
     "memory": memory,

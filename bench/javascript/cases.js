@@ -45,10 +45,13 @@ function secondsFor(work) {
   return (performance.now() - started) / calls / 1000;
 }
 
-/** The best time of xmlproof and of its peer. They take turns, and pause so that optimised code can replace the first. */
 export async function compare(xmlproof, work, ...files) {
   await xmlproof.default();
-  const ways = contenders[work](xmlproof, ...files);
+  return bestOf(contenders[work](xmlproof, ...files));
+}
+
+/** The best time of xmlproof and of its peer. They take turns, and pause so that optimised code can replace the first. */
+export async function bestOf(ways) {
   let best = [Infinity, Infinity];
   for (let round = 0, started = performance.now(); round < 3 || performance.now() - started < 1000; round++) {
     best = ways.map((way, index) => Math.min(best[index], secondsFor(way)));

@@ -1,6 +1,6 @@
 // What a case can ask for, as the command's arguments and as the same call of the npm package.
 //
-// A case's files are s.xsd (with any files that it includes), d.xml, d.json, rows.jsonl, rows.csv and c.yaml.
+// A case's files are s.xsd (with any files that it includes), r.sch, d.xml, d.json, rows.jsonl, rows.csv and c.yaml.
 // A call gets the package and a reader of those files. On a refusal it throws, or returns `valid: false` with `diagnostics` or `why`.
 
 const schemaOf = ({ Schema }, files) => new Schema(files.schemas(), { entry: "s.xsd" });
@@ -26,6 +26,7 @@ export const jobs = {
     command: "validate --schema s.xsd d.xml",
     call: (xmlproof, files) => schemaOf(xmlproof, files).validate(files.read("d.xml")),
   },
+  rules: { command: "validate --rules r.sch d.xml", call: ({ Rules }, files) => new Rules(files.read("r.sch")).validate(files.read("d.xml")) },
   syntax: { command: "validate --well-formed d.xml", call: ({ checkWellFormed }, files) => checkWellFormed(files.read("d.xml")) },
   format: { command: "format d.xml --minify", call: ({ format }, files) => format(files.read("d.xml"), { minify: true }) },
   indent: { command: "format d.xml", call: ({ format }, files) => format(files.read("d.xml")) },

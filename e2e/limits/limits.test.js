@@ -12,12 +12,13 @@ import { describe, test } from "node:test";
 
 import { contracts } from "./cases/contracts.js";
 import { documents } from "./cases/documents.js";
+import { rules } from "./cases/rules.js";
 import { schemas } from "./cases/schemas.js";
 import { values } from "./cases/values.js";
 import { jobs } from "./jobs.js";
 
 const root = join(import.meta.dirname, "../..");
-const cases = [...documents, ...schemas, ...values, ...contracts];
+const cases = [...documents, ...schemas, ...values, ...contracts, ...rules];
 
 const CPU_SECONDS_PER_JOB = 15;
 const MEGABYTES = 1000;

@@ -7,6 +7,7 @@ mod exit;
 mod files;
 mod format;
 mod infer;
+mod query;
 mod report;
 mod route;
 mod sample;
@@ -39,6 +40,8 @@ struct Cli {
 enum Command {
     /// Check XML documents against a schema, or a schema alone
     Validate(validate::Args),
+    /// Evaluate an XPath 3.1 expression, and print an item per line
+    Query(query::Args),
     /// Split rows into those whose XML field is valid and the rest
     Route(route::Args),
     /// Make a data contract from a schema
@@ -72,6 +75,7 @@ fn main() -> ExitCode {
     let files = &Files::default();
     let result = match Cli::parse().command {
         Command::Validate(args) => validate::run(args, files),
+        Command::Query(args) => query::run(args, files),
         Command::Route(args) => route::run(args, files),
         Command::Import(args) => contract::import(args, files),
         Command::Export(args) => contract::export(args, files),

@@ -32,12 +32,28 @@ pub const SQL_RULE_SECONDS: u64 = 60;
 pub const SQL_MEMORY_BYTES: usize = 1_000 * MB;
 /// How deeply an XPath expression may nest.
 pub const XPATH_NESTING: usize = 64;
-/// Steps that one evaluation of an XPath expression may always take.
+/// Steps that an XSD assertion, a query, or all the rules of a set for one document may always take.
 pub const XPATH_STEPS: u64 = 100_000_000;
-/// Further steps that it may take for each node or byte that it can see.
+/// Further steps for each node or byte that they can see.
 pub const XPATH_STEPS_PER_NODE: u64 = 1_000;
 /// Items in one XPath sequence, beyond the size of its input.
 pub const XPATH_ITEMS: usize = 1_000_000;
+/// How deeply the maps, arrays and functions of XPath may hold one another.
+pub const XPATH_VALUE_NESTING: usize = 256;
+/// Bytes of stack for the calls of functions in XPath and in rules, and for variables that depend on others.
+pub const XPATH_STACK_BYTES: usize = 700_000;
+/// Nodes in a document that rules or a query run on, or under one assertion.
+pub const TREE_NODES: usize = 20_000_000;
+/// Bytes in such a document.
+pub const TREE_BYTES: usize = 512 * MB;
+/// How deeply a rule file may nest, and how long a chain of its includes or extensions may be.
+pub const RULES_NESTING: usize = 64;
+/// Elements of a rule set, counting those that are included or extended at each place.
+pub const RULES_ELEMENTS: usize = 500_000;
+/// Bytes of all the expressions of a rule set, once parameters are put in.
+pub const RULES_EXPRESSION_BYTES: usize = 16 * MB;
+/// Variables that a rule set declares outside its rules, and as many in one rule or function.
+pub const RULES_VARIABLES: usize = 10_000;
 /// Digits in a number that XPath multiplies or divides.
 pub const XPATH_OPERAND_DIGITS: usize = 2_000;
 /// Bytes of memory for one regular expression in XPath, and as many for the record of its groups.

@@ -117,6 +117,11 @@ impl<'a> Locator<'a> {
         Self::window(text.as_bytes(), Position::START)
     }
 
+    /// A locator over a whole text that counts on from `last`, which an earlier one gave for the same text.
+    pub fn resuming(text: &'a str, last: Position) -> Self {
+        Self { last: Cell::new(last), ..Self::new(text) }
+    }
+
     /// A locator over UTF-8 `text` that begins at `origin`. Windows must not be cut inside a CRLF.
     pub fn window(text: &'a [u8], origin: Position) -> Self {
         Self { text, origin, last: Cell::new(origin), last_utf16: Cell::new((0, 0)) }

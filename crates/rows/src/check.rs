@@ -17,6 +17,24 @@ use crate::select::{Place, Presence, Selector};
 /// What diagnostics call the XML of a row that is not read from a file.
 pub const ROW_NAME: &str = "row";
 
+/// What the XML of each row is checked with: a schema's [`Validator`], or a function.
+pub trait XmlCheck {
+    /// The errors and warnings of one document.
+    fn check(&mut self, xml: Source) -> Diagnostics;
+}
+
+impl XmlCheck for Validator {
+    fn check(&mut self, xml: Source) -> Diagnostics {
+        self.validate(xml)
+    }
+}
+
+impl<F: FnMut(Source) -> Diagnostics> XmlCheck for F {
+    fn check(&mut self, xml: Source) -> Diagnostics {
+        self(xml)
+    }
+}
+
 /// Why a row was rejected.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
@@ -30,7 +48,7 @@ pub struct Rejection {
 
 impl Rejection {
     /// Validates what a row has in its field, and says why the row is rejected unless it is valid.
-    pub fn of(row: u64, xml: Option<Source>, validator: &mut Validator) -> Option<Self> {
+    pub fn of(row: u64, xml: Option<Source>, validator: &mut dyn XmlCheck) -> Option<Self> {
         let Some(xml) = xml else {
             let location = Location::new(ROW_NAME, Range::default());
             return Some(Self::of_row(
@@ -58,11 +76,8 @@ impl Rejection {
 
 /// The errors of XML that is encoded once too often all follow from that, so they give way to that one cause.
 #[inline]
-fn validate(validator: &mut Validator, xml: Source) -> Diagnostics {
-    let found = match &xml {
-        Source::Text(text) => validator.validate(&**text),
-        Source::Bytes(bytes) => validator.validate(&**bytes),
-    };
+fn validate(validator: &mut dyn XmlCheck, xml: Source) -> Diagnostics {
+    let found = validator.check(xml.borrowed());
     let Some((first, (message, help))) =
         found.first_error().and_then(|first| Some((first, looks::encoding(xml.as_bytes())?)))
     else {
@@ -115,13 +130,18 @@ impl Checked {
 /// The second stage of routing. Each thread needs one of its own.
 pub struct Checker {
     selector: Selector,
-    validator: Validator,
+    validator: Box<dyn XmlCheck + Send>,
 }
 
 impl Checker {
     /// A checker of the field `select`.
     pub fn new(schema: &Schema, select: &str) -> Self {
-        Self { selector: Selector::new(select), validator: schema.validator(select, &ValidateOptions::default()) }
+        Self::with(Box::new(schema.validator(select, &ValidateOptions::default())), select)
+    }
+
+    /// A checker that has more, or something else, than a schema to check the field with.
+    pub fn with(check: Box<dyn XmlCheck + Send>, select: &str) -> Self {
+        Self { selector: Selector::new(select), validator: check }
     }
 
     /// Validates every row of `batch`.
@@ -130,7 +150,7 @@ impl Checker {
         let locator = Locator::window(&batch.bytes, batch.origin);
         for row in &batch.rows {
             let place = Place { batch: &batch, locator: &locator, row };
-            let verdict = self.selector.with_xml(&place, |xml| validate(&mut self.validator, xml.into()));
+            let verdict = self.selector.with_xml(&place, |xml| validate(&mut *self.validator, xml.into()));
             field = field.max(verdict.as_ref().map_or_else(|no_xml| no_xml.field, |_| Presence::Present));
             let rejection = match verdict {
                 Ok(diagnostics) if diagnostics.is_valid() => continue,

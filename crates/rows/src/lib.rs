@@ -23,7 +23,7 @@ mod split;
 mod wrapper;
 
 pub use batch::Batch;
-pub use check::{Checked, Checker, ROW_NAME, Rejection};
+pub use check::{Checked, Checker, ROW_NAME, Rejection, XmlCheck};
 pub use encoding_rs::Encoding;
 pub use fields::Fields;
 pub use iter::{Rejected, RouteRows, XmlField};
@@ -94,7 +94,12 @@ pub struct Router {
 impl Router {
     /// A router for the input named `file`.
     pub fn new(file: &str, schema: &Schema, options: &RouteOptions) -> Self {
-        let (splitter, checker) = (Splitter::new(file, options), Checker::new(schema, &options.select));
+        Self::with(file, Checker::new(schema, &options.select), options)
+    }
+
+    /// A router with its own `checker`, such as one that runs rules too.
+    pub fn with(file: &str, checker: Checker, options: &RouteOptions) -> Self {
+        let splitter = Splitter::new(file, options);
         Self { splitter, checker, joiner: Joiner::new(&options.select), routed: Routed::default(), failure: None }
     }
 

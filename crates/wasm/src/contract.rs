@@ -108,7 +108,7 @@ fn read(contract: &Input, file: Option<String>) -> Result<Contract, JsValue> {
 #[wasm_bindgen(js_name = importXsd, unchecked_return_type = "{ contract: string; diagnostics: Diagnostic[] }")]
 pub fn import_xsd(files: &SchemaFiles, options: Option<JsImportOptions>) -> Result<JsValue, JsValue> {
     let ImportChoices { entry, catalog, xsd_version, root, id, owner, max_properties } = js::options(options)?;
-    let schema = &compile(files, SchemaChoices { entry, catalog, xsd_version })?.compilation;
+    let schema = &compile(files, SchemaChoices { entry, catalog, xsd_version, ..Default::default() })?.compilation;
     let options = ImportOptions {
         root,
         id,

@@ -9,6 +9,7 @@ mod generate;
 mod js;
 mod output;
 mod rows;
+mod rules;
 mod table;
 mod validate;
 mod worker;

@@ -4,7 +4,7 @@ use js_sys::{Object, Reflect, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use xmlproof::rows::{self, Encoding, Rejection, Routed, RowFormat};
-use xmlproof::validate::{ValidateOptions, Validator, serialize_flat};
+use xmlproof::validate::serialize_flat;
 use xmlproof::{Diagnostic, Diagnostics};
 
 use crate::js::{self, Input};
@@ -22,7 +22,7 @@ extern "C" {
 /// Validates the XML of one row after another, for `route`.
 #[wasm_bindgen]
 pub struct RowValidator {
-    validator: Validator,
+    validator: Box<dyn rows::XmlCheck + Send>,
     rows: u64,
 }
 
@@ -39,7 +39,7 @@ impl RowValidator {
     /// A validator for rows of `schema`.
     #[wasm_bindgen(constructor)]
     pub fn new(schema: &Schema) -> Self {
-        Self { validator: schema.inner().validator(rows::ROW_NAME, &ValidateOptions::default()), rows: 0 }
+        Self { validator: schema.row_check(rows::ROW_NAME), rows: 0 }
     }
 
     /// Why a row with this in its field is rejected, unless it is valid. What is neither text nor bytes is missing.
@@ -47,7 +47,7 @@ impl RowValidator {
     pub fn check(&mut self, #[wasm_bindgen(unchecked_param_type = "unknown")] xml: &JsValue) -> JsValue {
         self.rows += 1;
         let source = xml.unchecked_ref::<Input>().source().ok();
-        Rejection::of(self.rows, source, &mut self.validator).map_or(JsValue::UNDEFINED, |rejection| {
+        Rejection::of(self.rows, source, &mut *self.validator).map_or(JsValue::UNDEFINED, |rejection| {
             js::plain(&Reason { error_text: rejection.error_text, diagnostics: rejection.diagnostics })
         })
     }
@@ -78,7 +78,8 @@ impl Router {
         let find = |label: String| Encoding::for_label_no_replacement(label.as_bytes());
         let encoding = encoding.map(|label| find(label).ok_or_else(|| js::misuse("`encoding` names no encoding")));
         let options = rows::RouteOptions { select, rows, no_header, format, encoding: encoding.transpose()? };
-        Ok(Self(Ok(rows::Router::new(file.as_deref().unwrap_or("rows"), schema.inner(), &options))))
+        let checker = rows::Checker::with(schema.row_check(&options.select), &options.select);
+        Ok(Self(Ok(rows::Router::with(file.as_deref().unwrap_or("rows"), checker, &options))))
     }
 
     /// Takes the next chunk, and gives the rows that it completes.

@@ -6,10 +6,12 @@ use js_sys::{Array, Map, Object};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use xmlproof::Source;
+use xmlproof::rows::{XmlCheck, check_with_rules};
 use xmlproof::validate::{self as engine, Files, SchemaReport};
-use xmlproof::workspace::{Cache, Choice, Compiled, DocumentCheck, Settings, Workspace, XsdVersion};
+use xmlproof::workspace::{Cache, Choice, Compiled, DocumentCheck, Settings, Workspace, XsdVersion, is_schema_path};
 
 use crate::js::{self, DOCUMENT_NAME, Input};
+use crate::rules::Rules;
 
 /// What diagnostics call a schema that was given no name.
 const SCHEMA_NAME: &str = "schema.xsd";
@@ -33,17 +35,19 @@ pub(crate) struct SchemaChoices {
     pub entry: Option<Paths>,
     pub catalog: Option<Paths>,
     pub xsd_version: XsdVersion,
+    pub rules: Option<Paths>,
+    pub phase: Option<String>,
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "`entry` and `catalog` must each be a path or an array of paths")]
+#[serde(untagged, expecting = "`entry`, `catalog` and `rules` must each be a path or an array of paths")]
 pub(crate) enum Paths {
     One(String),
     Many(Vec<String>),
 }
 
 impl Paths {
-    fn list(self) -> Vec<String> {
+    pub(crate) fn list(self) -> Vec<String> {
         match self {
             Self::One(path) => vec![path],
             Self::Many(paths) => paths,
@@ -57,16 +61,22 @@ struct DocumentChoices {
     file: Option<String>,
     max_errors: Option<usize>,
     payload: bool,
+    svrl: bool,
 }
 
 /// A compiled XML Schema. Compile once, and validate any number of documents.
 #[wasm_bindgen]
-pub struct Schema(Arc<Compiled>);
+pub struct Schema(Arc<Compiled>, Rules);
 
 impl Schema {
     pub(crate) fn inner(&self) -> &engine::Schema {
         // It has no errors, so nothing in it is a stand-in.
         &self.0.compilation.lenient
+    }
+
+    /// Checks rows against it and its rules. Diagnostics call each `file`.
+    pub(crate) fn row_check(&self, file: &str) -> Box<dyn XmlCheck + Send> {
+        Box::new(check_with_rules(file, Some(self.inner()), &self.1.sets, self.1.files.clone()))
     }
 }
 
@@ -75,9 +85,9 @@ impl Schema {
     /// Compiles a schema. Throws an `XmlproofError` with all its mistakes if it cannot be used.
     #[wasm_bindgen(constructor)]
     pub fn new(files: &SchemaFiles, options: Option<SchemaOptions>) -> Result<Self, JsValue> {
-        let compiled = compile(files, js::options(options)?)?;
+        let (compiled, rules) = compile_with_rules(files, js::options(options)?)?;
         match compiled.compilation.schema {
-            Some(_) => Ok(Self(compiled)),
+            Some(_) => Ok(Self(compiled, rules.usable()?)),
             None => Err(js::failure(&compiled.compilation.diagnostics.kept)),
         }
     }
@@ -88,10 +98,10 @@ impl Schema {
         self.inner().version().name().into()
     }
 
-    /// The warnings about the schema.
+    /// The warnings about the schema and its rules.
     #[wasm_bindgen(getter, unchecked_return_type = "Diagnostic[]")]
     pub fn diagnostics(&self) -> JsValue {
-        js::diagnostics(&self.0.compilation.diagnostics.kept)
+        js::diagnostics(&[self.0.compilation.diagnostics.kept.clone(), self.1.all_diagnostics()].concat())
     }
 
     /// The paths of all the files that are a part of the schema.
@@ -110,19 +120,21 @@ impl Schema {
 
     /// Starts on a document that will come in chunks.
     pub fn validator(&self, options: Option<ValidateOptions>) -> Result<Validator, JsValue> {
-        Validator::start(self.0.clone().into(), options)
+        Validator::start(self.0.clone().into(), &self.1, options)
     }
 }
 
 /// Validates one document that comes in chunks, which may be cut anywhere.
 #[wasm_bindgen]
-pub struct Validator(DocumentCheck);
+pub struct Validator(DocumentCheck, Arc<Files<'static>>);
 
 impl Validator {
-    fn start(choice: Choice, options: Option<ValidateOptions>) -> Result<Self, JsValue> {
-        let (DocumentChoices { file, max_errors, payload }, defaults) = (js::options(options)?, Settings::default());
-        let settings = Settings { max_errors: max_errors.unwrap_or(defaults.max_errors), payload, ..defaults };
-        Ok(Self(DocumentCheck::new(file.as_deref().unwrap_or(DOCUMENT_NAME), choice, &settings)))
+    pub(crate) fn start(choice: Choice, rules: &Rules, options: Option<ValidateOptions>) -> Result<Self, JsValue> {
+        let (DocumentChoices { file, max_errors, payload, svrl }, defaults) =
+            (js::options(options)?, Settings::default());
+        let settings = Settings { max_errors: max_errors.unwrap_or(defaults.max_errors), payload, svrl, ..defaults };
+        let choice = Choice { rules: rules.sets.clone(), ..choice };
+        Ok(Self(DocumentCheck::new(file.as_deref().unwrap_or(DOCUMENT_NAME), choice, &settings), rules.files.clone()))
     }
 }
 
@@ -139,7 +151,7 @@ impl Validator {
     /// Ends the document, and frees the validator.
     #[wasm_bindgen(unchecked_return_type = "DocumentReport")]
     pub fn finish(self) -> JsValue {
-        js::plain(&self.0.finish())
+        js::plain(&self.0.finish_with(&*self.1))
     }
 }
 
@@ -152,20 +164,32 @@ pub fn check_schema(files: &SchemaFiles, options: Option<SchemaOptions>) -> Resu
 /// Checks the syntax of a document, without a schema.
 #[wasm_bindgen(js_name = checkWellFormed, unchecked_return_type = "DocumentReport")]
 pub fn check_well_formed(xml: &Input, options: Option<ValidateOptions>) -> Result<JsValue, JsValue> {
-    let mut validator = Validator::start(Choice::default(), options)?;
+    let mut validator = Validator::start(Choice::default(), &Rules::default(), options)?;
     validator.feed(xml)?;
     Ok(validator.finish())
 }
 
 pub(crate) fn compile(files: &SchemaFiles, choices: SchemaChoices) -> Result<Arc<Compiled>, JsValue> {
-    let (SchemaChoices { entry, catalog, xsd_version }, sources) = (choices, named_sources(files, SCHEMA_NAME)?);
+    if choices.rules.is_some() {
+        return Err(js::misuse("only `new Schema` takes `rules`"));
+    }
+    Ok(compile_with_rules(files, choices)?.0)
+}
+
+fn compile_with_rules(files: &SchemaFiles, choices: SchemaChoices) -> Result<(Arc<Compiled>, Rules), JsValue> {
+    let (SchemaChoices { entry, catalog, xsd_version, rules, phase }, sources) =
+        (choices, named_sources(files, SCHEMA_NAME)?);
     let catalogs = catalog.map(Paths::list).unwrap_or_default();
-    let paths = sources.iter().map(|(path, _)| path.clone()).filter(|path| !catalogs.contains(path)).collect();
-    let (files, cache) = (Files::from_iter(sources), Cache::default());
-    let workspace = Workspace::new(&files, &cache);
+    let mut paths: Vec<_> =
+        sources.iter().map(|(path, _)| path.clone()).filter(|path| !catalogs.contains(path)).collect();
+    let (files, cache) = (Arc::new(Files::from_iter(sources)), Cache::default());
+    let rules = rules.map(|rules| Rules::compile(files.clone(), &rules.list(), phase.as_deref())).unwrap_or_default();
+    // Beside rules, a file may be a part of them or a list that they read.
+    paths.retain(|path| rules.sets.is_empty() || is_schema_path(path));
+    let workspace = Workspace::new(&*files, &cache);
     let schemas = entry.map_or_else(|| workspace.entries_among(paths, &catalogs), Paths::list);
     let settings = Settings { schemas, catalogs, version: xsd_version, ..Settings::default() };
-    workspace.compile(&settings).ok_or_else(|| js::misuse("a schema needs at least one file"))
+    Ok((workspace.compile(&settings).ok_or_else(|| js::misuse("a schema needs at least one file"))?, rules))
 }
 
 /// The files of an object or a `Map`, or one input under the name `unnamed`.

@@ -3,15 +3,18 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
+use xmlproof_schematron::Compilation;
+use xmlproof_xsd::normalised;
 
+use crate::Rules;
 use crate::at_hand::SchemaFile;
 use crate::catalog::Catalog;
 use crate::compiled::{Compiled, Recipe};
 
-/// How many compiled schemas are kept.
+/// How many compiled schemas are kept, and as many rule sets.
 const SCHEMAS_KEPT: usize = 64;
 
-type Slot = Arc<OnceLock<Arc<Compiled>>>;
+type Slot<T = Compiled> = Arc<OnceLock<Arc<T>>>;
 
 /// Compiled schemas, catalogs and schema headers.
 #[derive(Default)]
@@ -21,6 +24,7 @@ pub struct Cache(Mutex<Kept>);
 pub(crate) struct Kept {
     /// The most recently used come last.
     schemas: Vec<(Recipe, Slot)>,
+    rules: Vec<(Rules, Slot<Compilation>)>,
     pub catalogs: HashMap<Vec<String>, Arc<Catalog>>,
     /// `None` for a file that is missing or blank.
     pub schema_files: HashMap<String, Option<Arc<SchemaFile>>>,
@@ -35,6 +39,8 @@ impl Cache {
         let kept = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         let is_stale = |compiled: &Arc<Compiled>| compiled.uses(path) || (is_schema && compiled.has_searched);
         kept.schemas.retain(|(_, slot)| !slot.get().is_some_and(is_stale));
+        let has_file = |rules: &Arc<Compilation>| rules.files.iter().any(|file| normalised(file) == normalised(path));
+        kept.rules.retain(|(_, slot)| !slot.get().is_some_and(has_file));
         kept.catalogs.retain(|_, catalog| !catalog.paths.iter().any(|read| read == path));
         kept.schema_files.remove(path);
         kept.schemas_at_hand.take_if(|_| is_schema);
@@ -46,11 +52,18 @@ impl Cache {
 
     /// The place of the schema that `recipe` gives. Filling it does not hold up those who want another.
     pub(crate) fn slot(&self, recipe: &Recipe) -> Slot {
-        let schemas = &mut self.lock().schemas;
-        let known = schemas.iter().rposition(|(kept, _)| kept == recipe).map(|index| schemas.remove(index));
-        let (recipe, slot) = known.unwrap_or_else(|| (recipe.clone(), Slot::default()));
-        schemas.drain(..schemas.len().saturating_sub(SCHEMAS_KEPT - 1));
-        schemas.push((recipe, slot.clone()));
-        slot
+        recent_slot(&mut self.lock().schemas, recipe)
     }
+
+    pub(crate) fn rules_slot(&self, rules: &Rules) -> Slot<Compilation> {
+        recent_slot(&mut self.lock().rules, rules)
+    }
+}
+
+fn recent_slot<K: Clone + PartialEq, T>(slots: &mut Vec<(K, Slot<T>)>, key: &K) -> Slot<T> {
+    let known = slots.iter().rposition(|(kept, _)| kept == key).map(|index| slots.remove(index));
+    let (key, slot) = known.unwrap_or_else(|| (key.clone(), Slot::default()));
+    slots.drain(..slots.len().saturating_sub(SCHEMAS_KEPT - 1));
+    slots.push((key, slot.clone()));
+    slot
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 use xmlproof_xml::{Reader, Source, WellFormed};
-use xmlproof_xsd::{ValidateOptions, Validator};
+use xmlproof_xsd::{Files, Resolver, ValidateOptions, Validator};
 
+use crate::rules::RulesCheck;
 use crate::{Choice, Compiled, DocumentReport, Settings, Workspace};
 
 /// A document that can be read more than once.
@@ -30,15 +31,19 @@ impl Document for (&str, Source<'_>) {
 }
 
 impl Workspace<'_> {
-    /// Chooses the schema for `document`, and checks it.
+    /// Chooses the schema and the rules for `document`, and checks it.
     pub fn check(&self, document: &mut dyn Document, settings: &Settings) -> io::Result<DocumentReport> {
-        self.choose(document, settings)?.check(document, settings)
+        Ok(self.choose(document, settings)?.read(document, settings)?.finish_with(self.files))
     }
 }
 
 impl Choice {
     /// Checks all of `document`.
     pub fn check(&self, document: &mut dyn Document, settings: &Settings) -> io::Result<DocumentReport> {
+        Ok(self.read(document, settings)?.finish())
+    }
+
+    fn read(&self, document: &mut dyn Document, settings: &Settings) -> io::Result<DocumentCheck> {
         let mut check = DocumentCheck::new(document.name(), self.clone(), settings);
         document.read(&mut |part| {
             match part {
@@ -47,7 +52,7 @@ impl Choice {
             }
             !check.is_done()
         })?;
-        Ok(check.finish())
+        Ok(check)
     }
 }
 
@@ -62,12 +67,15 @@ pub struct DocumentCheck {
     file: String,
     choice: Choice,
     reading: Reading,
+    rules: Option<RulesCheck>,
 }
 
 enum Reading {
     Schema(Validator),
     /// Without a usable schema the syntax is still checked, since a malformed document is invalid by any schema.
     Syntax(Reader, WellFormed),
+    /// The rules alone run, and they check the syntax.
+    None,
 }
 
 impl DocumentCheck {
@@ -77,9 +85,12 @@ impl DocumentCheck {
         let options = ValidateOptions { max_errors: settings.max_errors, payload: settings.payload };
         let reading = match schema.filter(|_| !choice.diagnostics.iter().any(Diagnostic::is_error)) {
             Some(schema) => Reading::Schema(schema.validator(file, &options)),
+            None if choice.schema.is_none() && choice.diagnostics.is_empty() && !choice.rules.is_empty() => {
+                Reading::None
+            }
             None => Reading::Syntax(Reader::new(file), WellFormed(Diagnostics::keeping(settings.max_errors))),
         };
-        Self { file: file.into(), choice, reading }
+        Self { file: file.into(), rules: RulesCheck::new(&choice.rules, settings), choice, reading }
     }
 
     /// Reads the next bytes.
@@ -87,7 +98,9 @@ impl DocumentCheck {
         match &mut self.reading {
             Reading::Schema(validator) => validator.feed(bytes),
             Reading::Syntax(reader, found) => reader.feed(bytes, found),
+            Reading::None => {}
         }
+        self.rules.iter_mut().for_each(|rules| rules.feed(bytes.into()));
     }
 
     /// Reads the next part of a document that is already decoded.
@@ -95,7 +108,9 @@ impl DocumentCheck {
         match &mut self.reading {
             Reading::Schema(validator) => validator.feed_text(text),
             Reading::Syntax(reader, found) => reader.feed_text(text, found),
+            Reading::None => {}
         }
+        self.rules.iter_mut().for_each(|rules| rules.feed(text.into()));
     }
 
     /// Whether the document was refused, so that feeding more is of no use.
@@ -103,13 +118,27 @@ impl DocumentCheck {
         match &self.reading {
             Reading::Schema(validator) => validator.is_done(),
             Reading::Syntax(reader, _) => reader.is_done(),
+            Reading::None => self.rules.as_ref().is_none_or(RulesCheck::is_full),
         }
     }
 
-    /// Ends the document.
+    /// Ends the document. Rules can read only the other documents that they name with a constant.
     pub fn finish(self) -> DocumentReport {
-        let Self { file, choice: Choice { schema, is_named, diagnostics: mut reasons, late_hints, .. }, reading } =
-            self;
+        self.finish_with(&Files::default())
+    }
+
+    /// Ends the document. Rules read other documents from `files`.
+    pub fn finish_with(mut self, files: &dyn Resolver) -> DocumentReport {
+        match (self.rules.take(), self.finish_schema()) {
+            (Some(rules), report) => rules.finish(report, files),
+            (None, report) => report,
+        }
+    }
+
+    fn finish_schema(self) -> DocumentReport {
+        let Self {
+            file, choice: Choice { schema, is_named, diagnostics: mut reasons, late_hints, .. }, reading, ..
+        } = self;
         let mut syntax = match reading {
             Reading::Schema(mut validator) => {
                 let mut found = validator.finish();
@@ -123,6 +152,7 @@ impl DocumentCheck {
                 reader.finish(&mut found);
                 found.0
             }
+            Reading::None => Diagnostics::default(),
         };
         if !syntax.is_valid() {
             return DocumentReport::new(file, syntax);

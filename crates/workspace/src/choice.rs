@@ -14,6 +14,8 @@ use crate::{Compiled, Document, DocumentOutline, ElementName, Fallback, Settings
 pub struct Choice {
     /// The schema, which may have errors.
     pub schema: Option<Arc<Compiled>>,
+    /// The rule sets, which may have errors. Their diagnostics are reported once, not with each document.
+    pub rules: Vec<Arc<xmlproof_schematron::Compilation>>,
     /// Whether it is just what the settings name. Its diagnostics are then reported once, not with each document.
     pub is_named: bool,
     /// Warnings about the choice; or errors, which say why the document cannot be checked.
@@ -27,8 +29,9 @@ pub struct Choice {
 impl Workspace<'_> {
     /// The schema for `document`, which is read if [`Settings::depends_on_document`].
     pub fn choose(&self, document: &mut dyn Document, settings: &Settings) -> io::Result<Choice> {
+        let rules = self.compile_rules(settings);
         if !settings.depends_on_document() {
-            return Ok(Choice { schema: self.compile(settings), is_named: true, ..Choice::default() });
+            return Ok(Choice { schema: self.compile(settings), rules, is_named: true, ..Choice::default() });
         }
         let mut choice = if settings.uses_hints() {
             self.choose_by_hints(&DocumentOutline::read(document, Extent::Whole)?, settings)
@@ -39,7 +42,7 @@ impl Workspace<'_> {
             // A compiled schema would have these among its own.
             choice.diagnostics.extend(self.catalog(&settings.catalogs).diagnostics.kept.iter().cloned());
         }
-        Ok(choice)
+        Ok(Choice { rules, ..choice })
     }
 }
 

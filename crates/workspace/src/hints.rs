@@ -51,8 +51,8 @@ impl Workspace<'_> {
             schema,
             is_named,
             diagnostics,
-            candidates: Vec::new(),
             late_hints: outline.hint_order.errors.kept.clone(),
+            ..Choice::default()
         }
     }
 

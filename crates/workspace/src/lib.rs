@@ -1,4 +1,4 @@
-//! Knows which schemas apply to an input, and keeps them compiled. The page, JavaScript and the command all ask here.
+//! Knows which schemas and rules apply to an input, and keeps them compiled. The page, JavaScript and the command all ask here.
 //!
 //! A [`Workspace`] is some files and a [`Cache`] of what was made from them. [`Settings`] are what the user said, and
 //! a [`Project`] file adds to those. [`Workspace::choose`] turns them into a [`Choice`], and refuses rather than
@@ -16,6 +16,7 @@ mod outline;
 mod paths;
 mod project;
 mod report;
+mod rules;
 mod settings;
 mod standards;
 
@@ -29,6 +30,7 @@ pub use outline::{DocumentOutline, ElementName};
 pub use paths::{Glob, is_catalog, is_document, is_schema_path};
 pub use project::Project;
 pub use report::{DocumentReport, Report, SchemaReport};
+pub use rules::{Rules, RulesReport, check_with_rules};
 pub use settings::{Fallback, Settings};
 pub use xmlproof_protocol::validate::XsdVersion;
 

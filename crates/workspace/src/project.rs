@@ -6,7 +6,7 @@ use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Span};
 use xmlproof_xsd::{Resolver, folder, normalised};
 
 use crate::codes::INVALID_PROJECT_FILE;
-use crate::{Fallback, Glob, Settings, XsdVersion};
+use crate::{Fallback, Glob, Rules, Settings, XsdVersion};
 
 /// A project file that has been read.
 #[derive(Debug)]
@@ -23,6 +23,7 @@ struct Check {
     files: Vec<String>,
     globs: Vec<Glob>,
     schemas: Vec<String>,
+    rules: Vec<Rules>,
     version: XsdVersion,
     follow_hints: bool,
     payload: bool,
@@ -42,6 +43,8 @@ struct WrittenProject {
 struct WrittenCheck {
     files: Paths,
     schema: Paths,
+    rules: Paths,
+    phase: Option<String>,
     xsd_version: XsdVersion,
     follow_hints: bool,
     payload: bool,
@@ -92,7 +95,7 @@ impl Project {
         let mut project = Self { folder: folder(path).into(), catalogs: Vec::new(), checks: Vec::new() };
         project.catalogs = written.catalog.list().iter().map(|catalog| project.path_of(catalog)).collect();
         for check in written.check {
-            let (span, WrittenCheck { files: patterns, schema, xsd_version, follow_hints, payload }) =
+            let (span, WrittenCheck { files: patterns, schema, rules, phase, xsd_version, follow_hints, payload }) =
                 (check.span(), check.into_inner());
             let (patterns, mut schemas) = (patterns.list(), Vec::new());
             if patterns.is_empty() {
@@ -102,8 +105,21 @@ impl Project {
                 let no_match = || mistake(&format!("no schema matches {}", quote(&pattern)), span.clone());
                 schemas.extend(project.schemas_matching(&pattern, files).ok_or_else(no_match)?);
             }
+            let rules: Vec<_> =
+                rules.list().iter().map(|path| Rules { path: project.path_of(path), phase: phase.clone() }).collect();
+            if phase.is_some() && rules.is_empty() {
+                return Err(mistake("this check has a `phase`, but names no `rules`", span).into());
+            }
             let globs = patterns.iter().map(|pattern| Glob::new(pattern)).collect();
-            project.checks.push(Check { files: patterns, globs, schemas, version: xsd_version, follow_hints, payload });
+            project.checks.push(Check {
+                files: patterns,
+                globs,
+                schemas,
+                rules,
+                version: xsd_version,
+                follow_hints,
+                payload,
+            });
         }
         Ok(project)
     }
@@ -126,16 +142,18 @@ impl Project {
 
     /// The settings for a document. `paths` are its path from [`Self::folder`] and, if it has one, its absolute path.
     ///
-    /// Schemas in `given` replace the project's checks. Otherwise all checks that name the document apply together.
+    /// Schemas or rules in `given` replace the project's checks. Otherwise all checks that name the document apply together.
     pub fn settings_for(&self, paths: &[&str], given: &Settings) -> Settings {
         let mut settings = self.complete(given);
-        let is_open = given.schemas.is_empty() && given.fallback != Fallback::Syntax;
+        let is_open = !given.names_checks() && given.fallback != Fallback::Syntax;
         let applies =
             |check: &&Check| is_open && check.globs.iter().any(|glob| paths.iter().any(|path| glob.covers(path)));
         for check in self.checks.iter().filter(applies) {
             let new: Vec<_> =
                 check.schemas.iter().filter(|schema| !settings.schemas.contains(schema)).cloned().collect();
             settings.schemas.extend(new);
+            let new: Vec<_> = check.rules.iter().filter(|rules| !settings.rules.contains(rules)).cloned().collect();
+            settings.rules.extend(new);
             settings.follow_hints |= check.follow_hints;
             settings.payload |= check.payload;
             if settings.version == XsdVersion::Auto {

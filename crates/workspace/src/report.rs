@@ -5,7 +5,7 @@ use xmlproof_diagnostics::{Diagnostic, Diagnostics, Verdict, serialize_flat};
 use xmlproof_protocol::validate::unchecked_remark;
 use xmlproof_xsd::codes::{UNCHECKED_CONTENT, UNCHECKED_ENVELOPE};
 
-use crate::Compiled;
+use crate::{Compiled, RulesReport};
 
 /// The outcome for a schema and some documents.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -16,6 +16,9 @@ pub struct Report {
     /// Those that the project file gave to any of the documents.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub project_schemas: Vec<SchemaReport>,
+    /// The rule sets that were given, or that the project file gave to any of the documents.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RulesReport>,
     /// In the order given.
     pub documents: Vec<DocumentReport>,
     /// The files in a given folder that were left out because they are not XML.
@@ -64,6 +67,12 @@ pub struct DocumentReport {
     pub verdict: Verdict,
     /// The schema files that it was checked against, without those that they bring in. Empty if none ran.
     pub schemas: Vec<String>,
+    /// The rule sets that applied to it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+    /// What the rules found, as SVRL, if the settings ask for that and the rules ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub svrl: Option<String>,
     /// How many of its warnings are about a part of it that was not checked.
     pub unchecked_count: u64,
     /// All errors, also those beyond the number that is kept.
@@ -80,7 +89,17 @@ impl DocumentReport {
         let Diagnostics { kept, error_count, .. } = diagnostics;
         let unchecked = kept.iter().filter(|found| found.is(UNCHECKED_CONTENT) || found.is(UNCHECKED_ENVELOPE));
         let (valid, unchecked_count) = (verdict == Verdict::Valid, unchecked.count() as u64);
-        Self { file: file.into(), valid, verdict, schemas: Vec::new(), unchecked_count, error_count, diagnostics: kept }
+        Self {
+            file: file.into(),
+            valid,
+            verdict,
+            schemas: Vec::new(),
+            rules: Vec::new(),
+            svrl: None,
+            unchecked_count,
+            error_count,
+            diagnostics: kept,
+        }
     }
 
     /// The report on a document that could not be checked, for the reasons given.
@@ -91,6 +110,11 @@ impl DocumentReport {
     /// "1 part was not checked", for the end of a verdict line, unless all was.
     pub fn unchecked_remark(&self) -> Option<String> {
         unchecked_remark(self.unchecked_count)
+    }
+
+    /// The schema files and the rule sets that it was checked against.
+    pub fn checked_against(&self) -> Vec<String> {
+        [&self.schemas[..], &self.rules].concat()
     }
 
     /// How many errors were only counted.

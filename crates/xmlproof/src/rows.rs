@@ -5,5 +5,6 @@
 
 pub use xmlproof_rows::{
     Batch, Cause, Checked, Checker, Encoding, Fields, Joiner, ROW_NAME, Rejected, Rejection, RouteOptions, RouteRows,
-    Routed, Router, RowFormat, Splitter, Summary, XmlField, codes,
+    Routed, Router, RowFormat, Splitter, Summary, XmlCheck, XmlField, codes,
 };
+pub use xmlproof_workspace::check_with_rules;

@@ -2,5 +2,5 @@
 
 pub use xmlproof_xml::{
     Context, EndTag, Handler, Reader, Source, StartTag, Text, Transcoder, Unwritable, WellFormed, Writer, check, codes,
-    decode, is_char,
+    decode, is_char, is_name,
 };

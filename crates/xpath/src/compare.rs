@@ -1,17 +1,18 @@
-//! Equality and order of atomic values (XPath 2.0, 3.5 and appendix B.2).
+//! Equality and order of atomic values (XPath 3.1, 3.7 and appendix B.2).
 
 use std::cmp::Ordering;
 
 use xmlproof_datatypes::{Builtin, Data, DateKind};
 
 use crate::DynamicError;
-use crate::atom::{Atom, wider};
-use crate::cast::cast;
+use crate::cast::{cast, to_number};
 use crate::error::Outcome;
 use crate::syntax::Relation;
+use crate::value::{Atom, wider};
 
 impl Relation {
     /// Whether values in this order are so related. `None` is the order of NaN, and of unequal unordered values.
+    #[inline]
     pub fn admits(self, order: Option<Ordering>) -> bool {
         match self {
             Self::Equal => order.is_some_and(Ordering::is_eq),
@@ -32,9 +33,13 @@ pub(crate) fn compare(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, tim
 }
 
 /// One pair of a general comparison, such as `=`, in which untyped text takes the type of the other side.
+#[inline]
 pub(crate) fn compare_loosely(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> Outcome<bool> {
-    let type_for = |other: &Atom<'_>| match other.builtin {
-        Builtin::YearMonthDuration | Builtin::DayTimeDuration => other.builtin,
+    if let (Some(one), Some(other)) = (left.as_str(), right.as_str()) {
+        return Ok(if relation == Relation::Equal { one == other } else { relation.admits(Some(one.cmp(other))) });
+    }
+    let type_for = |other: &Atom<'_>| match other.builtin() {
+        Builtin::YearMonthDuration | Builtin::DayTimeDuration => other.builtin(),
         _ if other.numeric_type().is_some() => Builtin::Double,
         builtin => builtin.primitive(),
     };
@@ -52,27 +57,41 @@ pub(crate) fn is_equal(left: &Atom<'_>, right: &Atom<'_>, timezone: i16) -> bool
     relate(left, Relation::Equal, right, timezone) == Some(true)
 }
 
+/// One pair of a comparison in XPath 1.0, which converts values instead of refusing them.
+pub(crate) fn compare_as_version_1(left: &Atom<'_>, relation: Relation, right: &Atom<'_>) -> bool {
+    let has_number = left.numeric_type().or(right.numeric_type()).is_some();
+    relation.admits(if has_number || !matches!(relation, Relation::Equal | Relation::NotEqual) {
+        to_number(left).partial_cmp(&to_number(right))
+    } else {
+        Some(left.text().cmp(&right.text()))
+    })
+}
+
 /// `None` if XPath does not define `relation` for the two types.
 fn relate(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> Option<bool> {
-    let (order, is_ordered) = match (&*left.data, &*right.data) {
-        (Data::String(one), Data::String(other)) => (Some(one.cmp(other)), true),
-        (Data::Decimal(one), Data::Decimal(other)) => (Some(one.cmp(other)), true),
-        (Data::Boolean(one), Data::Boolean(other)) => (Some(one.cmp(other)), true),
-        (Data::DateTime(one), Data::DateTime(other)) if one.kind == other.kind => {
+    let is_alike = left.builtin() == right.builtin();
+    let (order, is_ordered) = match (left.other(), right.other()) {
+        _ if let Some((one, other)) = left.as_fixed().zip(right.as_fixed()) => (Some(one.compare(other)), true),
+        _ if let Some((one, other)) = left.as_str().zip(right.as_str()) => (Some(one.cmp(other)), true),
+        _ if let (Atom::Boolean(one), Atom::Boolean(other)) = (left, right) => (Some(one.cmp(other)), true),
+        (Some(Data::DateTime(one)), Some(Data::DateTime(other))) if one.kind == other.kind => {
             let is_ordered = matches!(one.kind, DateKind::DateTime | DateKind::Date | DateKind::Time);
             (Some(one.compare_in(other, timezone)), is_ordered)
         }
-        (Data::Duration(one), Data::Duration(other)) => {
+        (Some(Data::Duration(one)), Some(Data::Duration(other))) => {
             let order = one.months.cmp(&other.months).then_with(|| one.seconds.cmp(&other.seconds));
-            (Some(order), left.builtin == right.builtin && left.builtin != Builtin::Duration)
+            (Some(order), is_alike && left.builtin() != Builtin::Duration)
         }
-        (one @ (Data::Binary(_) | Data::QName(_)), other) if left.builtin == right.builtin => {
+        (Some(Data::Binary(one)), Some(Data::Binary(other))) if is_alike => (Some(one.cmp(other)), true),
+        (Some(Data::QName(one)), Some(Data::QName(other))) if is_alike => {
             ((one == other).then_some(Ordering::Equal), false)
         }
-        _ => {
-            let common = wider(left.numeric_type()?, right.numeric_type()?);
-            (left.promoted(common).partial_cmp(&right.promoted(common)), true)
-        }
+        _ => match wider(left.numeric_type()?, right.numeric_type()?) {
+            common @ (Builtin::Float | Builtin::Double) => {
+                (left.promoted(common).partial_cmp(&right.promoted(common)), true)
+            }
+            _ => (Some(left.as_decimal().cmp(&right.as_decimal())), true),
+        },
     };
     (is_ordered || matches!(relation, Relation::Equal | Relation::NotEqual)).then(|| relation.admits(order))
 }

@@ -57,12 +57,18 @@ pub struct DynamicError {
 pub(crate) const LIMIT: &str = "XPDY0130";
 
 /// The result of evaluating. The error is boxed to keep the usual path small.
-pub(crate) type Outcome<T> = Result<T, Box<DynamicError>>;
+pub type Outcome<T> = Result<T, Box<DynamicError>>;
 
 impl DynamicError {
+    /// A failure with XPath's or XSLT's `code`.
     #[cold]
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Box<Self> {
+    pub fn new(code: &'static str, message: impl Into<String>) -> Box<Self> {
         Box::new(Self { code, message: message.into() })
+    }
+
+    /// A failure at a stated limit, or at something unsupported.
+    pub fn limit(message: impl Into<String>) -> Box<Self> {
+        Self::new(LIMIT, message)
     }
 
     pub(crate) fn wrong_type(message: impl Into<String>) -> Box<Self> {

@@ -1,7 +1,11 @@
 //! The paths by which an expression reaches nodes from its context element, so that they can be held against a schema.
 
-use crate::Expression;
-use crate::syntax::{Axis, Expr, Step};
+use hashbrown::HashMap;
+
+use crate::optimize::fold;
+use crate::program::{Frame, Program};
+use crate::syntax::{Axis, Expr, Slot, Step};
+use crate::{Dialect, Expression, StaticContext, parse};
 
 /// One step of a path that can be followed without a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,67 +29,59 @@ const LONGEST_PATH: usize = 32;
 impl Expression {
     /// Every path in it that goes by names alone, and every start of one, in the order written.
     pub fn named_paths(&self) -> Vec<Vec<PathStep>> {
-        let mut walk = Walk::default();
-        walk.visit(&self.root, &Some(Vec::new()));
-        walk.found
+        self.paths.clone()
     }
+}
+
+/// The paths of an assertion, from its syntax before the optimizer rearranges them.
+pub(crate) fn find(text: &str, context: &dyn StaticContext) -> Vec<Vec<PathStep>> {
+    let (mut walk, mut program) = (Walk::default(), Program::default());
+    if context.dialect() == Dialect::Assertion
+        && let Ok(mut syntax) = parse::parse(text, context, &mut program, &Frame::default())
+    {
+        fold(&mut syntax.root, &mut program);
+        walk.visit(&mut syntax.root, &Some(Vec::new()));
+    }
+    walk.found
 }
 
 #[derive(Default)]
 struct Walk {
-    variables: Vec<Path>,
+    variables: HashMap<Slot, Path>,
     found: Vec<Vec<PathStep>>,
 }
 
 impl Walk {
-    fn visit_all<'a>(&mut self, parts: impl IntoIterator<Item = &'a Expr>, focus: &Path) -> Path {
-        parts.into_iter().for_each(|part| _ = self.visit(part, focus));
-        None
+    fn visit_all(&mut self, parts: &mut [Expr], focus: &Path) {
+        parts.iter_mut().for_each(|part| _ = self.visit(part, focus));
     }
 
     /// Notes the paths in `expr`, and returns that of its result.
-    fn visit(&mut self, expr: &Expr, focus: &Path) -> Path {
+    fn visit(&mut self, expr: &mut Expr, focus: &Path) -> Path {
         match expr {
             Expr::ContextItem => focus.clone(),
-            Expr::Variable(index) => self.variables.get(*index)?.clone(),
+            Expr::Variable(slot) => self.variables.get(slot)?.clone(),
             Expr::Step(step) => self.step(step, focus),
-            Expr::Path(first, steps) => {
-                let first = self.visit(first, focus);
-                steps.iter().fold(first, |focus, step| self.visit(step, &focus))
-            }
-            Expr::Filter(source, predicates) => {
-                let source = self.visit(source, focus);
-                self.visit_all(predicates, &source);
+            Expr::Path(parts) => parts.iter_mut().fold(focus.clone(), |focus, part| self.visit(part, &focus)),
+            Expr::Filter(filter) => {
+                let source = self.visit(&mut filter.source, focus);
+                self.visit_all(&mut filter.predicates, &source);
                 source
             }
-            Expr::Loop(_, parts) => {
-                let source = self.visit(&parts[0], focus);
-                self.variables.push(source);
-                self.visit(&parts[1], focus);
-                self.variables.pop();
+            Expr::Loop(each) => {
+                let source = self.visit(&mut each.source, focus);
+                self.variables.insert(each.slot, source);
+                self.visit(&mut each.body, focus);
                 None
             }
-            Expr::Sequence(parts) | Expr::Or(parts) | Expr::And(parts) | Expr::Call(_, parts, ..) => {
-                self.visit_all(parts, focus)
+            _ => {
+                expr.for_each_child(&mut |child, _| _ = self.visit(child, focus));
+                None
             }
-            Expr::Range(ends) => self.visit_all(ends.iter(), focus),
-            Expr::If(branches, otherwise) => self.visit_all(branches.iter().flatten().chain([&**otherwise]), focus),
-            Expr::Comparison(comparison) => self.visit_all(&comparison.sides, focus),
-            Expr::Arithmetic(first, rest) => {
-                self.visit_all([&**first].into_iter().chain(rest.iter().map(|one| &one.1)), focus)
-            }
-            Expr::Set(first, rest) => {
-                self.visit_all([&**first].into_iter().chain(rest.iter().map(|one| &one.1)), focus)
-            }
-            Expr::Signed { operand, .. } | Expr::InstanceOf(operand, _) | Expr::Treat(operand, _) => {
-                self.visit_all([&**operand], focus)
-            }
-            Expr::Cast(cast) | Expr::Castable(cast) => self.visit_all([&cast.operand], focus),
-            _ => None,
         }
     }
 
-    fn step(&mut self, step: &Step, focus: &Path) -> Path {
+    fn step(&mut self, step: &mut Step, focus: &Path) -> Path {
         use Axis::{Ancestor, FollowingSibling, Parent, PrecedingSibling};
         let name = step.test.namespace.as_deref().zip(step.test.local.as_deref());
         let path = focus.clone().filter(|path| path.len() < LONGEST_PATH).and_then(|mut path| {
@@ -102,7 +98,7 @@ impl Walk {
             self.found.push(path.clone());
             Some(path)
         });
-        self.visit_all(&step.predicates, &path);
+        self.visit_all(&mut step.predicates, &path);
         path
     }
 }

@@ -10,7 +10,7 @@ use xmlproof::xml::{Unwritable, Writer, is_char};
 
 use super::help::help;
 use super::text::one_line;
-use super::{inert, level};
+use super::{inert, label, level};
 
 fn with_help(diagnostic: &Diagnostic) -> String {
     help(diagnostic).map_or_else(|| diagnostic.message.clone(), |help| format!("{}\n{help}", diagnostic.message))
@@ -25,7 +25,8 @@ pub fn github(diagnostic: &Diagnostic) -> String {
     let last_column = (end.column - 1).max(start.column);
     let columns =
         if start.line == end.line { format!(",col={},endColumn={last_column}", start.column) } else { String::new() };
-    let (level, code, message) = (level(diagnostic), &diagnostic.code, data(&with_help(diagnostic)));
+    let (level, code, message) =
+        (level(diagnostic), label(diagnostic).replace(':', "%3A"), data(&with_help(diagnostic)));
     format!("::{level} file={file},line={},endLine={}{columns},title={code}::{message}\n", start.line, end.line)
 }
 
@@ -46,9 +47,8 @@ pub fn junit(cases: &[DocumentReport]) -> Result<String, Unwritable> {
     }
     for case in cases {
         writer.start("testcase");
-        let suite =
-            if case.schemas.is_empty() { "xmlproof".into() } else { format!("xmlproof {}", case.schemas.join(", ")) };
-        writer.attribute("classname", &writable(&suite))?;
+        let suite = format!("xmlproof {}", case.checked_against().join(", "));
+        writer.attribute("classname", &writable(suite.trim_end()))?;
         writer.attribute("name", &writable(&case.file))?;
         writer.attribute("file", &writable(&case.file))?;
         let omitted = (case.omitted_errors() > 0).then(|| format!("and {} more\n", case.omitted_errors()));
@@ -61,7 +61,7 @@ pub fn junit(cases: &[DocumentReport]) -> Result<String, Unwritable> {
                 Verdict::CouldNotCheck => "error",
             });
             if let Some(first) = case.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-                writer.attribute("type", &first.code)?;
+                writer.attribute("type", label(first))?;
                 writer.attribute("message", &writable(&first.message))?;
             }
             writer.text(&writable(&lines))?;
@@ -75,9 +75,9 @@ pub fn junit(cases: &[DocumentReport]) -> Result<String, Unwritable> {
 /// A SARIF 2.1.0 log, which code scanning services read.
 pub fn sarif(cases: &[DocumentReport]) -> Value {
     let diagnostics = || cases.iter().flat_map(|case| &case.diagnostics);
-    let codes: BTreeSet<&str> = diagnostics().map(|diagnostic| &*diagnostic.code).collect();
+    let codes: BTreeSet<&str> = diagnostics().map(label).collect();
     let rules: Vec<Value> = codes.into_iter().map(|code| json!({ "id": code })).collect();
-    let schemas: BTreeSet<&String> = cases.iter().flat_map(|case| &case.schemas).collect();
+    let schemas: BTreeSet<&String> = cases.iter().flat_map(|case| case.schemas.iter().chain(&case.rules)).collect();
     let artifact =
         |schema: &String| json!({ "location": { "uri": file_uri(schema) }, "roles": ["userSpecifiedConfiguration"] });
     json!({
@@ -107,7 +107,7 @@ fn sarif_result(diagnostic: &Diagnostic) -> Value {
         json!({ "description": sarif_message(&fix.title), "artifactChanges": [change] })
     });
     json!({
-        "ruleId": diagnostic.code,
+        "ruleId": label(diagnostic),
         "level": level(diagnostic),
         "message": sarif_message(&with_help(diagnostic)),
         "locations": [{ "physicalLocation": place(&diagnostic.location) }],

@@ -10,6 +10,7 @@ use std::io::{self, IsTerminal, Write};
 
 use xmlproof::Diagnostic;
 use xmlproof::diagnostics::{Location, Range, UNREADABLE_FILE};
+use xmlproof::rules::codes::{RULE_FAILED, RULE_REPORTED};
 
 pub use head::Head;
 pub use text::render;
@@ -35,6 +36,12 @@ pub fn wants_colour(is_terminal: bool) -> bool {
 /// The error for a file that could not be read.
 pub fn unreadable(file: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error(UNREADABLE_FILE, error.to_string(), Location::new(file, Range::default()))
+}
+
+/// What a report calls a diagnostic: the id of a Schematron assertion, which is what its receiver names, or else its code.
+fn label(diagnostic: &Diagnostic) -> &str {
+    let is_finding = diagnostic.is(RULE_FAILED) || diagnostic.is(RULE_REPORTED);
+    diagnostic.rule.as_deref().filter(|id| is_finding && xmlproof::xml::is_name(id)).unwrap_or(&diagnostic.code)
 }
 
 fn level(diagnostic: &Diagnostic) -> &'static str {

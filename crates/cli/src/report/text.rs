@@ -49,7 +49,7 @@ pub fn render(diagnostics: &[Diagnostic], held: &[(&str, &[u8])], in_colour: boo
 
 /// `error[code]: file:line:column: message (help)`.
 pub fn one_line(diagnostic: &Diagnostic) -> String {
-    let (level, code) = (super::level(diagnostic), &diagnostic.code);
+    let (level, code) = (super::level(diagnostic), super::label(diagnostic));
     let line = match help(diagnostic) {
         Some(help) => format!("{level}[{code}]: {diagnostic} ({help})"),
         None => format!("{level}[{code}]: {diagnostic}"),
@@ -67,7 +67,8 @@ fn groups<'a>(diagnostic: &'a Diagnostic, excerpts: &'a Excerpts<'a>) -> Vec<Gro
     let others = others.map(|(location, label)| (location, AnnotationKind::Context, Some(label)));
 
     let mut groups = Vec::new();
-    let mut group = Group::with_title(level.clone().primary_title(inert(&diagnostic.message)).id(&*diagnostic.code));
+    let mut group =
+        Group::with_title(level.clone().primary_title(inert(&diagnostic.message)).id(super::label(diagnostic)));
     for (location, kind, label) in [(&diagnostic.location, AnnotationKind::Primary, label)].into_iter().chain(others) {
         let Some(excerpt) = excerpts.at(location) else {
             group = group.element(origin(location));

@@ -4,17 +4,18 @@ mod pipeline;
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 
 use xmlproof::diagnostics::wording::{count, quote};
-use xmlproof::rows::{Checker, Encoding, Joiner, RouteOptions, Routed, RowFormat, Splitter, Summary};
+use xmlproof::rows::{Checker, Encoding, Joiner, RouteOptions, Routed, RowFormat, Splitter, Summary, check_with_rules};
 
 use self::pipeline::Sink;
 use crate::choice::choice;
 use crate::exit::{Exit, Failure, note};
 use crate::files::Files;
 use crate::report;
-use crate::schema::SchemaArgs;
+use crate::schema::{LateFiles, RulesArgs, SchemaArgs};
 
 /// How many of the commonest errors the summary names.
 const CAUSES_SHOWN: usize = 3;
@@ -27,6 +28,8 @@ pub struct Args {
     input: PathBuf,
     #[command(flatten)]
     schema: SchemaArgs,
+    #[command(flatten)]
+    rules: RulesArgs,
     /// The field that holds the XML: a name, or a dotted path such as body.xml
     #[arg(long, value_name = "FIELD")]
     select: String,
@@ -63,8 +66,10 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 /// Runs `xmlproof route`.
 pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
     let input = files.input(&args.input)?;
-    let schema =
-        args.schema.load(files)?.ok_or_else(|| Failure::new("rows are routed by a schema: name it with --schema"))?;
+    let (schema, rules) = (args.schema.load(files)?, args.rules.load(files)?);
+    if schema.is_none() && rules.is_empty() {
+        return Err(Failure::new("rows are routed by a schema or by rules: name them with --schema or --rules"));
+    }
     let options = RouteOptions {
         select: args.select,
         rows: args.rows,
@@ -77,7 +82,8 @@ pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
     let sink = Sink { joiner: Joiner::new(&options.select), routed: Routed::default(), valid, errors };
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let threads = args.threads.map_or_else(cores, |threads| threads.get().into());
-    let summary = pipeline::run(chunks, splitter, &|| Checker::new(&schema, &options.select), sink, threads)?;
+    let check = || Box::new(check_with_rules(&options.select, schema.as_ref(), &rules, Arc::new(LateFiles)));
+    let summary = pipeline::run(chunks, splitter, &|| Checker::with(check(), &options.select), sink, threads)?;
     tell(&summary);
     Ok(Exit::from_verdict(!args.fail_on_invalid || summary.rejected == 0))
 }

@@ -44,10 +44,7 @@ impl Resolver for Disk<'_> {
         match self.named.iter().find(|(name, _)| Path::new(name) == Path::new(path)) {
             Some((_, Ok(bytes))) => Ok(bytes.as_slice().into()),
             Some((_, Err(error))) => Err(cause(error)),
-            None => {
-                let bytes = self.files.referenced(path).and_then(|input| read_within_limit(&input));
-                bytes.map(Source::from).map_err(|error| cause(&error))
-            }
+            None => read_referenced(self.files, path),
         }
     }
 
@@ -57,6 +54,23 @@ impl Resolver for Disk<'_> {
         let paths = listing.filter_map(|file| folder.join(file.file_name()).into_os_string().into_string().ok());
         paths.filter(|path| is_schema_path(path)).collect()
     }
+}
+
+/// The files that rules name while rows are checked, on any thread.
+pub struct LateFiles;
+
+impl Resolver for LateFiles {
+    fn read(&self, path: &str) -> io::Result<Source<'_>> {
+        read_referenced(&Files::default(), path)
+    }
+
+    fn siblings(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+fn read_referenced(files: &Files, path: &str) -> io::Result<Source<'static>> {
+    files.referenced(path).and_then(|input| read_within_limit(&input)).map(Source::from).map_err(|error| cause(&error))
 }
 
 /// The bytes of `input`, or just enough of them for the compiler to see that they are past its limit.

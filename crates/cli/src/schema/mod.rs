@@ -5,10 +5,12 @@ mod disk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use xmlproof::rules::Compilation;
 use xmlproof::validate::Schema;
-use xmlproof::workspace::{Cache, Compiled, Project, Settings, Workspace, XsdVersion};
+use xmlproof::workspace::{Cache, Compiled, Project, Rules, Settings, Workspace, XsdVersion};
 
 use self::disk::Disk;
+pub use self::disk::LateFiles;
 use crate::choice::choice;
 use crate::exit::Failure;
 use crate::files::{Files, Folder, Input};
@@ -22,6 +24,17 @@ pub struct SchemaArgs {
     schema: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadingArgs,
+}
+
+/// Which business rules to apply.
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// An ISO Schematron file. It can be repeated. Without --schema, the rules run alone
+    #[arg(long, value_name = "SCH")]
+    rules: Vec<PathBuf>,
+    /// The phase of the rules to run, or #ALL [default: that of the rules]
+    #[arg(long, value_name = "NAME", requires = "rules")]
+    phase: Option<String>,
 }
 
 /// How to read a schema.
@@ -50,6 +63,24 @@ impl SchemaArgs {
     /// Reads the files that the arguments name.
     pub fn open<'a>(&self, files: &'a Files) -> Result<Schemas<'a>, Failure> {
         self.reading.open(&self.schema, files)
+    }
+}
+
+impl RulesArgs {
+    fn add_to(&self, disk: &mut Disk) -> Vec<Rules> {
+        disk.add(&self.rules, Folder::Nothing)
+            .into_iter()
+            .map(|path| Rules { path, phase: self.phase.clone() })
+            .collect()
+    }
+
+    /// The rule sets. Their warnings are printed; so are their errors, which make this fail.
+    pub fn load(&self, files: &Files) -> Result<Vec<Arc<Compilation>>, Failure> {
+        let mut disk = Disk::new(files);
+        let settings = Settings { rules: self.add_to(&mut disk), ..Settings::default() };
+        let sets = Workspace::new(&disk, &Cache::default()).compile_rules(&settings);
+        sets.iter().for_each(|set| report::print_with(&set.diagnostics.kept, &disk.held()));
+        if sets.iter().all(|set| set.rules.is_some()) { Ok(sets) } else { Err(Failure::Silent) }
     }
 }
 
@@ -90,6 +121,11 @@ impl Schemas<'_> {
         Workspace::new(&self.disk, &self.cache)
     }
 
+    /// Reads the rule files that `arguments` name.
+    pub fn add_rules(&mut self, arguments: &RulesArgs) {
+        self.settings.rules = arguments.add_to(&mut self.disk);
+    }
+
     /// The schema that the arguments name, unless they name none.
     pub fn compile(&self) -> Option<Arc<Compiled>> {
         self.workspace().compile(&self.settings)
@@ -109,7 +145,7 @@ impl Schemas<'_> {
             let relative = pathdiff::diff_paths(&path, folder)?;
             Some(project.settings_for(&[&relative.to_string_lossy(), &path.to_string_lossy()], &self.settings))
         };
-        let project = self.project.as_ref().filter(|_| self.settings.schemas.is_empty());
+        let project = self.project.as_ref().filter(|_| !self.settings.names_checks());
         project.and_then(in_project).unwrap_or_else(|| self.settings.clone())
     }
 }

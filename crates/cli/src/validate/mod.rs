@@ -11,6 +11,7 @@ use std::sync::Arc;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use xmlproof::diagnostics::limits;
+use xmlproof::rules::Compilation;
 use xmlproof::validate::{DocumentReport, Verdict};
 use xmlproof::workspace::{Compiled, Fallback, Project};
 
@@ -19,7 +20,7 @@ use self::printer::{Format, Printer, Style};
 use crate::exit::{Exit, Failure};
 use crate::files::{Files, Folder, Input, Named};
 use crate::report;
-use crate::schema::{SchemaArgs, Schemas};
+use crate::schema::{RulesArgs, SchemaArgs, Schemas};
 
 /// How many documents are checked before their reports are written, which bounds the memory that reports take.
 const BATCH: usize = 512;
@@ -30,11 +31,13 @@ const LONG_WORK_FILES: usize = 5_000;
 /// The arguments of `xmlproof validate`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The documents, or folders of them. Without any: the schema alone, or all that xmlproof.toml names
+    /// The documents, or folders of them. Without any: the schema and the rules alone, or all that xmlproof.toml names
     #[arg(value_name = "XML")]
     documents: Vec<PathBuf>,
     #[command(flatten)]
     schema: SchemaArgs,
+    #[command(flatten)]
+    rules: RulesArgs,
     /// Also use the local files that a document names in xsi:schemaLocation or <?xml-model?>, for namespaces that --schema does not cover
     #[arg(long)]
     follow_hints: bool,
@@ -42,7 +45,7 @@ pub struct Args {
     #[arg(long)]
     payload: bool,
     /// Check syntax alone
-    #[arg(long, conflicts_with_all = ["schema", "follow_hints", "payload"])]
+    #[arg(long, conflicts_with_all = ["schema", "rules", "follow_hints", "payload"])]
     well_formed: bool,
     /// How many errors to show per document. The rest are counted
     #[arg(long, value_name = "N", default_value_t = limits::DIAGNOSTICS_KEPT)]
@@ -62,10 +65,15 @@ pub struct Args {
 pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
     // Freeing a large schema takes longer than validating a small document, and the process is about to end.
     let mut schemas = ManuallyDrop::new(args.schema.open(files)?);
+    schemas.add_rules(&args.rules);
     let settings = &mut schemas.settings;
+    settings.svrl = args.output_format == Format::Svrl;
     (settings.follow_hints, settings.payload, settings.max_errors) = (args.follow_hints, args.payload, args.max_errors);
     settings.fallback = if args.well_formed { Fallback::Syntax } else { Fallback::Hints };
     let run = Run { documents: documents(&args, &schemas, files)?, args: &args, schemas: &schemas, files };
+    if schemas.settings.svrl {
+        run.allow_svrl()?;
+    }
     let verdict = if let Some(path) = &args.output {
         // Which files are inputs, and so must not be replaced, is known only once every hint has been followed.
         let mut report = Vec::new();
@@ -82,7 +90,7 @@ pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
 
 /// Those that the arguments name, or else the project file.
 fn documents(args: &Args, schemas: &Schemas, files: &Files) -> Result<Vec<Named>, Failure> {
-    if !args.documents.is_empty() || !schemas.settings.schemas.is_empty() {
+    if !args.documents.is_empty() || schemas.settings.names_checks() {
         return Ok(files.named(&args.documents, Folder::Documents));
     }
     match schemas.project.as_ref().map(Project::documents) {
@@ -106,15 +114,32 @@ struct Outcome {
     lines: String,
     /// The schema that the project file gave it.
     project_schema: Option<Arc<Compiled>>,
+    rules: Vec<Arc<Compilation>>,
 }
 
 impl Run<'_> {
+    fn allow_svrl(&self) -> Result<(), Failure> {
+        match &self.documents[..] {
+            [Ok(input)] if self.schemas.settings_for(input).rules.is_empty() => {
+                Err(Failure::new("SVRL is a report of rules: name them with --rules"))
+            }
+            [_] => Ok(()),
+            _ => Err(Failure::new("SVRL is the report for one document: name exactly one")),
+        }
+    }
+
     fn write(&self, output: &mut dyn Write, in_colour: bool) -> io::Result<Verdict> {
         let (format, is_quiet) = (self.args.output_format, self.args.quiet);
-        let style = Style { format, in_colour, is_quiet, given_schemas: &self.schemas.settings.schemas };
+        let settings = &self.schemas.settings;
+        let given: Vec<_> =
+            settings.schemas.iter().chain(settings.rules.iter().map(|rules| &rules.path)).cloned().collect();
+        let style = Style { format, in_colour, is_quiet, given: &given };
         let (mut printer, progress) = (Printer::new(output, style), progress_bar(&self.documents));
         if let Some(compiled) = self.schemas.compile() {
             printer.given_schema(&compiled, &self.schemas.held())?;
+        }
+        for rules in self.schemas.workspace().compile_rules(settings) {
+            printer.rules(&rules, &self.schemas.held())?;
         }
         for batch in self.documents.chunks(BATCH) {
             let check = |document| self.check(document, style, &progress);
@@ -122,8 +147,9 @@ impl Run<'_> {
             let outcomes: Vec<_> =
                 if let [only] = batch { vec![check(only)] } else { batch.par_iter().map(check).collect() };
             progress.suspend(|| {
-                for Outcome { report, lines, project_schema } in outcomes {
+                for Outcome { report, lines, project_schema, rules } in outcomes {
                     project_schema.map_or(Ok(()), |compiled| printer.project_schema(&compiled))?;
+                    rules.iter().try_for_each(|rules| printer.rules(rules, &[]))?;
                     printer.document(report, &lines)?;
                 }
                 printer.flush()
@@ -138,14 +164,24 @@ impl Run<'_> {
             Ok(input) => input,
             Err((argument, error)) => {
                 let report = unreadable(argument, error);
-                return Outcome { lines: style.document(&report, &[]), report, project_schema: None };
+                return Outcome {
+                    lines: style.document(&report, &[]),
+                    report,
+                    project_schema: None,
+                    rules: Vec::new(),
+                };
             }
         };
         let (workspace, settings) = (self.schemas.workspace(), self.schemas.settings_for(input));
         let mut document = InputDocument::new(input, settings.depends_on_document(), progress);
         let report = workspace.check(&mut document, &settings).unwrap_or_else(|error| unreadable(input.name(), &error));
         let project_schema = self.schemas.settings.schemas.is_empty().then(|| workspace.compile(&settings)).flatten();
-        Outcome { lines: style.document(&report, document.head.held().as_slice()), report, project_schema }
+        Outcome {
+            lines: style.document(&report, document.head.held().as_slice()),
+            report,
+            project_schema,
+            rules: workspace.compile_rules(&settings),
+        }
     }
 }
 

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use xmlproof::Diagnostic;
 use xmlproof::diagnostics::wording::count;
+use xmlproof::rules::codes::{RULE_FAILED, RULE_REPORTED};
+use xmlproof::rules::{Compilation, RulesReport};
 use xmlproof::validate::{DocumentReport, Report, SchemaReport, Verdict};
 use xmlproof::workspace::Compiled;
 
@@ -21,6 +23,8 @@ pub enum Format {
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+    /// The Schematron Validation Report Language, for one document. What it cannot hold goes to standard error
+    Svrl,
 }
 
 /// How lines are written. It is apart from the [`Printer`] so that each thread can word its own documents.
@@ -29,8 +33,8 @@ pub struct Style<'a> {
     pub format: Format,
     pub in_colour: bool,
     pub is_quiet: bool,
-    /// The schema files that the first line names, and the others therefore need not.
-    pub given_schemas: &'a [String],
+    /// The schema and rule files that the first lines name, and the others therefore need not.
+    pub given: &'a [String],
 }
 
 impl Style<'_> {
@@ -40,14 +44,14 @@ impl Style<'_> {
             0 => String::new(),
             omitted => format!(" ({omitted} not shown; see --max-errors)"),
         };
-        let against = match &document.schemas[..] {
+        let against = match &document.checked_against()[..] {
             [] => String::new(),
-            given if given == self.given_schemas && !self.is_quiet => String::new(),
+            given if given == self.given && !self.is_quiet => String::new(),
             own => format!(" against {}", own.join(", ")),
         };
         let remark = document.unchecked_remark();
         let verdict = match document.verdict {
-            Verdict::Valid if document.schemas.is_empty() => "well-formed".into(),
+            Verdict::Valid if document.schemas.is_empty() && document.rules.is_empty() => "well-formed".into(),
             Verdict::Valid => format!("valid{against}"),
             Verdict::Invalid => format!("invalid{against}, {}{omitted}", count(document.error_count, "error")),
             Verdict::CouldNotCheck => format!("could not check{against}"),
@@ -68,6 +72,14 @@ impl Style<'_> {
             Format::Text => report::render(diagnostics, held, self.in_colour),
             Format::Github => diagnostics.iter().map(ci::github).collect(),
             Format::Json | Format::Junit | Format::Sarif => return String::new(),
+            Format::Svrl => {
+                let is_finding = |found: &&Diagnostic| found.is(RULE_FAILED) || found.is(RULE_REPORTED);
+                report::print_with(
+                    &diagnostics.iter().filter(|found| !is_finding(found)).cloned().collect::<Vec<_>>(),
+                    held,
+                );
+                return String::new();
+            }
         };
         if !(is_fine && self.is_quiet) {
             // In a workflow's log, a line that started with a file's name could pass for a command.
@@ -124,6 +136,24 @@ impl<'a> Printer<'a> {
         Ok(schema)
     }
 
+    /// Adds a rule set, unless it is there already.
+    pub fn rules(&mut self, compilation: &Compilation, held: &[(&str, &[u8])]) -> io::Result<()> {
+        let phase = compilation.rules.as_ref().and_then(|rules| rules.phase());
+        if self.report.rules.iter().any(|known| known.file == compilation.files[0] && known.phase.as_deref() == phase) {
+            return Ok(());
+        }
+        let rules = RulesReport::from(compilation);
+        let verdict = match phase {
+            _ if !rules.valid => format!("unusable rules, {}", count(compilation.diagnostics.error_count, "error")),
+            Some(phase) => format!("valid rules (phase {phase})"),
+            None => "valid rules".into(),
+        };
+        self.output
+            .write_all(self.style.lines(&rules.file, &verdict, rules.valid, &rules.diagnostics, held).as_bytes())?;
+        self.report.rules.push(rules);
+        Ok(())
+    }
+
     /// Adds a document, with the lines that [`Style::document`] gave for it.
     pub fn document(&mut self, document: DocumentReport, lines: &str) -> io::Result<()> {
         self.verdicts.push(document.verdict);
@@ -141,11 +171,18 @@ impl<'a> Printer<'a> {
     /// Ends the output, and returns the worst verdict.
     pub fn finish(mut self, skipped: Vec<String>) -> io::Result<Verdict> {
         self.report.skipped = skipped;
-        let broken = self.report.schema.iter().chain(&self.report.project_schemas).find(|schema| !schema.valid);
-        let worst =
-            self.verdicts.iter().copied().chain(broken.map(|_| Verdict::CouldNotCheck)).max().unwrap_or(Verdict::Valid);
+        let broken = self.report.schema.iter().chain(&self.report.project_schemas).any(|schema| !schema.valid)
+            || self.report.rules.iter().any(|rules| !rules.valid);
+        let worst = self
+            .verdicts
+            .iter()
+            .copied()
+            .chain(broken.then_some(Verdict::CouldNotCheck))
+            .max()
+            .unwrap_or(Verdict::Valid);
         let end = match self.style.format {
             Format::Text | Format::Github => self.totals(),
+            Format::Svrl => self.report.documents.pop().and_then(|document| document.svrl).unwrap_or_default(),
             Format::Json => serde_json::to_string_pretty(&self.report)? + "\n",
             Format::Junit => ci::junit(&self.take_cases()).map_err(io::Error::other)?,
             Format::Sarif => serde_json::to_string_pretty(&ci::sarif(&self.take_cases()))? + "\n",
@@ -177,14 +214,19 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The schemas and the documents as one list of files.
+    /// The schemas, the rules and the documents as one list of files.
     fn take_cases(&mut self) -> Vec<DocumentReport> {
-        let Report { schema, project_schemas, documents, .. } = std::mem::take(&mut self.report);
-        let schemas =
-            schema.into_iter().chain(project_schemas).map(|SchemaReport { valid, entries, diagnostics, .. }| {
-                let case = DocumentReport::unchecked(entries.join(", "), diagnostics);
+        let Report { schema, project_schemas, rules, documents, .. } = std::mem::take(&mut self.report);
+        let schemas = schema
+            .into_iter()
+            .chain(project_schemas)
+            .map(|schema| (schema.entries.join(", "), schema.valid, schema.diagnostics));
+        let cases = schemas.chain(rules.into_iter().map(|rules| (rules.file, rules.valid, rules.diagnostics))).map(
+            |(name, valid, diagnostics)| {
+                let case = DocumentReport::unchecked(name, diagnostics);
                 if valid { DocumentReport { valid, verdict: Verdict::Valid, ..case } } else { case }
-            });
-        schemas.chain(documents).collect()
+            },
+        );
+        cases.chain(documents).collect()
     }
 }

@@ -14,6 +14,7 @@ mod manual;
 mod outputs;
 mod project;
 mod route;
+mod rules;
 mod sandbox;
 mod saved;
 mod schema_files;

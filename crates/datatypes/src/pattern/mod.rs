@@ -111,10 +111,12 @@ impl fmt::Debug for Pattern {
     }
 }
 
+/// In the result of [`xpath_hir`], this byte, which UTF-8 never has, and then the number of a group stand for a back-reference.
+pub const BACK_REFERENCE: u8 = 0xFF;
+
 /// Reads a regular expression of XPath's `matches`, `replace` and `tokenize` with its flags (`s`, `m`, `i`, `x`, `q`).
 ///
-/// That dialect adds anchors, reluctant quantifiers and captures. Back-references are refused, because no
-/// linear-time engine can run them.
+/// That dialect adds anchors, reluctant quantifiers and captures, and back-references: see [`BACK_REFERENCE`].
 pub fn xpath_hir(source: &str, flags: &str) -> Result<Hir, PatternError> {
     if let Some(flag) = flags.chars().find(|flag| !"smixq".contains(*flag)) {
         let help = Some("the flags are `s`, `m`, `i`, `x` and `q`".into());

@@ -17,7 +17,7 @@ type Parsed<T> = Result<T, PatternError>;
 
 /// The tree of `source`, and its slips.
 pub(super) fn parse(source: &str, dialect: Dialect<'_>) -> Parsed<(Node, Vec<PatternError>)> {
-    let mut parser = Parser { source, at: 0, dialect, depth: 0, captures: 0, slips: Vec::new() };
+    let mut parser = Parser { source, at: 0, dialect, depth: 0, captures: 0, closed: Vec::new(), slips: Vec::new() };
     if parser.has_flag('q') {
         return Ok((Node::Sequence(source.chars().map(|character| parser.literal(character)).collect()), Vec::new()));
     }
@@ -35,6 +35,8 @@ struct Parser<'a> {
     dialect: Dialect<'a>,
     depth: usize,
     captures: u32,
+    /// The numbers of the groups that have ended.
+    closed: Vec<u32>,
     slips: Vec<PatternError>,
 }
 
@@ -70,6 +72,9 @@ impl<'a> Parser<'a> {
                 let line_ends = ['\n', '\r'].map(|end| ClassItem::Range(end, end));
                 Node::Class(Class { negated: true, ..Class::of(line_ends) })
             }
+            '\\' if in_xpath && self.rest().starts_with(|next| matches!(next, '1'..='9')) => {
+                self.back_reference(start)?
+            }
             '\\' => match self.escape(start)? {
                 ClassItem::Range(first, last) if first == last => self.literal(first),
                 item => Node::Class(Class::of([item])),
@@ -104,7 +109,22 @@ impl<'a> Parser<'a> {
                 r"add `)`, or write `\(` for the character",
             ));
         }
+        self.closed.extend(captures.then_some(index));
         Ok(if captures { Node::Capture(index, node.into()) } else { node })
+    }
+
+    /// After its first digit, further ones count only while there is such a group.
+    fn back_reference(&mut self, start: usize) -> Parsed<Node> {
+        let mut group = 0;
+        while let Some(digit) = self.rest().chars().next().and_then(|next| next.to_digit(10))
+            && (group == 0 || group * 10 + digit <= self.captures)
+        {
+            (group, self.at) = (group * 10 + digit, self.at + 1);
+        }
+        let known = u8::try_from(group).ok().filter(|_| self.closed.contains(&group));
+        known
+            .map(Node::BackReference)
+            .ok_or_else(|| self.error(start, "refers to no group before it", "groups count from 1 to 255"))
     }
 
     fn quantified(&mut self, node: Node) -> Parsed<Node> {
@@ -225,11 +245,6 @@ impl<'a> Parser<'a> {
                 None => return Ok(ClassItem::Range(char::MIN, char::MAX)),
             },
             _ if r"\|.-^?*+{}()[]".contains(letter) || (letter == '$' && self.in_xpath()) => return single(letter),
-            '1'..='9' if self.in_xpath() => {
-                let error =
-                    self.error(start, "is a back-reference, which is not supported", "compare the parts instead");
-                return Err(PatternError { is_limit: true, ..error });
-            }
             _ if letter.is_ascii_punctuation() || letter == ' ' => {
                 self.slip(start, "is not an escape in XML Schema", &format!("write `{letter}` without the backslash"));
                 return single(letter);

@@ -48,7 +48,7 @@ impl Portable {
             }
             Node::Repeat { node, min, max, .. } => self.write_repeat(node, *min, *max, room),
             Node::Capture(_, node) => self.write(node, room),
-            Node::Anchor(_) => self.exact = false,
+            Node::Anchor(_) | Node::BackReference(_) => self.exact = false,
         }
     }
 

@@ -30,13 +30,15 @@ pub enum Node {
     Capture(u32, Box<Node>),
     /// In XPath only: `^` or `$`.
     Anchor(Look),
+    /// In XPath only: the text that the group with this number matched.
+    BackReference(u8),
 }
 
 impl Node {
     /// Its characters and classes once counted repeats are written out, as an automaton needs them.
     pub(super) fn size(&self) -> u64 {
         match self {
-            Self::Char(_) | Self::Class(_) | Self::Anchor(_) => 1,
+            Self::Char(_) | Self::Class(_) | Self::Anchor(_) | Self::BackReference(_) => 1,
             Self::Sequence(nodes) | Self::Choice(nodes) => nodes.iter().map(Self::size).fold(0, u64::saturating_add),
             Self::Repeat { node, min, max, .. } => node.size().saturating_mul(max.unwrap_or(*min).into()),
             Self::Capture(_, node) => node.size(),
@@ -61,7 +63,7 @@ impl Node {
             Self::Char(_) | Self::Class(_) => visit(self),
             Self::Sequence(nodes) | Self::Choice(nodes) => nodes.iter().for_each(|node| node.for_each_leaf(visit)),
             Self::Repeat { node, .. } | Self::Capture(_, node) => node.for_each_leaf(visit),
-            Self::Anchor(_) => {}
+            Self::Anchor(_) | Self::BackReference(_) => {}
         }
     }
 
@@ -87,6 +89,7 @@ impl Node {
                 Hir::capture(Capture { index: *index, name: None, sub: node.to_hir(leaf).into() })
             }
             Self::Anchor(look) => Hir::look(*look),
+            Self::BackReference(group) => Hir::literal([super::BACK_REFERENCE, *group]),
         }
     }
 }

@@ -100,7 +100,7 @@ fn xpath_adds_anchors_captures_and_flags() {
     assert_eq!(regex("^(a+?) [b-c]$", "imx").find("x\nAaB\ny").map(|found| found.range()), Some(2..5));
     assert_eq!(regex("(a)(?:b)(c)", "").captures_len(), 3);
     assert!(regex("a.b", "q").is_match("a.b") && !regex("a.b", "q").is_match("axb"));
-    assert!(xpath_hir(r"(a)\1", "").is_err() && xpath_hir("a", "g").is_err());
+    assert!(xpath_hir(r"(a)\2", "").is_err() && xpath_hir("a", "g").is_err());
 }
 
 proptest! {

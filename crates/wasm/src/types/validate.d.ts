@@ -8,6 +8,10 @@ export interface SchemaOptions {
   catalog?: string | string[];
   /** `auto`, the default, reads a schema as 1.0, or as 1.1 when it needs that. A version is strict. */
   xsdVersion?: "auto" | "1.0" | "1.1";
+  /** For `new Schema`: those of the files that are Schematron rules to run too. */
+  rules?: string | string[];
+  /** The phase of those rules. */
+  phase?: string;
 }
 
 export interface ValidateOptions {
@@ -17,6 +21,8 @@ export interface ValidateOptions {
   maxErrors?: number;
   /** Checks the payloads in a root that the schema does not declare, as is always done in a SOAP envelope. */
   payload?: boolean;
+  /** Adds what the rules find to the report as SVRL. */
+  svrl?: boolean;
 }
 
 export interface SchemaReport {
@@ -36,6 +42,10 @@ export interface DocumentReport {
   verdict: "valid" | "invalid" | "could-not-check";
   /** The entry files of the schema that it was checked against. Empty if none ran. */
   schemas: string[];
+  /** The rule sets that applied to it, if any did. */
+  rules?: string[];
+  /** What the rules found, if the option `svrl` asks for it. */
+  svrl?: string;
   /** How many of its warnings are about a part of it that was not checked. */
   uncheckedCount: number;
   /** All errors, also those beyond `maxErrors`. */

@@ -20,11 +20,12 @@ fn assert_page_ends_with(page: &str, generated: &str) {
 
 #[test]
 fn every_code_is_listed_once() {
-    let areas: [(&str, &[&[Code]]); 8] = [
+    let areas: [(&str, &[&[Code]]); 9] = [
         ("Any input", &[xmlproof_diagnostics::CODES, xmlproof_workspace::codes::CODES]),
         ("XML syntax", &[xmlproof::xml::codes::CODES]),
         ("Schemas and documents", &[xmlproof_xsd::codes::CODES]),
         ("Values and facets", &[xmlproof_datatypes::codes::CODES]),
+        ("Rules and queries", &[xmlproof::rules::codes::CODES, xmlproof::query::codes::CODES]),
         ("Contracts", &[xmlproof_contract::codes::CODES]),
         ("Conversion", &[xmlproof_json::codes::CODES, xmlproof_convert::codes::CODES]),
         ("Rows", &[xmlproof::rows::codes::CODES]),

@@ -1,154 +1,120 @@
-//! Evaluates an expression within a budget of steps. Paths are in `paths`, operators in `operators`.
+//! Evaluates an expression within a budget of steps.
 //!
-//! Every result is paid for by its size, so the budget bounds memory as well as time.
+//! Whatever is made is paid for by its size, so the budget bounds memory as well as time.
 
+mod calls;
+mod index;
+mod memory;
 mod operators;
 mod paths;
+mod state;
+mod values;
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
+pub(crate) use state::EPOCH;
+pub use state::{Evaluator, Focus, Host, Store};
+pub(crate) use values::{at_most_one, effective_boolean};
 
-use xmlproof_datatypes::{Builtin, DateTime, Value};
-use xmlproof_diagnostics::limits;
-use xmlproof_diagnostics::wording::count;
-
-use crate::atom::{Atom, Item, Sequence, UNTYPED};
-use crate::axes::{Node, View};
-use crate::error::{LIMIT, Outcome};
-use crate::syntax::{Expr, Loop};
-use crate::tree::{Content, NodeKind};
-use crate::{DynamicError, NodeId, Tree};
-
-/// The context item, and its place in the sequence that it comes from.
-pub(crate) struct Focus<'a> {
-    pub item: Item<'a>,
-    pub position: usize,
-    pub size: usize,
-}
+use crate::DynamicError;
+use crate::error::Outcome;
+use crate::syntax::{Expr, Loop, LoopKind};
+use crate::value::{Atom, Item, Sequence};
 
 /// The focus, where an expression needs one.
+#[inline]
 pub(crate) fn required<'f, 'a>(focus: Option<&'f Focus<'a>>) -> Outcome<&'f Focus<'a>> {
-    focus.ok_or_else(|| DynamicError::new("XPDY0002", "there is no context item here; a facet's value is `$value`"))
-}
-
-pub(crate) struct Evaluator<'a> {
-    pub view: View<'a>,
-    pub now: DateTime,
-    value: &'a [xmlproof_datatypes::Atomic],
-    variables: Vec<Item<'a>>,
-    /// The nodes and bytes that can be seen. The limits grow with it.
-    input_size: usize,
-    steps_left: u64,
+    focus.ok_or_else(|| DynamicError::new("XPDY0002", "there is no context item here"))
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(
-        element: Option<(&'a Tree, NodeId)>,
-        value: Option<&'a Value>,
-        now: DateTime,
-    ) -> (Self, Option<Focus<'a>>) {
-        static NO_TREE: LazyLock<Tree> = LazyLock::new(Tree::new);
-        let (tree, root) = element.unwrap_or((&*NO_TREE, NodeId(0)));
-        let view = View::new(tree, root);
-        let value = value.map_or(&[][..], Value::items);
-        let input_size = view.size() + value.iter().map(|item| 1 + item.as_str().map_or(0, str::len)).sum::<usize>();
-        let steps_left = limits::XPATH_STEPS + limits::XPATH_STEPS_PER_NODE * input_size as u64;
-        let focus = element.map(|_| Focus { item: Item::Node(view.root()), position: 1, size: 1 });
-        (Self { view, now, value, variables: Vec::new(), input_size, steps_left }, focus)
-    }
-
-    /// The implicit timezone, in minutes.
-    pub fn timezone(&self) -> i16 {
-        self.now.timezone.unwrap_or(0)
-    }
-
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
-        self.steps_left = self.steps_left.checked_sub(steps as u64).ok_or_else(|| {
-            let limit = limits::XPATH_STEPS + limits::XPATH_STEPS_PER_NODE * self.input_size as u64;
-            DynamicError::new(LIMIT, format!("the expression takes more than the limit of {limit} steps"))
-        })?;
-        Ok(())
-    }
-
-    /// Refuses a sequence that would have so many items.
-    pub fn allow_items(&self, items: usize) -> Outcome<()> {
-        let limit = limits::XPATH_ITEMS + self.input_size;
-        if items > limit {
-            return Err(DynamicError::new(LIMIT, format!("a sequence is longer than the limit of {limit} items")));
-        }
-        Ok(())
-    }
-
-    /// Adds `more` to `items`.
-    pub fn append(&self, items: &mut Sequence<'a>, more: Sequence<'a>) -> Outcome<()> {
-        self.allow_items(items.len() + more.len())?;
-        if items.is_empty() {
-            *items = more;
-        } else {
-            items.extend(more);
-        }
-        Ok(())
-    }
-
-    pub fn evaluate(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
-        let items = match expr {
+    /// The kinds of expression that rules spend their time in. Few enough to keep this function's stack frame small.
+    pub(crate) fn evaluate(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+        self.spend(1)?;
+        match expr {
             Expr::Literal(atom) => Ok(atom.borrowed().alone()),
-            Expr::Value => Ok(self.value.iter().map(|atomic| Item::Atom(Atom::typed(atomic))).collect()),
-            Expr::Variable(slot) => Ok(self.variables[*slot].clone().alone()),
             Expr::ContextItem => required(focus).map(|focus| focus.item.clone().alone()),
-            Expr::Root => Err(DynamicError::new(
-                "XPDY0050",
-                "a path cannot start with `/`, because the element is seen without its document; start it with `./`",
-            )),
+            Expr::Variable(slot) => self.variable(*slot),
+            Expr::Step(step) => self.step_from(step, focus, usize::MAX),
+            Expr::Path(parts) => self.path(parts, focus),
+            Expr::IfNamed(names, _) if self.lacks_any(names, focus) => Ok(Sequence::Empty),
+            Expr::IfNamed(_, path) => self.evaluate(path, focus),
+            Expr::Call(function, arguments, matcher) => function.call(self, arguments, matcher.as_deref(), focus),
+            Expr::Cast(cast) => cast.apply(self.atomized(&cast.operand, focus)?),
+            Expr::Memo(memo) => self.recall(memo, focus),
+            Expr::Comparison(comparison) => Ok(self.comparison(comparison, focus)?.map(Atom::Boolean).into()),
+            Expr::Arithmetic(first, rest) => Ok(self.arithmetic(first, rest, focus)?.into()),
+            Expr::If(branches, otherwise) => {
+                let chosen = self.branch(branches, otherwise, focus)?;
+                self.evaluate(chosen, focus)
+            }
+            Expr::HostCall(function, arguments) => self.call_host(*function, arguments, focus),
+            _ => self.evaluate_other(expr, focus),
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate_other(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+        let truth = |truth| Atom::Boolean(truth).alone();
+        match expr {
+            Expr::Constants(atoms) => self.constants(atoms),
+            Expr::Value => self.facet_value(),
+            Expr::Global(id) => self.global(*id),
+            Expr::Root => self.document(focus).map(|root| Item::Node(root).alone()),
             Expr::Sequence(parts) => self.concatenate(parts, focus),
             Expr::Range(ends) => self.range(ends, focus),
-            Expr::Loop(Loop::For, parts) => self.map(parts, focus),
-            Expr::If(branches, otherwise) => {
-                self.branch(branches, otherwise, focus).and_then(|chosen| self.evaluate(chosen, focus))
+            Expr::Loop(each) if each.kind == LoopKind::For => self.for_each(each, focus),
+            Expr::Let(bound, body) => {
+                bound.iter().for_each(|(slot, value)| self.defer(*slot, value, focus));
+                self.evaluate(body, focus)
             }
-            Expr::Loop(..) | Expr::Or(_) | Expr::And(_) => {
-                self.truth(expr, focus).map(|truth| Atom::boolean(truth).alone())
-            }
-            Expr::Comparison(comparison) => {
-                self.comparison(comparison, focus).map(|truth| optional(truth.map(Atom::boolean)))
-            }
-            Expr::Arithmetic(first, rest) => self.arithmetic(first, rest, focus).map(optional),
-            Expr::Signed { negate, operand } => self.signed(operand, *negate, focus).map(optional),
+            Expr::Signed { negate, operand } => self.signed(operand, *negate, focus).map(Sequence::from),
             Expr::Set(first, rest) => self.combine(first, rest, focus),
             Expr::InstanceOf(operand, wanted) => {
-                self.evaluate(operand, focus).map(|items| Atom::boolean(wanted.accepts(self.view, &items)).alone())
+                self.evaluate(operand, focus).and_then(|items| self.is_instance(&items, wanted)).map(truth)
             }
             Expr::Treat(operand, wanted) => self.treat(operand, wanted, focus),
-            Expr::Cast(cast) => self.atomized(&cast.operand, focus).and_then(|items| cast.apply(items)),
+            Expr::Convert(operand, wanted) => {
+                self.evaluate(operand, focus).and_then(|items| self.convert(items, wanted))
+            }
             Expr::Castable(cast) => {
-                let is_possible = self.atomized(&cast.operand, focus).and_then(|items| cast.is_possible(items));
-                is_possible.map(|truth| Atom::boolean(truth).alone())
+                self.atomized(&cast.operand, focus).and_then(|items| cast.is_possible(items)).map(truth)
             }
-            Expr::Path(first, steps) => self.path(first, steps, focus),
-            Expr::Step(step) => self.step(step, focus),
-            Expr::Filter(source, predicates) => {
-                self.evaluate(source, focus).and_then(|items| self.filter(items, predicates))
-            }
-            Expr::Call(function, arguments, matcher) => function.call(self, arguments, matcher.as_deref(), focus),
-        }?;
-        self.spend(1 + items.iter().map(|item| item.atom().map_or(1, Atom::weight)).sum::<usize>())?;
-        Ok(items)
+            Expr::SimpleMap(parts) => self.simple_map(parts, focus),
+            Expr::Filter(filter) => self.filter(filter, focus, usize::MAX),
+            Expr::Apply(parts) => self.apply(parts, focus),
+            Expr::Inline(inline) => self.close_over(inline, focus),
+            Expr::Map(entries) => self.construct_map(entries, focus),
+            Expr::Array(members) => self.evaluate_each(members, focus).and_then(|members| self.array(members)),
+            Expr::ArrayOfItems(source) => self.array_of_items(source, focus),
+            Expr::Lookup(source, key) => self.lookup(source, key.as_deref(), focus),
+            _ => self.truth(expr, focus).map(truth),
+        }
     }
 
     /// The effective boolean value of `expr`.
-    pub fn truth(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    pub(crate) fn truth(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
         match expr {
+            Expr::Not(operand) => self.truth(operand, focus).map(|truth| !truth),
+            Expr::IfNamed(names, _) if self.lacks_any(names, focus) => Ok(false),
+            Expr::IfNamed(_, path) => self.truth(path, focus),
+            Expr::Exists(operand) => self.exists(operand, focus),
+            Expr::Step(_) => self.exists(expr, focus),
+            Expr::Path(parts) if matches!(parts.last(), Some(Expr::Step(_))) => self.exists(expr, focus),
             Expr::Or(terms) => self.any_is(true, terms, focus),
-            Expr::And(terms) => Ok(!self.any_is(false, terms, focus)?),
-            Expr::Loop(Loop::Some, parts) => Ok(self.witness(parts, true, focus)?.is_some()),
-            Expr::Loop(Loop::Every, parts) => Ok(self.witness(parts, false, focus)?.is_none()),
-            Expr::Comparison(comparison) => Ok(self.comparison(comparison, focus)? == Some(true)),
+            Expr::And(terms) => self.any_is(false, terms, focus).map(|found| !found),
+            Expr::Comparison(comparison) => self.comparison(comparison, focus).map(|truth| truth == Some(true)),
+            Expr::Loop(each) if each.kind != LoopKind::For => {
+                Ok(self.find_witness(each, focus)? == (each.kind == LoopKind::Some))
+            }
+            Expr::ByName(place, test) => self.test_name(*place, test, required(focus)?),
+            Expr::InList(list) => self.is_in_list(list, focus),
             _ => effective_boolean(&self.evaluate(expr, focus)?),
         }
     }
 
+    #[inline]
     fn any_is(&mut self, wanted: bool, terms: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<bool> {
         for term in terms {
+            self.spend(1)?;
             if self.truth(term, focus)? == wanted {
                 return Ok(true);
             }
@@ -157,7 +123,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The result that a chain of conditions chooses.
-    pub fn branch(
+    pub(crate) fn branch(
         &mut self,
         branches: &'a [[Expr; 2]],
         otherwise: &'a Expr,
@@ -171,39 +137,34 @@ impl<'a> Evaluator<'a> {
         Ok(otherwise)
     }
 
-    pub fn with_variable<T>(&mut self, item: Item<'a>, body: impl FnOnce(&mut Self) -> T) -> T {
-        self.variables.push(item);
-        let result = body(self);
-        self.variables.pop();
-        result
-    }
-
-    /// The first item of `source` for which `body` is `wanted`.
-    pub fn witness(
-        &mut self,
-        [source, body]: &'a [Expr; 2],
-        wanted: bool,
-        focus: Option<&Focus<'a>>,
-    ) -> Outcome<Option<Item<'a>>> {
-        for item in self.evaluate(source, focus)? {
-            if self.with_variable(item.clone(), |evaluator| evaluator.truth(body, focus))? == wanted {
-                return Ok(Some(item));
+    /// Whether an item makes `some` true or `every` false. The variable is left bound to the first that does.
+    pub(crate) fn find_witness(&mut self, each: &'a Loop, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+        let mut items = self.evaluate(&each.source, focus)?;
+        if let Some(join) = each.join {
+            items = self.narrow(items, join, &each.body, Some(each.slot), focus);
+        }
+        for item in items.iter() {
+            self.spend(1)?;
+            self.bind(each.slot, Ok(item.clone().alone()));
+            if self.truth(&each.body, focus)? == (each.kind == LoopKind::Some) {
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
-    fn map(&mut self, [source, body]: &'a [Expr; 2], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
-        let mut items = Sequence::new();
-        for item in self.evaluate(source, focus)? {
-            let more = self.with_variable(item, |evaluator| evaluator.evaluate(body, focus))?;
+    fn for_each(&mut self, each: &'a Loop, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+        let mut items = Sequence::Empty;
+        for item in self.evaluate(&each.source, focus)?.iter() {
+            self.bind(each.slot, Ok(item.clone().alone()));
+            let more = self.evaluate(&each.body, focus)?;
             self.append(&mut items, more)?;
         }
         Ok(items)
     }
 
     fn concatenate(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
-        let mut items = Sequence::new();
+        let mut items = Sequence::Empty;
         for part in parts {
             let more = self.evaluate(part, focus)?;
             self.append(&mut items, more)?;
@@ -211,69 +172,11 @@ impl<'a> Evaluator<'a> {
         Ok(items)
     }
 
-    /// The value of `expr`, with each node replaced by its typed value.
-    pub fn atomized(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
-        let items = self.evaluate(expr, focus)?;
-        if items.iter().all(|item| item.node().is_none()) {
-            return Ok(items);
+    fn evaluate_each(&mut self, exprs: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Vec<Sequence<'a>>> {
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.evaluate(expr, focus)?);
         }
-        let mut atoms = Sequence::new();
-        for item in items {
-            let more = match item {
-                Item::Node(node) => self.typed_value(node)?,
-                atom => atom.alone(),
-            };
-            self.append(&mut atoms, more)?;
-        }
-        Ok(atoms)
-    }
-
-    pub fn typed_value(&mut self, node: Node) -> Outcome<Sequence<'a>> {
-        let view = self.view;
-        let text = view.string_value(node);
-        self.spend(1 + text.len() / 2)?;
-        Ok(match view.content(node) {
-            _ if view.kind(node) == NodeKind::Namespace => Atom::textual(Builtin::String, text).alone(),
-            _ if view.is_nilled(node) => Sequence::new(),
-            Content::Untyped | Content::Mixed => Atom::textual(UNTYPED, text).alone(),
-            Content::Simple(Value::Atomic(atomic)) => Atom::typed(atomic).alone(),
-            Content::Simple(Value::List(items)) => items.iter().map(|item| Item::Atom(Atom::typed(item))).collect(),
-            Content::Empty => Sequence::new(),
-            Content::ElementOnly => {
-                let message = format!("<{}> holds only elements, so it has no value", view.qualified_name(node));
-                return Err(DynamicError::new("FOTY0012", message));
-            }
-        })
-    }
-
-    /// The string value of an item.
-    pub fn text<'i>(&self, item: &'i Item<'a>) -> Cow<'i, str> {
-        match item {
-            Item::Node(node) => self.view.string_value(*node).into(),
-            Item::Atom(atom) => atom.text(),
-        }
-    }
-}
-
-pub(crate) fn optional(atom: Option<Atom<'_>>) -> Sequence<'_> {
-    atom.map_or_else(Sequence::new, Atom::alone)
-}
-
-/// The one value of an atomized sequence, if it has any.
-pub(crate) fn at_most_one(mut atoms: Sequence<'_>) -> Outcome<Option<Atom<'_>>> {
-    match atoms.pop() {
-        Some(Item::Atom(atom)) if atoms.is_empty() => Ok(Some(atom)),
-        None => Ok(None),
-        _ => Err(DynamicError::wrong_type(format!("expected one value, but found {}", atoms.len() + 1))),
-    }
-}
-
-pub(crate) fn effective_boolean(items: &[Item<'_>]) -> Outcome<bool> {
-    let neither = |what: String| DynamicError::new("FORG0006", format!("{what} is neither true nor false"));
-    match items {
-        [] => Ok(false),
-        [Item::Node(_), ..] => Ok(true),
-        [Item::Atom(atom)] => atom.truth().ok_or_else(|| neither(atom.describe())),
-        _ => Err(neither(format!("a sequence of {}", count(items.len() as u64, "value")))),
+        Ok(values)
     }
 }

@@ -1,139 +1,296 @@
-//! Paths, steps, predicates and sets of nodes (XPath 2.0, 3.2 and 3.3.3).
-
-use xmlproof_datatypes::Builtin;
+//! Paths, steps and predicates (XPath 3.1, 3.3).
 
 use super::{Evaluator, Focus, effective_boolean, required};
 use crate::DynamicError;
-use crate::atom::{Atom, Item, Sequence};
-use crate::axes::Node;
 use crate::compare::is_equal;
 use crate::error::Outcome;
-use crate::syntax::{Axis, Expr, SetOperator, Step};
+use crate::optimize::is_condition;
+use crate::sequence_type::NodeTest;
+use crate::syntax::{Axis, Expr, Filter, Step};
+use crate::tree::{NONE, Node, NodeKind};
+use crate::value::{Atom, Item, Sequence};
+
+#[cold]
+fn not_a_node(code: &'static str, item: &Item<'_>) -> Box<DynamicError> {
+    DynamicError::new(code, format!("a step needs a node to start from, but found {}", item.describe()))
+}
+
+#[inline]
+fn context_node<'a>(focus: Option<&Focus<'a>>) -> Outcome<Node<'a>> {
+    let item = &required(focus)?.item;
+    item.node().ok_or_else(|| not_a_node("XPTY0020", item))
+}
+
+/// The position that a predicate such as `[2]` asks for.
+fn fixed_position(predicate: &Expr) -> Option<usize> {
+    if let Expr::Literal(Atom::Fixed(_, units, 0)) = predicate {
+        Some(usize::try_from(*units).unwrap_or(0))
+    } else {
+        None
+    }
+}
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn path(
-        &mut self,
-        first: &'a Expr,
-        steps: &'a [Expr],
-        focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
-        let mut items = self.evaluate(first, focus)?;
-        for step in steps {
-            let (size, mut reached) = (items.len(), Sequence::new());
-            // Steps from many nodes can reach the same nodes again and again, so repeats are dropped on the way.
-            let mut tidy_at = size.max(1024);
-            for (item, position) in items.into_iter().zip(1..) {
-                if let Item::Atom(atom) = item {
-                    return Err(DynamicError::new("XPTY0019", format!("a path cannot go on from {}", atom.describe())));
+    /// Whether the context node's tree is known to lack one of the program's names.
+    #[inline]
+    pub(super) fn lacks_any(&self, names: &[u32], focus: Option<&Focus<'a>>) -> bool {
+        names.iter().any(|&name| self.names[name as usize] == NONE)
+            && focus.and_then(|focus| focus.item.node()).is_some_and(|node| self.is_in_own_tree(node))
+    }
+
+    /// The number that `node`'s tree has for the name that `test` asks for, if it asks for just a name.
+    #[inline]
+    pub(crate) fn tested_name(&self, test: &NodeTest, node: Node<'_>) -> Option<u32> {
+        let name = test.name?;
+        if self.is_in_own_tree(node) {
+            return Some(self.names[name as usize]);
+        }
+        Some(node.tree.names.find(test.kind?, test.namespace.as_ref()?, test.local.as_ref()?))
+    }
+
+    pub(super) fn document(&self, focus: Option<&Focus<'a>>) -> Outcome<Node<'a>> {
+        Some(self.root_of(context_node(focus)?)).filter(|root| root.kind() == NodeKind::Document).ok_or_else(|| {
+            let message =
+                "a path cannot start with `/`, because the element is seen without its document; start it with `./`";
+            DynamicError::new("XPDY0050", message)
+        })
+    }
+
+    /// Whether `expr` gives any item. It stops at the first where it can.
+    pub(super) fn exists(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+        let items = match expr {
+            Expr::Step(step) => self.step_from(step, focus, 1)?,
+            Expr::IfNamed(names, _) if self.lacks_any(names, focus) => return Ok(false),
+            Expr::IfNamed(_, path) => return self.exists(path, focus),
+            Expr::Filter(filter) => self.filter(filter, focus, 1)?,
+            Expr::Path(parts) if let [before @ .., Expr::Step(last)] = &parts[..] => {
+                let mut found = Sequence::Empty;
+                for item in self.path(before, focus)?.iter() {
+                    self.step(last, item.node().ok_or_else(|| not_a_node("XPTY0019", item))?, 1, &mut found)?;
+                    if !found.is_empty() {
+                        break;
+                    }
                 }
-                let more = self.evaluate(step, Some(&Focus { item, position, size }))?;
-                self.append(&mut reached, more)?;
-                if reached.len() > tidy_at {
-                    put_in_order(&mut reached)?;
-                    tidy_at = tidy_at.max(2 * reached.len());
+                found
+            }
+            _ => self.evaluate(expr, focus)?,
+        };
+        Ok(!items.is_empty())
+    }
+
+    pub(crate) fn path(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+        let mut items = self.evaluate(&parts[0], focus)?;
+        for part in &parts[1..] {
+            if items.is_empty() {
+                break;
+            }
+            let mut next = Sequence::Empty;
+            for (index, item) in items.iter().enumerate() {
+                let node = item.node().ok_or_else(|| not_a_node("XPTY0019", item))?;
+                if let Expr::Step(step) = part {
+                    self.step(step, node, usize::MAX, &mut next)?;
+                } else {
+                    let more = self.evaluate(
+                        part,
+                        Some(&Focus { item: Item::Node(node), position: index + 1, size: items.len() }),
+                    )?;
+                    self.append(&mut next, more)?;
+                }
+                // Steps from many nodes can reach the same ones again and again.
+                if next.len() > 1024 && self.allow_items(2 * next.len()).is_err() && matches!(part, Expr::Step(_)) {
+                    self.spend(next.len())?;
+                    next.sort_nodes();
                 }
             }
-            put_in_order(&mut reached)?;
-            items = reached;
+            // A kept result is in order already, and may be long.
+            if next.len() > 1 && !(items.len() == 1 && matches!(part.bare(), Expr::Step(_) | Expr::Path(_))) {
+                self.put_in_order(&mut next)?;
+            }
+            items = next;
         }
         Ok(items)
     }
 
-    pub(super) fn step(&mut self, step: &'a Step, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
-        let from = required(focus)?.item.node();
-        let from = from.ok_or_else(|| DynamicError::new("XPTY0020", "a step needs a node to start from"))?;
-        // `following-sibling::*[1]` stops at the first: otherwise a check of neighbours would take quadratic time.
-        let wanted = step.predicates.first().and_then(constant_position).unwrap_or(usize::MAX);
-        let (view, mut items) = (self.view, Sequence::new());
-        let cost = if step.axis == Axis::Namespace { view.bindings(from).count() } else { 1 };
-        for node in view.walk(step.axis, from) {
-            self.spend(cost)?;
-            if step.test.accepts(view, node) {
-                items.push(Item::Node(node));
-                if items.len() == wanted {
+    fn put_in_order(&mut self, items: &mut Sequence<'a>) -> Outcome<()> {
+        self.spend(items.len())?;
+        match items.iter().filter(|item| item.node().is_some()).count() {
+            0 => {}
+            nodes if nodes == items.len() => items.sort_nodes(),
+            _ => {
+                return Err(DynamicError::new("XPTY0018", "the last step of a path gives both nodes and other values"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn simple_map(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+        let mut items = self.evaluate(&parts[0], focus)?;
+        for part in &parts[1..] {
+            let mut next = Sequence::Empty;
+            for (index, item) in items.iter().enumerate() {
+                let more =
+                    self.evaluate(part, Some(&Focus { item: item.clone(), position: index + 1, size: items.len() }))?;
+                self.append(&mut next, more)?;
+            }
+            items = next;
+        }
+        Ok(items)
+    }
+
+    #[inline]
+    pub(super) fn step_from(
+        &mut self,
+        step: &'a Step,
+        focus: Option<&Focus<'a>>,
+        most: usize,
+    ) -> Outcome<Sequence<'a>> {
+        let mut found = Sequence::Empty;
+        self.step(step, context_node(focus)?, most, &mut found)?;
+        Ok(found)
+    }
+
+    /// Adds the step's nodes to `found`, in document order. It may stop after `most`.
+    #[inline]
+    pub(crate) fn step(
+        &mut self,
+        step: &'a Step,
+        origin: Node<'a>,
+        most: usize,
+        found: &mut Sequence<'a>,
+    ) -> Outcome<()> {
+        match self.tested_name(&step.test, origin) {
+            Some(NONE) => Ok(()),
+            // A name includes the kind of node, so children and attributes can be looked through together.
+            Some(name)
+                if matches!(step.axis, Axis::Child | Axis::Attribute)
+                    && step.predicates.is_empty()
+                    && origin.declaration == 0
+                    && !origin.has_many_children() =>
+            {
+                let (entries, mut at) = (&origin.tree.entries[..origin.entry().end as usize], origin.index + 1);
+                while let Some(entry) = entries.get(at as usize) {
+                    if entry.name == name {
+                        found.push(Item::Node(Node::at(origin.tree, at)));
+                    }
+                    at = entry.end;
+                }
+                self.spend(1 + origin.entry().children as usize / 4)
+            }
+            name => self.any_step(step, origin, name, most, found),
+        }
+    }
+
+    #[inline(never)]
+    fn any_step(
+        &mut self,
+        step: &'a Step,
+        origin: Node<'a>,
+        name: Option<u32>,
+        most: usize,
+        found: &mut Sequence<'a>,
+    ) -> Outcome<()> {
+        let (plain, counting) = step.predicates.split_at(step.plain);
+        let wanted = counting.first().map_or(most, |first| fixed_position(first).unwrap_or(usize::MAX));
+        let is_direct = counting.is_empty() && !step.axis.is_reverse();
+        let (mut own, mut count, root) = (Sequence::Empty, 0, self.root_index(origin));
+        let walk = match name {
+            Some(name) => origin.walk_towards(step.axis, root, name),
+            None => origin.walk(step.axis, root),
+        };
+        let namespaces = if step.axis == Axis::Namespace { self.namespace_nodes(origin)? } else { Vec::new() };
+        'nodes: for node in walk.chain(namespaces) {
+            self.spend(1)?;
+            if !name.map_or_else(
+                || step.test.accepts(self, node),
+                |name| node.entry().name == name && node.declaration == 0,
+            ) {
+                continue;
+            }
+            for predicate in plain {
+                if !self.truth(predicate, Some(&node.into()))? {
+                    continue 'nodes;
+                }
+            }
+            if is_direct { &mut *found } else { &mut own }.push(Item::Node(node));
+            count += 1;
+            if count >= wanted {
+                break;
+            }
+        }
+        if !own.is_empty() {
+            let own = self.select(own, counting, usize::MAX)?;
+            found.append(if step.axis.is_reverse() && own.len() > 1 {
+                own.iter().rev().cloned().collect()
+            } else {
+                own
+            });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn namespace_nodes(&mut self, element: Node<'a>) -> Outcome<Vec<Node<'a>>> {
+        self.spend(element.ancestors_or_self().map(|one| 4 + 4 * one.declarations().count()).sum())?;
+        Ok(element.namespace_nodes())
+    }
+
+    pub(super) fn filter(
+        &mut self,
+        filter: &'a Filter,
+        focus: Option<&Focus<'a>>,
+        most: usize,
+    ) -> Outcome<Sequence<'a>> {
+        let mut items = self.evaluate(&filter.source, focus)?;
+        if let Some(join) = filter.join {
+            items = self.narrow(items, join, &filter.predicates[0], None, focus);
+        }
+        self.select(items, &filter.predicates, most)
+    }
+
+    /// The items that pass each predicate in turn. It may stop after `most`.
+    fn select(&mut self, mut items: Sequence<'a>, predicates: &'a [Expr], most: usize) -> Outcome<Sequence<'a>> {
+        for (number, predicate) in predicates.iter().enumerate() {
+            let at =
+                |position: usize| items.get(position.wrapping_sub(1)).cloned().map_or(Sequence::Empty, Item::alone);
+            items = match predicate {
+                _ if items.is_empty() => break,
+                _ if let Some(position) = fixed_position(predicate) => at(position),
+                Expr::Call(function, ..) if function.name == "last" => at(items.len()),
+                // `$digits[$i]` need not look at each item.
+                Expr::Variable(slot) if let [Item::Atom(Atom::Fixed(_, units, 0))] = self.variable(*slot)?[..] => {
+                    at(usize::try_from(units).unwrap_or(0))
+                }
+                _ => {
+                    let wanted =
+                        predicates.get(number + 1).map_or(most, |next| fixed_position(next).unwrap_or(usize::MAX));
+                    self.select_by(&items, predicate, wanted)?
+                }
+            };
+        }
+        Ok(items)
+    }
+
+    fn select_by(&mut self, items: &[Item<'a>], predicate: &'a Expr, most: usize) -> Outcome<Sequence<'a>> {
+        let (mut kept, is_condition) = (Sequence::Empty, is_condition(predicate));
+        for (index, item) in items.iter().enumerate() {
+            self.spend(1)?;
+            let focus = Focus { item: item.clone(), position: index + 1, size: items.len() };
+            let passes = if is_condition {
+                self.truth(predicate, Some(&focus))?
+            } else {
+                match &self.evaluate(predicate, Some(&focus))?[..] {
+                    [Item::Atom(number)] if number.numeric_type().is_some() => {
+                        is_equal(number, &Atom::integer(index as i64 + 1), 0)
+                    }
+                    value => effective_boolean(value)?,
+                }
+            };
+            if passes {
+                kept.push(focus.item);
+                if kept.len() >= most {
                     break;
                 }
             }
         }
-        let mut items = self.filter(items, &step.predicates)?;
-        if step.axis.is_reverse() {
-            items.reverse();
-        }
-        Ok(items)
+        Ok(kept)
     }
-
-    pub(super) fn filter(&mut self, mut items: Sequence<'a>, predicates: &'a [Expr]) -> Outcome<Sequence<'a>> {
-        for predicate in predicates {
-            let (size, mut kept) = (items.len(), Sequence::new());
-            for (item, position) in items.into_iter().zip(1..) {
-                let focus = Focus { item, position, size };
-                let passes = match &self.evaluate(predicate, Some(&focus))?[..] {
-                    [Item::Atom(number)] if number.numeric_type().is_some() => {
-                        is_equal(number, &Atom::integer(position), 0)
-                    }
-                    other => effective_boolean(other)?,
-                };
-                if passes {
-                    kept.push(focus.item);
-                }
-            }
-            items = kept;
-        }
-        Ok(items)
-    }
-
-    pub(super) fn nodes(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Vec<Node>> {
-        let as_node = |item: &Item<'_>| match item {
-            Item::Node(node) => Ok(*node),
-            Item::Atom(atom) => {
-                Err(DynamicError::wrong_type(format!("expected a node, but found {}", atom.describe())))
-            }
-        };
-        self.evaluate(expr, focus)?.iter().map(as_node).collect()
-    }
-
-    pub(super) fn combine(
-        &mut self,
-        first: &'a Expr,
-        rest: &'a [(SetOperator, Expr)],
-        focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
-        let mut nodes = self.nodes(first, focus)?;
-        for (operator, operand) in rest {
-            let others = in_order(self.nodes(operand, focus)?);
-            self.spend(nodes.len())?;
-            match operator {
-                SetOperator::Union => nodes.extend(others),
-                _ => nodes.retain(|node| others.binary_search(node).is_ok() == (*operator == SetOperator::Intersect)),
-            }
-            nodes = in_order(nodes);
-        }
-        Ok(nodes.into_iter().map(Item::Node).collect())
-    }
-}
-
-fn constant_position(predicate: &Expr) -> Option<usize> {
-    match predicate {
-        Expr::Literal(atom) if atom.builtin == Builtin::Integer => atom.as_decimal()?.to_i64()?.try_into().ok(),
-        _ => None,
-    }
-}
-
-fn in_order(mut nodes: Vec<Node>) -> Vec<Node> {
-    nodes.sort_unstable();
-    nodes.dedup();
-    nodes
-}
-
-/// Puts the nodes that a step reached in document order, without repeats. Values stay as they are.
-fn put_in_order(items: &mut Sequence<'_>) -> Outcome<()> {
-    let nodes = || items.iter().filter_map(Item::node);
-    let count = nodes().count();
-    if count != 0 && count != items.len() {
-        return Err(DynamicError::new("XPTY0018", "the last step of a path gives both nodes and values"));
-    }
-    if !nodes().is_sorted_by(|one, other| one < other) {
-        *items = in_order(nodes().collect()).into_iter().map(Item::Node).collect();
-    }
-    Ok(())
 }

@@ -5,9 +5,9 @@ use xmlproof_datatypes::{Builtin, Data, DateKind, DateTime, Decimal, Duration};
 use super::{Call, Function, Parameter, function, maybe, optional_of};
 use crate::DynamicError;
 use crate::arithmetic::year_overflow;
-use crate::atom::{Atom, Sequence};
 use crate::cast::cast;
 use crate::error::Outcome;
+use crate::value::{Atom, Sequence};
 
 const DURATION: Parameter = optional_of(Builtin::Duration);
 const DATE_TIME: Parameter = optional_of(Builtin::DateTime);
@@ -72,7 +72,11 @@ fn field<'a>(call: &Call<'_, 'a>, field: Field) -> Outcome<Sequence<'a>> {
         Some([at.year.into(), at.month.into(), at.day.into(), at.hour.into(), at.minute.into(), at.seconds()])
     });
     let number = fields.map(|fields: [Decimal; 6]| fields[field as usize].clone());
-    maybe(number.map(if field == Field::Second { Atom::decimal } else { Atom::integer }))
+    maybe(
+        number.map(|number| {
+            Atom::decimal(if field == Field::Second { Builtin::Decimal } else { Builtin::Integer }, number)
+        }),
+    )
 }
 
 fn timezone_of<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
@@ -83,7 +87,7 @@ fn adjust<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     let timezone = if call.has(1) { call.atom(1).map(minutes).transpose()? } else { Some(call.evaluator.timezone()) };
     let Some((atom, moment)) = call.atom(0).zip(moment(call, 0)) else { return maybe(None) };
     let adjusted = moment.adjusted(timezone).ok_or_else(year_overflow)?;
-    maybe(Some(Atom::new(atom.builtin.primitive(), Data::DateTime(adjusted))))
+    maybe(Some(Atom::new(atom.builtin().primitive(), Data::DateTime(adjusted))))
 }
 
 fn minutes(timezone: &Atom<'_>) -> Outcome<i16> {

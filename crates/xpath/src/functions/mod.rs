@@ -1,9 +1,18 @@
-//! The function library (XQuery 1.0 and XPath 2.0 Functions and Operators).
+//! The function library (XPath and XQuery Functions and Operators 3.1).
 //!
-//! Each module is a table of signatures and bodies. Arguments are converted and checked here, from the signature
-//! (XPath 2.0, 3.1.5), so a body can take their types for granted.
+//! Each module is a table of signatures and bodies. Arguments are converted and checked in `call`, from the signature
+//! (XPath 3.1, 3.1.5), so a body can take their types for granted.
 
+mod arrays;
+mod backtrack;
+mod call;
 mod dates;
+mod documents;
+mod format;
+mod higher_order;
+mod json;
+mod maps;
+mod math;
 mod nodes;
 mod numbers;
 mod regex;
@@ -11,29 +20,74 @@ mod sequences;
 mod strings;
 mod uris;
 
-pub(crate) use regex::Matcher;
-use smallvec::SmallVec;
+use call::Call;
+pub use format::{DecimalFormat, format_number};
+pub use regex::Segment;
+pub(crate) use regex::{Matcher, Matchers};
+pub(crate) use sequences::sorted_order;
+pub use strings::version_1_string;
 use xmlproof_datatypes::Builtin;
-use xmlproof_diagnostics::wording::{count, quote};
 
-use crate::DynamicError;
-use crate::atom::{Atom, Item, Sequence};
-use crate::axes::Node;
-use crate::cast::{convert, untyped_to};
-use crate::error::{LIMIT, Outcome};
-use crate::evaluate::{Evaluator, Focus};
-use crate::syntax::Expr;
+use crate::error::Outcome;
+use crate::sequence_type::{ItemType, NodeTest, SequenceType};
+use crate::value::{Atom, Item, Sequence};
+use crate::{FUNCTION_NAMESPACE, STANDARD_PREFIXES};
 
 const CODEPOINT_COLLATION: &str = "http://www.w3.org/2005/xpath-functions/collation/codepoint";
 
+/// XPath 1.0's `string`, under a name that no expression can spell.
+pub(crate) const VERSION_1_STRING: &str = "string 1.0";
+
+/// The functions of XPath 3.1 that are left out.
+pub(crate) const UNSUPPORTED: [&str; 15] = [
+    "serialize",
+    "transform",
+    "load-xquery-module",
+    "parse-ietf-date",
+    "random-number-generator",
+    "function-lookup",
+    "json-to-xml",
+    "xml-to-json",
+    "json-doc",
+    "unparsed-text",
+    "unparsed-text-lines",
+    "unparsed-text-available",
+    "uri-collection",
+    "environment-variable",
+    "available-environment-variables",
+];
+
+/// The functions that XPath 2.0 has with fewer forms, each with the one number of arguments or the range that it allows.
+const VERSION_2_ARITIES: [(&str, (usize, usize)); 8] = [
+    ("data", (1, 1)),
+    ("document-uri", (1, 1)),
+    ("nilled", (1, 1)),
+    ("node-name", (1, 1)),
+    ("round", (1, 1)),
+    ("string-join", (2, 2)),
+    ("tokenize", (2, 3)),
+    ("trace", (2, 2)),
+];
+
+const TABLES: [&[Function]; 7] =
+    [sequences::ALL, strings::ALL, numbers::ALL, nodes::ALL, dates::ALL, regex::ALL, uris::ALL];
+const TABLES_SINCE_3: [&[Function]; 7] =
+    [higher_order::ALL, maps::ALL, arrays::ALL, math::ALL, json::ALL, format::ALL, documents::ALL];
+
 pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
-    [sequences::ALL, strings::ALL, numbers::ALL, nodes::ALL, dates::ALL, regex::ALL, uris::ALL].into_iter().flatten()
+    TABLES.into_iter().chain(TABLES_SINCE_3).flatten()
+}
+
+/// Whether the standard function with this local name is supported. `None` if there is no such function.
+pub fn is_supported(local: &str) -> Option<bool> {
+    Function::named(local).map(|_| true).or(UNSUPPORTED.contains(&local).then_some(false))
 }
 
 type Body = for<'a> fn(&mut Call<'_, 'a>) -> Outcome<Sequence<'a>>;
 
 #[derive(Debug)]
 pub(crate) struct Function {
+    /// With the usual prefix, unless that is `fn`.
     pub name: &'static str,
     pub parameters: &'static [Parameter],
     /// How many arguments a call must give.
@@ -41,6 +95,7 @@ pub(crate) struct Function {
     /// The argument that is added to a call that gives only those.
     pub implied: Implied,
     is_variadic: bool,
+    is_new_in_3: bool,
     body: Body,
 }
 
@@ -68,6 +123,10 @@ pub(crate) enum Wanted {
     Number,
     Atomic(Builtin),
     Collation,
+    Map,
+    Array,
+    /// Anything that can be called, with so many arguments if that is given.
+    Function(Option<usize>),
 }
 
 const ITEMS: Parameter = Parameter::Many(Wanted::Item);
@@ -79,6 +138,10 @@ const INTEGER: Parameter = one_of(Builtin::Integer);
 const DOUBLE: Parameter = one_of(Builtin::Double);
 const COLLATION: Parameter = Parameter::One(Wanted::Collation);
 
+const fn callback(arity: usize) -> Parameter {
+    Parameter::One(Wanted::Function(Some(arity)))
+}
+
 const fn one_of(builtin: Builtin) -> Parameter {
     Parameter::One(Wanted::Atomic(builtin))
 }
@@ -88,12 +151,36 @@ const fn optional_of(builtin: Builtin) -> Parameter {
 }
 
 const fn function(name: &'static str, parameters: &'static [Parameter], body: Body) -> Function {
-    Function { name, parameters, required: parameters.len(), implied: Implied::Nothing, is_variadic: false, body }
+    Function {
+        name,
+        parameters,
+        required: parameters.len(),
+        implied: Implied::Nothing,
+        is_variadic: false,
+        is_new_in_3: false,
+        body,
+    }
 }
 
 impl Function {
     pub fn named(name: &str) -> Option<&'static Self> {
         all().find(|function| function.name == name)
+    }
+
+    pub fn find(namespace: &str, local: &str) -> Option<&'static Self> {
+        all().find(|function| function.name.ends_with(local) && function.local_name_in(namespace) == Some(local))
+    }
+
+    /// Its local name, if it is in `namespace`.
+    pub fn local_name_in(&self, namespace: &str) -> Option<&'static str> {
+        match self.name.split_once(':') {
+            Some((prefix, local)) => STANDARD_PREFIXES.contains(&(prefix, namespace)).then_some(local),
+            None => (namespace == FUNCTION_NAMESPACE).then_some(self.name),
+        }
+    }
+
+    const fn new_in_3(self) -> Self {
+        Self { is_new_in_3: true, ..self }
     }
 
     /// Lets a call leave out one more of the last arguments.
@@ -110,139 +197,65 @@ impl Function {
         Self { is_variadic: true, ..self }
     }
 
-    pub fn most_arguments(&self) -> usize {
-        if self.is_variadic { usize::MAX } else { self.parameters.len() }
+    /// The fewest and the most arguments.
+    pub fn arity(&self) -> (usize, usize) {
+        (self.required, if self.is_variadic { usize::MAX } else { self.parameters.len() })
     }
 
-    pub fn call<'a>(
-        &self,
-        evaluator: &mut Evaluator<'a>,
-        arguments: &'a [Expr],
-        matcher: Option<&'a Matcher>,
-        focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
-        let mut call = Call { evaluator, arguments: SmallVec::new(), matcher, focus };
-        for (index, argument) in arguments.iter().enumerate() {
-            let parameter = self.parameters.get(index).or(self.parameters.last()).unwrap_or(&ITEMS);
-            let mut items = match parameter.wanted() {
-                Wanted::Item | Wanted::Node => call.evaluator.evaluate(argument, focus)?,
-                _ => call.evaluator.atomized(argument, focus)?,
-            };
-            parameter.convert(&mut items).map_err(|error| {
-                DynamicError::new(error.code, format!("in argument {} of `{}`, {error}", index + 1, self.name))
-            })?;
-            call.arguments.push(items);
-        }
-        (self.body)(&mut call)
+    pub fn arity_in_version_2(&self) -> Option<(usize, usize)> {
+        let is_old = !self.is_new_in_3 && TABLES.into_iter().flatten().any(|old| old.name == self.name);
+        is_old.then(|| {
+            VERSION_2_ARITIES.iter().find(|(name, _)| *name == self.name).map_or(self.arity(), |&(_, arity)| arity)
+        })
+    }
+
+    #[inline]
+    pub fn parameter(&self, index: usize) -> Parameter {
+        *self.parameters.get(index).or(self.parameters.last()).unwrap_or(&ITEMS)
     }
 }
 
 impl Parameter {
-    fn wanted(self) -> Wanted {
+    #[inline]
+    pub fn wanted(self) -> Wanted {
         let (Self::One(wanted) | Self::Optional(wanted) | Self::Many(wanted)) = self;
         wanted
     }
 
-    fn convert(self, items: &mut Sequence<'_>) -> Outcome<()> {
-        if matches!((self, items.len()), (Self::One(_), 0) | (Self::One(_) | Self::Optional(_), 2..)) {
-            let found = count(items.len() as u64, "item");
-            return Err(DynamicError::wrong_type(format!("expected one item, but found {found}")));
-        }
-        for item in items {
-            if let Item::Atom(atom) = item {
-                self.wanted().convert(atom)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Wanted {
-    fn convert(self, atom: &mut Atom<'_>) -> Outcome<()> {
-        match self {
-            Self::Item => {}
-            Self::Atomic(builtin) if atom.is(builtin) => {}
-            Self::Atomic(builtin) => *atom = convert(std::mem::replace(atom, Atom::boolean(false)), builtin)?,
-            Self::Number if atom.numeric_type().is_some() => {}
-            Self::Number if atom.is_untyped() => *atom = untyped_to(atom.clone(), Builtin::Double)?,
-            Self::Number => return Err(DynamicError::wrong_type(format!("{} is not a number", atom.describe()))),
-            Self::Node => return Err(DynamicError::wrong_type(format!("{} is not a node", atom.describe()))),
-            Self::Collation if atom.as_str() == Some(CODEPOINT_COLLATION) => {}
-            Self::Collation => {
-                let message = format!("the collation {} is not supported: only code points are", quote(&atom.text()));
-                return Err(DynamicError::new(LIMIT, message));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A call whose arguments have the types of the signature. One that was left out reads as the empty sequence.
-pub(crate) struct Call<'c, 'a> {
-    evaluator: &'c mut Evaluator<'a>,
-    arguments: SmallVec<[Sequence<'a>; 2]>,
-    matcher: Option<&'a Matcher>,
-    focus: Option<&'c Focus<'a>>,
-}
-
-impl<'a> Call<'_, 'a> {
-    fn has(&self, index: usize) -> bool {
-        index < self.arguments.len()
-    }
-
-    fn items(&self, index: usize) -> &[Item<'a>] {
-        self.arguments.get(index).map_or(&[], |items| items)
-    }
-
-    fn take(&mut self, index: usize) -> Sequence<'a> {
-        self.arguments.get_mut(index).map(std::mem::take).unwrap_or_default()
-    }
-
-    fn atoms(&self, index: usize) -> impl Iterator<Item = &Atom<'a>> {
-        self.items(index).iter().filter_map(Item::atom)
-    }
-
-    fn atom(&self, index: usize) -> Option<&Atom<'a>> {
-        self.items(index).first()?.atom()
-    }
-
-    fn node(&self, index: usize) -> Option<Node> {
-        self.items(index).first()?.node()
-    }
-
-    /// A string argument. The empty sequence is the empty string.
-    fn text(&self, index: usize) -> &str {
-        self.atom(index).and_then(Atom::as_str).unwrap_or_default()
-    }
-
-    fn double(&self, index: usize) -> f64 {
-        self.atom(index).map_or(f64::NAN, |atom| atom.promoted(Builtin::Double))
-    }
-
-    /// The indices, among `length`, that the start at `index` and the optional length after it select.
-    fn window(&self, index: usize, length: usize) -> std::ops::Range<usize> {
-        let start = numbers::round_half_up(self.double(index));
-        let end =
-            if self.has(index + 1) { start + numbers::round_half_up(self.double(index + 1)) } else { f64::INFINITY };
-        let to_index = |position: f64| ((position - 1.0) as usize).min(length);
-        if start < end { to_index(start)..to_index(end) } else { 0..0 }
+    pub fn sequence_type(self) -> SequenceType {
+        let item = match self.wanted() {
+            Wanted::Item => ItemType::Any,
+            Wanted::Node => ItemType::Node(NodeTest::default()),
+            Wanted::Number => ItemType::Numeric,
+            Wanted::Atomic(builtin) => ItemType::Atomic(builtin),
+            Wanted::Collation => ItemType::Atomic(Builtin::String),
+            Wanted::Map => ItemType::Map(Box::new((ItemType::Atomic(Builtin::AnyAtomicType), SequenceType::ANY))),
+            Wanted::Array => ItemType::Array(Box::new(SequenceType::ANY)),
+            Wanted::Function(_) => ItemType::Function(None),
+        };
+        let count = match self {
+            Self::One(_) => 1..=1,
+            Self::Optional(_) => 0..=1,
+            Self::Many(_) => 0..=usize::MAX,
+        };
+        SequenceType { item, count }
     }
 }
 
 fn truth<'a>(truth: bool) -> Outcome<Sequence<'a>> {
-    Ok(Atom::boolean(truth).alone())
+    Ok(Atom::Boolean(truth).alone())
 }
 
-fn string<'a>(text: impl Into<String>) -> Outcome<Sequence<'a>> {
-    Ok(Atom::string(text).alone())
+fn string<'a>(text: impl AsRef<str>) -> Outcome<Sequence<'a>> {
+    Ok(Atom::string(text.as_ref()).alone())
 }
 
 fn integer<'a>(number: usize) -> Outcome<Sequence<'a>> {
-    Ok(Atom::integer(number).alone())
+    Ok(Atom::integer(number as i64).alone())
 }
 
 fn maybe(atom: Option<Atom<'_>>) -> Outcome<Sequence<'_>> {
-    Ok(crate::evaluate::optional(atom))
+    Ok(atom.into())
 }
 
 fn sequence<'a>(atoms: &mut dyn Iterator<Item = Atom<'a>>) -> Outcome<Sequence<'a>> {

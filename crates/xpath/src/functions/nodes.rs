@@ -1,20 +1,20 @@
 //! Functions on nodes and qualified names (Functions and Operators, 2, 11, 14 and 15.5).
 
+use hashbrown::HashSet;
 use xmlproof_datatypes::{Builtin, QName};
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_xml::is_ncname;
 
 use super::Implied::ContextItem;
 use super::{
-    Call, Function, OPTIONAL_STRING, Parameter, STRING, Wanted, function, maybe, optional_of, sequence, string, truth,
+    Call, Function, OPTIONAL_STRING, Parameter, STRING, Wanted, function, maybe, optional_of, sequence, truth,
 };
 use crate::DynamicError;
-use crate::atom::{Atom, Item, Sequence};
-use crate::axes::{Node, View};
 use crate::error::Outcome;
 use crate::evaluate::Evaluator;
 use crate::syntax::Axis;
-use crate::tree::{Content, NodeKind};
+use crate::tree::{Content, Node, NodeKind};
+use crate::value::{Atom, Item, Sequence};
 
 pub(super) const OPTIONAL_NODE: Parameter = Parameter::Optional(Wanted::Node);
 const NODE: Parameter = Parameter::One(Wanted::Node);
@@ -22,27 +22,29 @@ const NAME: Parameter = optional_of(Builtin::QName);
 const IDS: Parameter = Parameter::Many(Wanted::Atomic(Builtin::String));
 
 pub(super) const ALL: &[Function] = &[
-    function("name", &[OPTIONAL_NODE], |call| string(naming(call, View::qualified_name))).implying(ContextItem),
-    function("local-name", &[OPTIONAL_NODE], |call| string(naming(call, View::local_name))).implying(ContextItem),
-    function("namespace-uri", &[OPTIONAL_NODE], |call| {
-        maybe(Some(Atom::textual(Builtin::AnyUri, naming(call, View::namespace_uri))))
+    function("name", &[OPTIONAL_NODE], |call| naming(call, Builtin::String, Node::qualified_name))
+        .implying(ContextItem),
+    function("local-name", &[OPTIONAL_NODE], |call| naming(call, Builtin::String, Node::local_name))
+        .implying(ContextItem),
+    function("namespace-uri", &[OPTIONAL_NODE], |call| naming(call, Builtin::AnyUri, Node::namespace_uri))
+        .implying(ContextItem),
+    function("node-name", &[OPTIONAL_NODE], |call| {
+        let named = call.node(0).filter(|node| !node.qualified_name().is_empty());
+        maybe(named.map(|node| Atom::qualified_name(node.namespace_uri(), node.qualified_name())))
     })
     .implying(ContextItem),
-    function("node-name", &[OPTIONAL_NODE], |call| {
-        let name = Some(naming(call, View::qualified_name)).filter(|name| !name.is_empty());
-        maybe(name.map(|name| Atom::qualified_name(naming(call, View::namespace_uri), name)))
-    }),
     function("nilled", &[OPTIONAL_NODE], |call| {
-        maybe(element(call, 0).ok().map(|element| Atom::boolean(call.evaluator.view.is_nilled(element))))
-    }),
+        maybe(element(call, 0).ok().map(|element| Atom::Boolean(call.evaluator.is_nilled(element))))
+    })
+    .implying(ContextItem),
     function("root", &[OPTIONAL_NODE], |call| {
-        Ok(call.node(0).map_or_else(Sequence::new, |_| Item::Node(call.evaluator.view.root()).alone()))
+        Ok(call.node(0).map_or(Sequence::Empty, |node| Item::Node(call.evaluator.root_of(node)).alone()))
     })
     .implying(ContextItem),
     function("lang", &[OPTIONAL_STRING, NODE], lang).implying(ContextItem),
-    function("id", &[IDS, NODE], no_document).implying(ContextItem),
-    function("idref", &[IDS, NODE], no_document).implying(ContextItem),
-    function("element-with-id", &[IDS, NODE], no_document).implying(ContextItem),
+    function("id", &[IDS, NODE], with_ids).implying(ContextItem),
+    function("idref", &[IDS, NODE], |call| document_of(call).map(|_| Sequence::Empty)).implying(ContextItem),
+    function("element-with-id", &[IDS, NODE], with_ids).implying(ContextItem),
     function("QName", &[OPTIONAL_STRING, STRING], |call| match prefix_of(call.text(1))? {
         prefix if prefix.is_empty() || !call.text(0).is_empty() => {
             maybe(Some(Atom::qualified_name(call.text(0), call.text(1))))
@@ -69,23 +71,22 @@ pub(super) const ALL: &[Function] = &[
     }),
 ];
 
-fn naming<'a>(call: &Call<'_, 'a>, part: fn(View<'a>, Node) -> &'a str) -> &'a str {
-    call.node(0).map_or("", |node| part(call.evaluator.view, node))
+fn naming<'a>(call: &Call<'_, 'a>, builtin: Builtin, part: fn(Node<'a>) -> &'a str) -> Outcome<Sequence<'a>> {
+    Ok(Atom::Borrowed(builtin, call.node(0).map_or("", part)).alone())
 }
 
 fn name<'c>(call: &'c Call<'_, '_>) -> Option<&'c QName> {
     call.atom(0)?.as_qualified_name()
 }
 
-fn element(call: &Call<'_, '_>, index: usize) -> Outcome<Node> {
-    let element = call.node(index).filter(|&node| call.evaluator.view.kind(node) == NodeKind::Element);
+fn element<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<Node<'a>> {
+    let element = call.node(index).filter(|node| node.kind() == NodeKind::Element);
     element.ok_or_else(|| DynamicError::wrong_type("expected an element, but found another kind of node"))
 }
 
 fn namespaces<'a>(call: &mut Call<'_, 'a>, index: usize) -> Outcome<Vec<(&'a str, &'a str)>> {
-    let (view, element) = (call.evaluator.view, element(call, index)?);
-    call.evaluator.spend(view.bindings(element).count())?;
-    Ok(view.namespaces(element))
+    let element = element(call, index)?;
+    Ok(call.evaluator.namespace_nodes(element)?.iter().filter_map(|node| node.binding()).collect())
 }
 
 fn bound_to<'a>(namespaces: &[(&str, &'a str)], prefix: &str) -> Option<&'a str> {
@@ -111,12 +112,15 @@ fn resolve_name<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
 }
 
 /// The values of an attribute such as `xml:lang` on `node` and above it, the nearest first.
-pub(super) fn inherited<'a>(evaluator: &mut Evaluator<'a>, node: Option<Node>, name: &str) -> Outcome<Vec<&'a str>> {
-    let (view, mut values) = (evaluator.view, Vec::new());
-    for ancestor in node.into_iter().flat_map(|node| view.walk(Axis::AncestorOrSelf, node)) {
-        evaluator.spend(1 + view.walk(Axis::Attribute, ancestor).count())?;
-        let found = view.walk(Axis::Attribute, ancestor).find(|&attribute| view.qualified_name(attribute) == name);
-        values.extend(found.map(|attribute| view.string_value(attribute)));
+pub(super) fn inherited<'a>(
+    evaluator: &mut Evaluator<'a>,
+    node: Option<Node<'a>>,
+    name: &str,
+) -> Outcome<Vec<&'a str>> {
+    let (root, mut values) = (node.map_or(0, |node| evaluator.root_index(node)), Vec::new());
+    for ancestor in node.into_iter().flat_map(|node| node.walk(Axis::AncestorOrSelf, root)) {
+        evaluator.spend(1 + ancestor.attributes().count())?;
+        values.extend(ancestor.attribute(name).map(Node::text));
     }
     Ok(values)
 }
@@ -128,25 +132,39 @@ fn lang<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     truth(rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-')))
 }
 
-fn no_document<'a>(_: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
-    Err(DynamicError::new("FODC0001", "IDs cannot be looked up, because the element is seen without its document"))
+fn document_of<'a>(call: &Call<'_, 'a>) -> Outcome<Node<'a>> {
+    call.node(1).map(|node| call.evaluator.root_of(node)).filter(|root| root.kind() == NodeKind::Document).ok_or_else(
+        || DynamicError::new("FODC0001", "IDs cannot be looked up, because the element is seen without its document"),
+    )
+}
+
+/// Without a schema, the IDs are the values of `xml:id`.
+fn with_ids<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+    let tree = document_of(call)?.tree;
+    let ids = tree.names.nodes(tree.names.find(NodeKind::Attribute, xmlproof_xml::XML_NAMESPACE, "id"));
+    call.evaluator.spend(ids.len())?;
+    let mut wanted: HashSet<_> = call.atoms(0).filter_map(Atom::as_str).flat_map(str::split_ascii_whitespace).collect();
+    let found = ids.iter().map(|&index| Node::at(tree, index)).filter(|id| wanted.remove(id.text().trim_ascii()));
+    Ok(found.filter_map(Node::parent).map(Item::Node).collect())
 }
 
 /// Whether two nodes are deep-equal, provided that the pairs of sequences added to `pending` are.
 pub(super) fn are_alike<'a>(
     evaluator: &mut Evaluator<'a>,
-    nodes: [Node; 2],
+    nodes: [Node<'a>; 2],
     pending: &mut Vec<(Sequence<'a>, Sequence<'a>)>,
 ) -> Outcome<bool> {
-    let view = evaluator.view;
-    let name = |node| (view.namespace_uri(node), view.local_name(node));
-    let is_simple = |node| view.kind(node) != NodeKind::Element || matches!(view.content(node), Content::Simple(_));
+    let name = |node: Node<'a>| (node.namespace_uri(), node.local_name());
+    let is_simple = |node: Node<'a>| {
+        !matches!(node.kind(), NodeKind::Element | NodeKind::Document)
+            || matches!(evaluator.content(node), Content::Simple(_))
+    };
     let [one, other] = nodes;
-    if view.kind(one) != view.kind(other) || name(one) != name(other) || is_simple(one) != is_simple(other) {
+    if one.kind() != other.kind() || name(one) != name(other) || is_simple(one) != is_simple(other) {
         return Ok(false);
     }
     let attributes = nodes.map(|node| {
-        let mut attributes: Vec<_> = view.walk(Axis::Attribute, node).collect();
+        let mut attributes: Vec<_> = node.attributes().collect();
         tiny_sort::stable::sort_by_key(&mut attributes, |&attribute| name(attribute));
         attributes.into_iter().map(Item::Node).collect()
     });
@@ -154,7 +172,8 @@ pub(super) fn are_alike<'a>(
     pending.push(if is_simple(one) {
         (evaluator.typed_value(one)?, evaluator.typed_value(other)?)
     } else {
-        nodes.map(|node| view.walk(Axis::Child, node).map(Item::Node).collect()).into()
+        let counts = |child: &Node<'_>| matches!(child.kind(), NodeKind::Element | NodeKind::Text);
+        nodes.map(|node| node.children().filter(counts).map(Item::Node).collect()).into()
     });
     Ok(true)
 }

@@ -1,30 +1,31 @@
 //! Functions on numbers, and the aggregates (Functions and Operators, 6.4, 14.4 and 15.4).
 
-use xmlproof_datatypes::{Builtin, Data, Decimal, Rounding};
+use xmlproof_datatypes::{Builtin, Rounding};
 
 use super::{
     ATOMS, COLLATION, Call, Function, INTEGER, Implied, OPTIONAL_ATOM, Parameter, Wanted, function, integer, maybe,
 };
 use crate::DynamicError;
-use crate::atom::{Atom, Sequence, wider};
-use crate::cast::{cast, exact, untyped_to};
+use crate::arithmetic::signed;
+use crate::cast::{cast, exact, to_number, untyped_to};
 use crate::compare::compare;
 use crate::error::Outcome;
 use crate::syntax::{Arithmetic, Relation};
+use crate::value::{Atom, Sequence, wider};
 
 const NUMBER: Parameter = Parameter::Optional(Wanted::Number);
 
 pub(super) const ALL: &[Function] = &[
-    function("number", &[OPTIONAL_ATOM], |call| {
-        let number = call.atom(0).and_then(|atom| cast(atom.clone(), Builtin::Double).ok());
-        maybe(number.or(Some(Atom::double(f64::NAN))))
-    })
-    .implying(Implied::ContextItem),
-    function("abs", &[NUMBER], |call| apply(call, Decimal::abs, f64::abs)),
-    function("floor", &[NUMBER], |call| apply(call, |number| number.round(0, Rounding::Floor), f64::floor)),
-    function("ceiling", &[NUMBER], |call| apply(call, |number| number.round(0, Rounding::Ceiling), f64::ceil)),
-    function("round", &[NUMBER], |call| apply(call, |number| number.round(0, Rounding::HalfCeiling), round_half_up)),
-    function("round-half-to-even", &[NUMBER, INTEGER], round_half_to_even).last_optional(),
+    function("number", &[OPTIONAL_ATOM], |call| maybe(Some(Atom::double(call.atom(0).map_or(f64::NAN, to_number)))))
+        .implying(Implied::ContextItem),
+    function("abs", &[NUMBER], |call| {
+        let is_negative = |number: &Atom<'_>| number.promoted(Builtin::Double).is_sign_negative();
+        maybe(call.atom(0).map(|number| signed(number, is_negative(number))).transpose()?)
+    }),
+    function("floor", &[NUMBER], |call| round(call, Rounding::Floor)),
+    function("ceiling", &[NUMBER], |call| round(call, Rounding::Ceiling)),
+    function("round", &[NUMBER, INTEGER], |call| round(call, Rounding::HalfCeiling)).last_optional(),
+    function("round-half-to-even", &[NUMBER, INTEGER], |call| round(call, Rounding::HalfEven)).last_optional(),
     function("sum", &[ATOMS, OPTIONAL_ATOM], |call| match total(call)? {
         None if call.has(1) => Ok(call.take(1)),
         None => integer(0),
@@ -32,7 +33,7 @@ pub(super) const ALL: &[Function] = &[
     })
     .last_optional(),
     function("avg", &[ATOMS], |call| {
-        let count = Atom::integer(call.items(0).len());
+        let count = Atom::integer(call.items(0).len() as i64);
         maybe(total(call)?.map(|total| call.evaluator.calculate(&total, Arithmetic::Divide, &count)).transpose()?)
     }),
     function("min", &[ATOMS, COLLATION], |call| extreme(call, Relation::Less)).last_optional(),
@@ -44,26 +45,35 @@ pub(super) fn round_half_up(number: f64) -> f64 {
     if number - number.floor() == 0.5 { number.ceil() } else { number.round() }
 }
 
-fn apply<'a>(
-    call: &Call<'_, 'a>,
-    on_decimal: fn(&Decimal) -> Decimal,
-    on_float: fn(f64) -> f64,
-) -> Outcome<Sequence<'a>> {
-    maybe(call.atom(0).and_then(|number| {
-        let builtin = number.numeric_type()?;
-        Some(match number.as_decimal() {
-            Some(exact) => Atom::new(builtin, Data::Decimal(on_decimal(exact))),
-            None => Atom::floating(builtin, on_float(number.promoted(builtin))),
-        })
+fn round<'a>(call: &Call<'_, 'a>, rounding: Rounding) -> Outcome<Sequence<'a>> {
+    let Some((number, builtin)) = call.atom(0).and_then(|number| Some((number, number.numeric_type()?))) else {
+        return maybe(None);
+    };
+    let places = if call.has(1) { call.double(1) } else { 0.0 };
+    maybe(Some(match (number, number.as_fixed()) {
+        (_, Some(fixed)) if places >= 0.0 => Atom::fixed(builtin, fixed.round(places as u8, rounding)),
+        (&Atom::Floating(_, value), _) if places == 0.0 || value == 0.0 || !value.is_finite() => {
+            let whole = match rounding {
+                Rounding::Floor => value.floor(),
+                Rounding::Ceiling => value.ceil(),
+                Rounding::HalfEven => value.round_ties_even(),
+                _ => round_half_up(value),
+            };
+            Atom::floating(builtin, whole)
+        }
+        _ => {
+            let digits = exact(number)?;
+            // Rounding further left than the first digit always gives zero.
+            let rounded = Atom::decimal(
+                Builtin::Decimal,
+                digits.round(places.max(-1.0 - digits.total_digits() as f64) as i32, rounding),
+            );
+            match *number {
+                Atom::Floating(_, value) => Atom::floating(builtin, rounded.promoted(builtin).copysign(value)),
+                _ => cast(rounded, builtin)?,
+            }
+        }
     }))
-}
-
-fn round_half_to_even<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
-    let finite = call.atom(0).and_then(|number| Some((number.numeric_type()?, exact(number).ok()?)));
-    let Some((builtin, number)) = finite else { return Ok(call.take(0)) };
-    // Rounding further left than the first digit always gives zero.
-    let places = if call.has(1) { call.double(1).max(-1.0 - number.total_digits() as f64) as i32 } else { 0 };
-    maybe(Some(cast(Atom::decimal(number.round(places, Rounding::HalfEven)), builtin)?))
 }
 
 fn unfit(what: &str, atom: &Atom<'_>) -> Box<DynamicError> {
@@ -80,7 +90,8 @@ fn total<'a>(call: &mut Call<'_, 'a>) -> Outcome<Option<Atom<'a>>> {
             None if can_add => atom,
             Some(total)
                 if can_add
-                    && (total.builtin == atom.builtin || total.numeric_type().and(atom.numeric_type()).is_some()) =>
+                    && (total.builtin() == atom.builtin()
+                        || total.numeric_type().and(atom.numeric_type()).is_some()) =>
             {
                 call.evaluator.calculate(&total, Arithmetic::Add, &atom)?
             }
@@ -92,8 +103,10 @@ fn total<'a>(call: &mut Call<'_, 'a>) -> Outcome<Option<Atom<'a>>> {
 
 fn extreme<'a>(call: &mut Call<'_, 'a>, beats: Relation) -> Outcome<Sequence<'a>> {
     let (mut best, mut widest): (Option<Atom<'a>>, _) = (None, Builtin::Integer);
+    let has_string = call.atoms(0).any(|atom| atom.is(Builtin::String));
     for atom in call.atoms(0) {
         let atom = untyped_to(atom.clone(), Builtin::Double)?;
+        let atom = if has_string && atom.is(Builtin::AnyUri) { atom.into_text(Builtin::String) } else { atom };
         widest = wider(widest, atom.numeric_type().unwrap_or(widest));
         let wins = compare(&atom, beats, best.as_ref().unwrap_or(&atom), call.evaluator.timezone());
         if wins.map_err(|_| unfit("put in order", &atom))? || best.is_none() || atom.is_nan() {

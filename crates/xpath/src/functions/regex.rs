@@ -1,48 +1,82 @@
-//! Functions that match regular expressions (Functions and Operators, 7.6), in time linear in the text.
+//! Functions that match regular expressions (Functions and Operators, 5.6).
+//!
+//! Matching takes time linear in the text, unless the pattern has a back-reference.
 
+use std::ops::Range;
+use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
+use regex_automata::Input;
 use regex_automata::nfa::thompson::Compiler;
 use regex_automata::nfa::thompson::pikevm::{Cache, PikeVM};
-use regex_automata::util::captures::Captures;
-use regex_automata::{Input, Span};
-use xmlproof_datatypes::pattern::xpath_hir;
+use regex_automata::util::primitives::NonMaxUsize;
+use xmlproof_datatypes::pattern::{BACK_REFERENCE, xpath_hir};
 use xmlproof_diagnostics::limits::XPATH_REGEX_BYTES;
 use xmlproof_diagnostics::wording::quote;
 
-use super::{Call, Function, OPTIONAL_STRING, STRING, function, string, truth};
-use crate::DynamicError;
-use crate::atom::{Atom, Sequence};
+use super::{Call, Function, OPTIONAL_STRING, STRING, backtrack, function, string, truth};
 use crate::error::{LIMIT, Outcome};
 use crate::evaluate::Evaluator;
 use crate::syntax::Expr;
+use crate::tree::{Content, Tree};
+use crate::value::{Atom, Item, Sequence};
+use crate::{DynamicError, FUNCTION_NAMESPACE};
 
-/// In each, the pattern is the second argument, and the flags follow the required ones.
+/// In each, the pattern is the second argument, and the flags are the last.
 pub(super) const ALL: &[Function] = &[
-    function("matches", &[OPTIONAL_STRING, STRING, STRING], |call| with_search(call, 2, matches)).last_optional(),
-    function("tokenize", &[OPTIONAL_STRING, STRING, STRING], |call| with_search(call, 2, tokenize)).last_optional(),
-    function("replace", &[OPTIONAL_STRING, STRING, STRING, STRING], |call| with_search(call, 3, replace))
+    function("matches", &[OPTIONAL_STRING, STRING, STRING], |call| with_matcher(call, 2, matches)).last_optional(),
+    function("tokenize", &[OPTIONAL_STRING, STRING, STRING], |call| {
+        if call.has(1) {
+            return with_matcher(call, 2, tokenize);
+        }
+        Ok(call.text(0).split_ascii_whitespace().map(|word| Item::Atom(Atom::string(word))).collect())
+    })
+    .last_optional()
+    .last_optional(),
+    function("replace", &[OPTIONAL_STRING, STRING, STRING, STRING], |call| with_matcher(call, 3, replace))
         .last_optional(),
+    function("analyze-string", &[OPTIONAL_STRING, STRING, STRING], |call| with_matcher(call, 2, analyze))
+        .last_optional()
+        .new_in_3(),
 ];
+
+/// How many computed patterns an evaluation keeps compiled.
+const KEPT_MATCHERS: usize = 32;
 
 /// A compiled regular expression.
 #[derive(Debug)]
 pub(crate) struct Matcher {
     engine: PikeVM,
+    has_back_reference: bool,
+    ignores_case: bool,
     /// Working memory that no thread is using.
     spare: Mutex<Vec<Cache>>,
+}
+
+/// The computed patterns that were used last, each with its flags.
+#[derive(Default)]
+pub(crate) struct Matchers(Vec<(String, String, Rc<Matcher>)>);
+
+/// A match, or the text between two.
+pub struct Segment {
+    /// Its bytes.
+    pub range: Range<usize>,
+    /// For a match, the bytes of each group that took part, the whole match first. Otherwise empty.
+    pub groups: Vec<Option<Range<usize>>>,
 }
 
 impl Matcher {
     /// The matcher of a call whose pattern and flags are literals, so that it is compiled once.
     pub fn for_constant(function: &Function, arguments: &[Expr]) -> Outcome<Option<Box<Self>>> {
+        if arguments.len() < 2 || !ALL.iter().any(|other| other.name == function.name) {
+            return Ok(None);
+        }
         let literal = |index: usize| match arguments.get(index) {
             Some(Expr::Literal(atom)) => atom.as_str(),
             Some(_) => None,
             None => Some(""),
         };
-        let takes_pattern = ALL.iter().any(|other| other.name == function.name);
-        let constant = literal(1).zip(literal(function.required)).filter(|_| takes_pattern);
+        let constant = literal(1).zip(literal(function.parameters.len() - 1));
         constant.map(|(pattern, flags)| Self::new(pattern, flags).map(Box::new)).transpose()
     }
 
@@ -52,109 +86,156 @@ impl Matcher {
         };
         let too_large =
             || fail(LIMIT, &format!("its automaton is past the limit of {} MB", XPATH_REGEX_BYTES / 1_000_000));
+        let mistake = if flags.chars().all(|flag| "smixq".contains(flag)) { "FORX0002" } else { "FORX0001" };
         let hir =
-            xpath_hir(pattern, flags).map_err(|error| fail(if error.is_limit { LIMIT } else { "FORX0002" }, &error))?;
+            xpath_hir(pattern, flags).map_err(|error| fail(if error.is_limit { LIMIT } else { mistake }, &error))?;
         let config = regex_automata::nfa::thompson::Config::new().nfa_size_limit(Some(XPATH_REGEX_BYTES));
         let nfa = Compiler::new().configure(config).build_from_hir(&hir).map_err(|_| too_large())?;
         if nfa.states().len().saturating_mul(nfa.group_info().slot_len()) > XPATH_REGEX_BYTES / size_of::<u64>() {
             return Err(too_large());
         }
-        Ok(Self { engine: PikeVM::new_from_nfa(nfa).map_err(|_| too_large())?, spare: Mutex::default() })
+        let has_back_reference = nfa.states().iter().any(|state| backtrack::next(state, BACK_REFERENCE).is_some());
+        let engine = PikeVM::new_from_nfa(nfa).map_err(|_| too_large())?;
+        Ok(Self { engine, has_back_reference, ignores_case: flags.contains('i'), spare: Mutex::default() })
     }
 
     fn states(&self) -> usize {
         self.engine.get_nfa().states().len()
     }
-}
 
-/// One text being searched.
-struct Search<'s> {
-    matcher: &'s Matcher,
-    cache: Cache,
-    text: &'s str,
-    /// The third argument.
-    replacement: &'s str,
-    is_literal: bool,
-}
-
-fn with_search<'a>(
-    call: &mut Call<'_, 'a>,
-    flags: usize,
-    body: fn(&mut Search<'_>, &mut Evaluator<'a>) -> Outcome<Sequence<'a>>,
-) -> Outcome<Sequence<'a>> {
-    let arguments = std::mem::take(&mut call.arguments);
-    let text =
-        |index: usize| arguments.get(index).and_then(|items| items.first()?.atom()?.as_str()).unwrap_or_default();
-    let compiled;
-    let matcher = match call.matcher {
-        Some(matcher) => matcher,
-        None => {
-            compiled = Matcher::new(text(1), text(flags))?;
-            call.evaluator.spend(32 * compiled.states())?;
-            &compiled
+    /// Whether there is a match from `start` on. Its groups go into `slots`, unless that is empty.
+    fn search(
+        &self,
+        evaluator: &mut Evaluator<'_>,
+        text: &str,
+        start: usize,
+        slots: &mut [Option<NonMaxUsize>],
+    ) -> Outcome<bool> {
+        if self.has_back_reference {
+            return backtrack::search(evaluator, self.engine.get_nfa(), self.ignores_case, text, start, slots);
         }
-    };
-    let spare = || matcher.spare.lock().unwrap_or_else(PoisonError::into_inner);
-    let cache = spare().pop().unwrap_or_else(|| matcher.engine.create_cache());
-    let mut search =
-        Search { matcher, cache, text: text(0), replacement: text(2), is_literal: text(flags).contains('q') };
-    // Few states are alive at once, except in patterns made to be slow.
-    call.evaluator.spend(search.text.len().saturating_mul(1 + matcher.states() / 32))?;
-    let result = body(&mut search, call.evaluator);
-    spare().push(search.cache);
-    result
-}
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = spare().pop().unwrap_or_else(|| self.engine.create_cache());
+        let found =
+            self.engine.search_slots(&mut cache, &Input::new(text).range(start..).earliest(slots.is_empty()), slots);
+        spare().push(cache);
+        let end = slots.get(1).copied().flatten().map_or(text.len(), |end| end.get());
+        // Few states are alive at once, except in patterns made to be slow.
+        evaluator.spend((1 + end - start).saturating_mul(1 + self.states() / 32)).map(|()| found.is_some())
+    }
 
-impl Search<'_> {
-    /// Calls `found` with the text before each match and with the match, and returns the text after the last.
-    fn split(&mut self, found: &mut dyn FnMut(&str, &Captures) -> Outcome<()>) -> Outcome<&str> {
-        let engine = &self.matcher.engine;
-        if engine.is_match(&mut self.cache, "") {
+    /// The text before each match, the match, and so on to the text after the last. The texts may be empty.
+    fn split(&self, evaluator: &mut Evaluator<'_>, text: &str) -> Outcome<Vec<Segment>> {
+        if self.search(evaluator, "", 0, &mut [])? {
             return Err(DynamicError::new("FORX0003", "the regular expression matches the empty string"));
         }
-        let (mut captures, mut done) = (engine.create_captures(), 0);
-        loop {
-            engine.search(&mut self.cache, &Input::new(self.text).range(done..), &mut captures);
-            let Some(Span { start, end }) = captures.get_group(0).filter(|span| span.end > done) else {
-                return Ok(&self.text[done..]);
-            };
-            found(&self.text[done..start], &captures)?;
-            done = end;
+        let (mut slots, mut done) = (vec![None; self.engine.get_nfa().group_info().slot_len()], 0);
+        let mut segments = Vec::new();
+        while self.search(evaluator, text, done, &mut slots)? {
+            let groups: Vec<_> = slots.chunks(2).map(|ends| Some(ends[0]?.get()..ends[1]?.get())).collect();
+            let Some(range) = groups[0].clone().filter(|range| range.end > done) else { break };
+            evaluator.spend(4 * groups.len())?;
+            evaluator.allow_items(segments.len() / 2)?;
+            segments.push(Segment { range: std::mem::replace(&mut done, range.end)..range.start, groups: Vec::new() });
+            segments.push(Segment { range, groups });
         }
+        segments.push(Segment { range: done..text.len(), groups: Vec::new() });
+        Ok(segments)
     }
 }
 
-fn matches<'a>(search: &mut Search<'_>, _: &mut Evaluator<'a>) -> Outcome<Sequence<'a>> {
-    truth(search.matcher.engine.is_match(&mut search.cache, search.text))
+impl Evaluator<'_> {
+    fn matcher(&mut self, pattern: &str, flags: &str) -> Outcome<Rc<Matcher>> {
+        if let Some((.., known)) = self.matchers.0.iter().find(|known| (&*known.0, &*known.1) == (pattern, flags)) {
+            return Ok(known.clone());
+        }
+        let matcher = Rc::new(Matcher::new(pattern, flags)?);
+        self.spend(32 * matcher.states())?;
+        self.matchers.0.truncate(KEPT_MATCHERS);
+        self.matchers.0.insert(0, (pattern.into(), flags.into(), matcher.clone()));
+        Ok(matcher)
+    }
+
+    /// Cuts `text` into the matches of a regular expression and what lies between them, as `xsl:analyze-string` does.
+    pub fn analyze_string(&mut self, text: &str, pattern: &str, flags: &str) -> Outcome<Vec<Segment>> {
+        let mut segments = self.matcher(pattern, flags)?.split(self, text)?;
+        segments.retain(|segment| !segment.range.is_empty());
+        Ok(segments)
+    }
 }
 
-fn tokenize<'a>(search: &mut Search<'_>, evaluator: &mut Evaluator<'a>) -> Outcome<Sequence<'a>> {
-    let (mut tokens, is_empty) = (Sequence::new(), search.text.is_empty());
-    let last = search.split(&mut |token, _| evaluator.append(&mut tokens, Atom::string(token).alone()))?;
-    if !is_empty {
-        tokens.extend(Atom::string(last).alone());
+type Body = for<'a> fn(&mut Call<'_, 'a>, &Matcher, &str) -> Outcome<Sequence<'a>>;
+
+fn with_matcher<'a>(call: &mut Call<'_, 'a>, flags: usize, body: Body) -> Outcome<Sequence<'a>> {
+    let [text, pattern, flags] = [0, 1, flags].map(|index| call.atom(index).cloned());
+    let [text, pattern, flags] =
+        [&text, &pattern, &flags].map(|atom| atom.as_ref().and_then(Atom::as_str).unwrap_or_default());
+    match call.matcher {
+        Some(matcher) => body(call, matcher, text),
+        None => call.evaluator.matcher(pattern, flags).and_then(|matcher| body(call, &matcher, text)),
+    }
+}
+
+fn matches<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+    truth(matcher.search(call.evaluator, text, 0, &mut [])?)
+}
+
+fn tokenize<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+    let mut tokens = Sequence::Empty;
+    for segment in matcher.split(call.evaluator, text)?.into_iter().step_by(2).filter(|_| !text.is_empty()) {
+        tokens.append(call.part(segment.range)?);
     }
     Ok(tokens)
 }
 
-fn replace<'a>(search: &mut Search<'_>, evaluator: &mut Evaluator<'a>) -> Outcome<Sequence<'a>> {
-    let groups = search.matcher.engine.get_nfa().group_info().all_group_len();
+fn replace<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+    let (replacement, groups) = (call.text(2).to_owned(), matcher.engine.get_nfa().group_info().all_group_len());
     let pieces =
-        if search.is_literal { vec![Piece::Text(search.replacement)] } else { pieces(search.replacement, groups)? };
-    let (text, mut replaced) = (search.text, String::new());
-    let rest = search.split(&mut |before, captures| {
-        replaced.push_str(before);
+        if call.text(3).contains('q') { vec![Piece::Text(&replacement)] } else { pieces(&replacement, groups)? };
+    let mut replaced = String::new();
+    for Segment { range, groups } in matcher.split(call.evaluator, text)? {
+        if groups.is_empty() {
+            replaced.push_str(&text[range]);
+            continue;
+        }
         for piece in &pieces {
             let piece = match *piece {
                 Piece::Text(piece) => piece,
-                Piece::Group(number) => captures.get_group(number).map_or("", |span| &text[span.range()]),
+                Piece::Group(number) => groups.get(number).cloned().flatten().map_or("", |range| &text[range]),
             };
-            evaluator.spend(1 + piece.len())?;
+            call.evaluator.spend(1 + piece.len())?;
             replaced.push_str(piece);
         }
-        Ok(())
-    })?;
-    string(replaced + rest)
+    }
+    string(replaced)
+}
+
+fn analyze<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+    let mut tree = Tree::new();
+    tree.start_element(FUNCTION_NAMESPACE, "analyze-string-result");
+    tree.namespace("", FUNCTION_NAMESPACE);
+    for Segment { range, groups } in
+        matcher.split(call.evaluator, text)?.into_iter().filter(|one| !one.range.is_empty())
+    {
+        tree.start_element(FUNCTION_NAMESPACE, if groups.is_empty() { "non-match" } else { "match" });
+        let (mut ends, mut at) = (vec![range.end], range.start);
+        let inner = groups.into_iter().enumerate().skip(1).filter_map(|(number, group)| Some((number, group?)));
+        // The last stands for the end of the segment, and closes all that are open.
+        for (number, group) in inner.chain([(0, usize::MAX..usize::MAX)]) {
+            while let Some(end) = ends.pop_if(|end| group.end > *end) {
+                tree.text(&text[std::mem::replace(&mut at, end)..end]);
+                tree.end_element(Content::Untyped, false);
+            }
+            if number > 0 && group.start >= at {
+                tree.text(&text[std::mem::replace(&mut at, group.start)..group.start]);
+                tree.start_element(FUNCTION_NAMESPACE, "group");
+                tree.attribute("", "nr", &number.to_string(), None);
+                ends.push(group.end);
+            }
+        }
+    }
+    tree.end_element(Content::Untyped, false);
+    Ok(Item::Node(call.evaluator.keep(tree)?).alone())
 }
 
 enum Piece<'r> {

@@ -1,18 +1,21 @@
 //! Functions on booleans and sequences, and on the focus (Functions and Operators, 3, 4, 9, 15 and 16).
 
-use hashbrown::HashSet;
-use xmlproof_datatypes::{Builtin, Data};
+use std::cmp::Ordering;
+
+use hashbrown::HashTable;
+use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::wording::quote;
 
 use super::{
-    ATOMS, COLLATION, Call, DOUBLE, Function, INTEGER, ITEMS, STRING, function, integer, nodes, one_of, optional_of,
-    sequence, truth,
+    ATOMS, COLLATION, Call, DOUBLE, Function, INTEGER, ITEMS, Implied, STRING, function, integer, nodes, one_of,
+    optional_of, sequence, truth,
 };
 use crate::DynamicError;
-use crate::atom::{Atom, Item, Sequence, wider};
-use crate::compare::is_equal;
+use crate::compare::{compare, is_equal};
 use crate::error::Outcome;
-use crate::evaluate::{effective_boolean, required};
+use crate::evaluate::{Evaluator, effective_boolean, required};
+use crate::syntax::Relation;
+use crate::value::{Atom, Item, Sequence};
 
 pub(super) const ALL: &[Function] = &[
     function("true", &[], |_| truth(true)),
@@ -24,10 +27,12 @@ pub(super) const ALL: &[Function] = &[
     function("count", &[ITEMS], |call| integer(call.items(0).len())),
     function("empty", &[ITEMS], |call| truth(call.items(0).is_empty())),
     function("exists", &[ITEMS], |call| truth(!call.items(0).is_empty())),
-    function("data", &[ATOMS], |call| Ok(call.take(0))),
+    function("data", &[ATOMS], |call| Ok(call.take(0))).implying(Implied::ContextItem),
+    function("head", &[ITEMS], |call| Ok(call.items(0).get(..1).unwrap_or_default().into())).new_in_3(),
+    function("tail", &[ITEMS], |call| Ok(call.items(0).get(1..).unwrap_or_default().into())).new_in_3(),
     function("unordered", &[ITEMS], |call| Ok(call.take(0))),
-    function("trace", &[ITEMS, STRING], |call| Ok(call.take(0))),
-    function("reverse", &[ITEMS], |call| Ok(call.take(0).into_iter().rev().collect())),
+    function("trace", &[ITEMS, STRING], |call| Ok(call.take(0))).last_optional(),
+    function("reverse", &[ITEMS], |call| Ok(call.items(0).iter().rev().cloned().collect())),
     function("zero-or-one", &[ITEMS], |call| counted(call, 0..=1, "FORG0003", "at most one item")),
     function("one-or-more", &[ITEMS], |call| counted(call, 1..=usize::MAX, "FORG0004", "at least one item")),
     function("exactly-one", &[ITEMS], |call| counted(call, 1..=1, "FORG0005", "exactly one item")),
@@ -66,36 +71,53 @@ fn insert_before<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
 }
 
 fn remove<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
-    let (mut items, position) = (call.take(0), call.double(1) as usize);
+    let (mut items, position) = (call.take(0).into_vec(), call.double(1) as usize);
     if (1..=items.len()).contains(&position) {
         items.remove(position - 1);
     }
-    Ok(items)
+    Ok(items.into())
 }
 
 fn index_of<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     let is_sought = |atom| call.atom(1).is_some_and(|sought| is_equal(atom, sought, call.evaluator.timezone()));
-    sequence(&mut call.atoms(0).zip(1_usize..).filter(|(atom, _)| is_sought(atom)).map(|(_, at)| Atom::integer(at)))
+    sequence(&mut call.atoms(0).zip(1..).filter(|(atom, _)| is_sought(atom)).map(|(_, at)| Atom::integer(at)))
 }
 
-/// Compares keys rather than pairs, because counting distinct values is how a schema asks for uniqueness.
+/// Compares hashes rather than pairs, because counting distinct values is how a schema asks for uniqueness.
 fn distinct_values<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
-    let numbers = call.atoms(0).filter_map(Atom::numeric_type).fold(Builtin::Integer, wider);
-    let key = |atom: &Atom<'_>| match &*atom.data {
-        Data::String(text) => (Builtin::String, text.clone()),
-        Data::Decimal(number) if numbers.derives_from(Builtin::Decimal) => (numbers, number.to_string()),
-        // Adding zero turns -0 into 0.
-        Data::Decimal(_) | Data::Float(_) | Data::Double(_) => (numbers, (atom.promoted(numbers) + 0.0).to_string()),
-        Data::Duration(duration) => (Builtin::Duration, duration.to_string()),
-        Data::DateTime(moment) => {
-            let (seconds, fraction) = moment.instant(call.evaluator.timezone());
-            (atom.builtin.primitive(), format!("{seconds} {fraction}"))
+    let (timezone, has_float) = (call.evaluator.timezone(), call.atoms(0).any(|atom| atom.is(Builtin::Float)));
+    let (mut seen, mut distinct) = (HashTable::<(u64, &Atom<'a>)>::new(), Sequence::Empty);
+    for atom in call.arguments[0].iter().filter_map(Item::atom) {
+        let rounded = atom.as_number().filter(|_| has_float).map(|number| Atom::floating(Builtin::Float, number));
+        let (hash, mut compared) = (rounded.as_ref().unwrap_or(atom).hash(timezone), 0);
+        let is_same = |(_, other): &(u64, &Atom<'a>)| {
+            compared += 1;
+            is_equal(atom, other, timezone) || atom.is_nan() && other.is_nan()
+        };
+        if seen.find(hash, is_same).is_none() {
+            seen.insert_unique(hash, (hash, atom), |entry| entry.0);
+            distinct.push(Item::Atom(atom.clone()));
         }
-        Data::QName(name) => (atom.builtin, format!("{} {}", name.local, name.namespace)),
-        Data::Boolean(_) | Data::Binary(_) => (atom.builtin, atom.text().into_owned()),
+        call.evaluator.spend(compared + atom.weight())?;
+    }
+    Ok(distinct)
+}
+
+/// The indices of atomized `keys` in the order of `fn:sort`. Equal keys stay as they are.
+pub(crate) fn sorted_order(evaluator: &mut Evaluator<'_>, keys: &[Sequence<'_>]) -> Outcome<Vec<usize>> {
+    evaluator.spend(keys.iter().map(|key| key.len() + 1).sum::<usize>() * (keys.len() + 1).ilog2() as usize)?;
+    let (timezone, mut failure) = (evaluator.timezone(), None);
+    let mut is_less = |one: &Atom<'_>, other: &Atom<'_>| {
+        let is_less = compare(one, Relation::Less, other, timezone).map_err(|error| failure = Some(error));
+        is_less == Ok(true) || one.is_nan() && !other.is_nan()
     };
-    let mut seen = HashSet::new();
-    sequence(&mut call.atoms(0).filter(|atom| seen.insert(key(atom))).cloned())
+    let mut order: Vec<usize> = (0..keys.len()).collect();
+    tiny_sort::stable::sort_by(&mut order, |&one, &other| {
+        let pairs = keys[one].iter().filter_map(Item::atom).zip(keys[other].iter().filter_map(Item::atom));
+        let mut orders = pairs.map(|(one, other)| is_less(other, one).cmp(&is_less(one, other)));
+        orders.find(|order| *order != Ordering::Equal).unwrap_or(keys[one].len().cmp(&keys[other].len()))
+    });
+    failure.map_or(Ok(order), Err)
 }
 
 fn deep_equal<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
@@ -106,12 +128,27 @@ fn deep_equal<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
         if left.len() != right.len() {
             return truth(false);
         }
-        for pair in left.iter().zip(&right) {
+        for pair in left.iter().zip(right.iter()) {
             let is_alike = match pair {
                 (Item::Atom(one), Item::Atom(other)) => {
                     is_equal(one, other, call.evaluator.timezone()) || one.is_nan() && other.is_nan()
                 }
                 (Item::Node(one), Item::Node(other)) => nodes::are_alike(call.evaluator, [*one, *other], &mut pending)?,
+                (Item::Array(one), Item::Array(other)) => {
+                    pending.extend(one.members.iter().cloned().zip(other.members.iter().cloned()));
+                    call.evaluator.spend(one.members.len())?;
+                    one.members.len() == other.members.len()
+                }
+                (Item::Map(one), Item::Map(other)) => {
+                    call.evaluator.spend(one.entries.len())?;
+                    let mut is_matched = |(key, value): &(Atom<'a>, Sequence<'a>)| {
+                        other.get(key).map(|own| pending.push((value.clone(), own.clone()))).is_some()
+                    };
+                    one.entries.len() == other.entries.len() && one.entries.iter().all(&mut is_matched)
+                }
+                (Item::Function(_), _) | (_, Item::Function(_)) => {
+                    return Err(DynamicError::new("FOTY0015", "functions cannot be compared"));
+                }
                 _ => false,
             };
             if !is_alike {

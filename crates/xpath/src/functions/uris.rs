@@ -1,4 +1,4 @@
-//! Functions on URIs (Functions and Operators, 2.5, 7.4.10 to 7.4.12, 8 and 15.5). None of them opens one.
+//! Functions on URIs (Functions and Operators, 2.5, 7.4.10 to 7.4.12, 8 and 15.5). Only `doc` opens one, through the host.
 
 use std::fmt::Write;
 
@@ -8,8 +8,9 @@ use xmlproof_diagnostics::wording::quote;
 use super::nodes::{OPTIONAL_NODE, inherited};
 use super::{Call, Function, Implied, OPTIONAL_STRING, STRING, function, maybe, string, truth};
 use crate::DynamicError;
-use crate::atom::{Atom, Sequence};
 use crate::error::Outcome;
+use crate::tree::NodeKind;
+use crate::value::{Atom, Item, Sequence};
 
 pub(super) const ALL: &[Function] = &[
     function("encode-for-uri", &[OPTIONAL_STRING], |call| {
@@ -29,14 +30,21 @@ pub(super) const ALL: &[Function] = &[
     .implying(Implied::BaseUri),
     Function { implied: Implied::BaseUri, ..function("static-base-uri", &[], |call| Ok(call.take(0))) },
     function("base-uri", &[OPTIONAL_NODE], base_uri).implying(Implied::ContextItem),
-    function("document-uri", &[OPTIONAL_NODE], |_| maybe(None)),
-    function("doc-available", &[OPTIONAL_STRING], |_| truth(false)),
-    function("doc", &[OPTIONAL_STRING], unavailable),
+    function("document-uri", &[OPTIONAL_NODE], |call| {
+        let document = call.node(0).filter(|node| node.kind() == NodeKind::Document);
+        uri(document.map(|document| document.tree.base_uri.clone()).filter(|location| !location.is_empty()))
+    })
+    .implying(Implied::ContextItem),
+    function("doc-available", &[OPTIONAL_STRING], |call| match document(call) {
+        Err(error) if error.is_limit() => Err(error),
+        found => truth(found.is_ok_and(|found| !found.is_empty())),
+    }),
+    function("doc", &[OPTIONAL_STRING], document),
     function("collection", &[OPTIONAL_STRING], unavailable).last_optional(),
 ];
 
 fn uri<'a>(text: Option<String>) -> Outcome<Sequence<'a>> {
-    maybe(text.map(|text| Atom::textual(Builtin::AnyUri, text)))
+    maybe(text.map(|text| Atom::textual(Builtin::AnyUri, &text)))
 }
 
 fn escape<'a>(call: &Call<'_, 'a>, keeps: fn(u8) -> bool) -> Outcome<Sequence<'a>> {
@@ -47,15 +55,25 @@ fn escape<'a>(call: &Call<'_, 'a>, keeps: fn(u8) -> bool) -> Outcome<Sequence<'a
     string(escaped)
 }
 
-/// XSD leaves the available documents and collections empty, and the default collection too.
+fn document<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+    match call.evaluator.host.clone().zip(call.atom(0).cloned()) {
+        Some((host, location)) => Ok(Item::Node(host.document(call.evaluator, &location.text())?).alone()),
+        None => unavailable(call),
+    }
+}
+
+/// There are no collections, and the default one is empty. Only rules have documents to read.
 fn unavailable<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     let Some(name) = call.atom(0) else { return maybe(None) };
-    Err(DynamicError::new("FODC0002", format!("a schema cannot read other documents, such as {}", quote(&name.text()))))
+    Err(DynamicError::new(
+        "FODC0002",
+        format!("this expression cannot read other documents, such as {}", quote(&name.text())),
+    ))
 }
 
 fn base_uri<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     let node = call.node(0);
-    let mut base = node.map(|_| call.evaluator.view.base_uri().to_owned()).unwrap_or_default();
+    let mut base = node.map(|node| node.tree.base_uri.clone()).unwrap_or_default();
     for reference in inherited(call.evaluator, node, "xml:base")?.into_iter().rev() {
         base = resolve(reference, &base);
         call.evaluator.spend(base.len())?;

@@ -1,4 +1,4 @@
-//! Cuts an expression into tokens (XPath 2.0, appendix A.2).
+//! Cuts an expression into tokens (XPath 3.1, appendix A.2).
 //!
 //! XPath reserves no words, so `div` is a name here. The parser decides what it means.
 
@@ -38,13 +38,15 @@ impl Token<'_> {
 
 const PAIRS: [&str; 8] = ["//", "::", "..", "!=", "<=", ">=", "<<", ">>"];
 const SINGLES: &str = "()[],/@$.*+-=<>|?";
+const PAIRS_SINCE_3: [&str; 3] = ["||", "=>", ":="];
+const SINGLES_SINCE_3: &str = "!{}#:";
 
 /// Every token of `text`, and then [`Kind::End`].
-pub(super) fn tokenize(text: &str) -> Parsed<Vec<Token<'_>>> {
+pub(super) fn tokenize(text: &str, is_version_3: bool) -> Parsed<Vec<Token<'_>>> {
     let mut tokens = Vec::new();
     let mut start = skip_blanks(text, 0)?;
     while start < text.len() {
-        let (kind, length) = measure(&text[start..])
+        let (kind, length) = measure(&text[start..], is_version_3)
             .map_err(|(message, length)| CompileError::syntax(message, start..start + length))?;
         tokens.push(Token { kind, text: &text[start..start + length], start });
         start = skip_blanks(text, start + length)?;
@@ -69,7 +71,16 @@ fn skip_blanks(text: &str, start: usize) -> Parsed<usize> {
 }
 
 /// The kind and length of the token that starts `rest`; or what is wrong, and for how many bytes.
-fn measure(rest: &str) -> Result<(Kind, usize), (String, usize)> {
+fn measure(rest: &str, is_version_3: bool) -> Result<(Kind, usize), (String, usize)> {
+    if is_version_3 && rest.starts_with("Q{") {
+        let close = rest[2..].find(['{', '}']).map(|at| at + 2).filter(|&at| rest[at..].starts_with('}'));
+        let local = close.ok_or_else(|| ("this namespace is never closed with `}`".to_owned(), 2))? + 1;
+        return match name_length(&rest[local..]) {
+            0 if rest[local..].starts_with('*') => Ok((Kind::Wildcard, local + 1)),
+            0 => Err(("a local name must follow this namespace".into(), local)),
+            length => Ok((Kind::Name, local + length)),
+        };
+    }
     let name = name_length(rest);
     if name > 0 {
         return Ok(match rest[name..].strip_prefix(':') {
@@ -86,10 +97,13 @@ fn measure(rest: &str) -> Result<(Kind, usize), (String, usize)> {
             None => Err(("this string is never closed".into(), rest.len())),
         },
         _ if PAIRS.iter().any(|pair| rest.starts_with(pair)) => Ok((Kind::Symbol, 2)),
+        _ if is_version_3 && PAIRS_SINCE_3.iter().any(|pair| rest.starts_with(pair)) => Ok((Kind::Symbol, 2)),
+        _ if is_version_3 && rest.starts_with(|first| SINGLES_SINCE_3.contains(first)) => Ok((Kind::Symbol, 1)),
         _ if rest.starts_with(|first| SINGLES.contains(first)) => Ok((Kind::Symbol, 1)),
         _ => {
             let length = rest.chars().next().map_or(0, char::len_utf8);
-            Err((format!("{} has no meaning in XPath 2.0", quote(&rest[..length])), length))
+            let version = if is_version_3 { "" } else { " 2.0" };
+            Err((format!("{} has no meaning in XPath{version}", quote(&rest[..length])), length))
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Reads an expression by recursive descent, and resolves its names on the way.
 //!
-//! The grammar is spread over `operators`, `paths` and `types`. This file moves through the tokens and resolves
-//! prefixes, variables and functions.
+//! The grammar is spread over `operators`, `paths`, `calls` and `types`. This file moves through the tokens and
+//! resolves prefixes and variables.
 
+mod calls;
 mod lexer;
 mod operators;
 mod paths;
@@ -11,17 +12,15 @@ mod types;
 use std::ops::Range;
 
 use lexer::{Kind, Token};
-use xmlproof_datatypes::Builtin;
-use xmlproof_diagnostics::wording::{count, near_miss, quote};
+use xmlproof_diagnostics::limits;
+use xmlproof_diagnostics::wording::{near_miss, quote};
 use xmlproof_xml::XML_NAMESPACE;
 
-use crate::atom::Atom;
-use crate::functions::{self, Function, Implied, Matcher};
-use crate::syntax::Expr;
-use crate::{CompileError, StaticContext};
-
-const SCHEMA_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
-const FUNCTION_NAMESPACE: &str = "http://www.w3.org/2005/xpath-functions";
+use crate::error::LIMIT;
+use crate::program::{Frame, Program};
+use crate::sequence_type::SequenceType;
+use crate::syntax::{Expr, Slot};
+use crate::{CompileError, Dialect, StaticContext};
 
 /// The words that can follow a whole operand. They are offered for a word such as `AND`.
 const CONNECTIVES: [&str; 20] = [
@@ -56,27 +55,84 @@ struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     context: &'a dyn StaticContext,
-    variables: Vec<Name<'a>>,
+    dialect: Dialect,
+    program: &'a mut Program,
+    variables: Vec<(Name<'a>, Slot)>,
+    slots: u32,
+    /// The variable that stands for `current()`.
+    current: Option<Slot>,
+    /// The variables read so far, from which an inline function learns what to capture.
+    read: Vec<Slot>,
     depth: usize,
     reads_prefixes: bool,
 }
 
-/// The expression, and whether it looks at the prefixes that are in scope in the document.
-pub(crate) fn parse(text: &str, context: &dyn StaticContext) -> Parsed<(Expr, bool)> {
-    let mut parser = Parser {
-        tokens: lexer::tokenize(text)?,
-        next: 0,
-        context,
-        variables: Vec::new(),
-        depth: 0,
-        reads_prefixes: false,
-    };
-    let expr = parser.expression()?;
+pub(crate) struct Syntax {
+    pub root: Expr,
+    /// The slots that its frame needs.
+    pub slots: u32,
+    /// The slot that must hold the context item, if it calls `current()`.
+    pub current: Option<Slot>,
+    /// Whether it looks at the prefixes that are in scope in the document.
+    pub reads_prefixes: bool,
+}
+
+pub(crate) fn parse(text: &str, context: &dyn StaticContext, program: &mut Program, frame: &Frame) -> Parsed<Syntax> {
+    let mut parser = Parser::new(text, context, program, frame)?;
+    if context.has_current()
+        && parser.tokens.windows(2).any(|pair| pair[0].text.ends_with("current") && pair[1].text == "(")
+    {
+        parser.current = Some(parser.new_slot());
+    }
+    let root = parser.expression()?;
     parser.expect_kind(Kind::End, "an operator or the end of the expression")?;
-    Ok((expr, parser.reads_prefixes))
+    Ok(Syntax { root, slots: parser.slots, current: parser.current, reads_prefixes: parser.reads_prefixes })
+}
+
+pub(crate) fn parse_type(text: &str, context: &dyn StaticContext, program: &mut Program) -> Parsed<SequenceType> {
+    let frame = Frame::default();
+    let mut parser = Parser::new(text, context, program, &frame)?;
+    let parsed = parser.sequence_type()?;
+    parser.expect_kind(Kind::End, "the end of the type")?;
+    Ok(parsed)
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, context: &'a dyn StaticContext, program: &'a mut Program, frame: &'a Frame) -> Parsed<Self> {
+        let dialect = context.dialect();
+        Ok(Self {
+            tokens: lexer::tokenize(text, dialect != Dialect::Assertion)?,
+            next: 0,
+            context,
+            dialect,
+            program,
+            variables: frame
+                .variables
+                .iter()
+                .map(|(namespace, local, slot)| ((&**namespace, &**local), *slot))
+                .collect(),
+            slots: frame.size,
+            current: None,
+            read: Vec::new(),
+            depth: 0,
+            reads_prefixes: false,
+        })
+    }
+
+    fn is_version_3(&self) -> bool {
+        self.dialect != Dialect::Assertion
+    }
+
+    /// Goes one level deeper. The caller restores `depth`.
+    fn descend(&mut self) -> Parsed<()> {
+        if self.depth == limits::XPATH_NESTING {
+            let message = format!("the expression nests deeper than the limit of {} levels", limits::XPATH_NESTING);
+            return Err(CompileError::new(LIMIT, message, self.peek(0).range()));
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
     fn peek(&self, ahead: usize) -> Token<'a> {
         self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
     }
@@ -127,6 +183,9 @@ impl<'a> Parser<'a> {
 
     /// The name in `token`, which is in the namespace `default` if it has no prefix.
     fn expand(&self, token: Token<'a>, default: &'a str) -> Parsed<Name<'a>> {
+        if let Some((namespace, local)) = token.text.strip_prefix("Q{").and_then(|rest| rest.split_once('}')) {
+            return Ok((namespace.trim_ascii(), local));
+        }
         let Some((prefix, local)) = token.text.split_once(':') else { return Ok((default, token.text)) };
         let namespace = self.namespace_of(prefix).ok_or_else(|| {
             let message = format!("the prefix {} is not declared", quote(prefix));
@@ -138,63 +197,45 @@ impl<'a> Parser<'a> {
         Ok((namespace, local))
     }
 
+    fn new_slot(&mut self) -> Slot {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// `$name`, where a variable is declared.
+    fn variable_name(&mut self) -> Parsed<Name<'a>> {
+        self.expect("$")?;
+        let token = self.expect_kind(Kind::Name, "the name of a variable")?;
+        self.expand(token, "")
+    }
+
+    fn declare(&mut self, name: Name<'a>) -> Slot {
+        let slot = self.new_slot();
+        self.variables.push((name, slot));
+        slot
+    }
+
+    fn read_slot(&mut self, slot: Slot) -> Expr {
+        self.read.push(slot);
+        Expr::Variable(slot)
+    }
+
     fn variable(&mut self) -> Parsed<Expr> {
         let token = self.expect_kind(Kind::Name, "the name of a variable")?;
         let name = self.expand(token, "")?;
-        if let Some(slot) = self.variables.iter().rposition(|&bound| bound == name) {
-            return Ok(Expr::Variable(slot));
+        if let Some(&(_, slot)) = self.variables.iter().rfind(|(bound, _)| *bound == name) {
+            return Ok(self.read_slot(slot));
+        }
+        if let Some(id) = self.context.global(name.0, name.1) {
+            return Ok(Expr::Global(id));
         }
         let value = self.context.has_value().then_some(("", "value"));
         if value == Some(name) {
             return Ok(Expr::Value);
         }
-        let known = self.variables.iter().copied().chain(value).map(|(_, local)| local);
-        Err(unknown("XPST0008", "variable", token, known))
+        let known = self.variables.iter().map(|(name, _)| *name).chain(value).map(|(_, local)| local);
+        Err(unknown("XPST0008", "variable", token, &mut known.chain(self.context.global_names())))
     }
-
-    fn call(&mut self, token: Token<'a>, mut arguments: Vec<Expr>) -> Parsed<Expr> {
-        let (namespace, local) = self.expand(token, FUNCTION_NAMESPACE)?;
-        if namespace != FUNCTION_NAMESPACE {
-            check_arity(token, 1, 1, arguments.len())?;
-            return self.constructor(token, arguments.remove(0));
-        }
-        let Some(function) = Function::named(local) else {
-            if local == "normalize-unicode" {
-                let message = "the function `normalize-unicode` is not supported".into();
-                return Err(CompileError::new("XPST0017", message, token.range()));
-            }
-            let mut error = unknown("XPST0017", "function", token, functions::all().map(|function| function.name));
-            error.suggestion = self.as_builtin(local).or(error.suggestion);
-            return Err(error);
-        };
-        self.reads_prefixes |= matches!(local, "in-scope-prefixes" | "namespace-uri-for-prefix" | "resolve-QName");
-        check_arity(token, function.required, function.most_arguments(), arguments.len())?;
-        if arguments.len() == function.required {
-            arguments.extend(self.implied_argument(function.implied));
-        }
-        let matcher = Matcher::for_constant(function, &arguments)
-            .map_err(|error| CompileError::new(error.code, error.message, self.since(token.start)))?;
-        Ok(Expr::Call(function, arguments, matcher))
-    }
-
-    fn implied_argument(&self, implied: Implied) -> Option<Expr> {
-        match implied {
-            Implied::Nothing => None,
-            Implied::ContextItem => Some(Expr::ContextItem),
-            Implied::ContextString => Some(Expr::Call(Function::named("string")?, vec![Expr::ContextItem], None)),
-            Implied::BaseUri => self.context.base_uri().map(|uri| Expr::Literal(Atom::textual(Builtin::AnyUri, uri))),
-        }
-    }
-}
-
-fn check_arity(name: Token<'_>, fewest: usize, most: usize, given: usize) -> Parsed<()> {
-    let wanted = match (fewest, most) {
-        _ if (fewest..=most).contains(&given) => return Ok(()),
-        (_, usize::MAX) => format!("at least {}", count(fewest as u64, "argument")),
-        _ if fewest == most => count(most as u64, "argument"),
-        _ => format!("{fewest} to {most} arguments"),
-    };
-    Err(CompileError::new("XPST0017", format!("{} takes {wanted}, not {given}", quote(name.text)), name.range()))
 }
 
 /// The error for a name that is not among the `known` local names.
@@ -202,7 +243,7 @@ fn unknown<'n>(
     code: &'static str,
     what: &str,
     name: Token<'_>,
-    known: impl Iterator<Item = &'n str>,
+    known: &mut dyn Iterator<Item = &'n str>,
 ) -> Box<CompileError> {
     let (prefix, local) = name.text.split_at(name.text.find(':').map_or(0, |colon| colon + 1));
     let meant = near_miss(local, known, |known| known).filter(|&meant| meant != local);

@@ -1,14 +1,11 @@
-//! The grammar from a whole expression down to signs (XPath 2.0, productions 2 to 20).
+//! The grammar from a whole expression down to signs (XPath 3.1, productions 6 to 35).
 
-use xmlproof_diagnostics::limits;
-
-use super::lexer::Kind;
+use super::calls::{builtin_call, version_1_number};
 use super::{Parsed, Parser};
-use crate::CompileError;
-use crate::error::LIMIT;
-use crate::syntax::{Arithmetic, Comparison, ComparisonKind, Expr, Loop, Relation, SetOperator};
+use crate::Dialect;
+use crate::syntax::{Arithmetic, Comparison, ComparisonKind, Expr, Loop, LoopKind, Relation, SetOperator};
 
-const LOOPS: [(&str, Loop); 3] = [("for", Loop::For), ("some", Loop::Some), ("every", Loop::Every)];
+const LOOPS: [(&str, LoopKind); 3] = [("for", LoopKind::For), ("some", LoopKind::Some), ("every", LoopKind::Every)];
 const ADDITIVE: [(&str, Arithmetic); 2] = [("+", Arithmetic::Add), ("-", Arithmetic::Subtract)];
 const MULTIPLICATIVE: [(&str, Arithmetic); 4] = [
     ("*", Arithmetic::Multiply),
@@ -55,6 +52,8 @@ impl<'a> Parser<'a> {
                 && let Some(kind) = parser.eat_one_of(&LOOPS)
             {
                 parser.bindings(kind)
+            } else if parser.is_version_3() && parser.peek(1).text == "$" && parser.eat("let") {
+                parser.lets()
             } else if parser.is_at_call("if") {
                 parser.conditional()
             } else {
@@ -64,11 +63,7 @@ impl<'a> Parser<'a> {
     }
 
     fn nested(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
-        if self.depth == limits::XPATH_NESTING {
-            let message = format!("the expression nests deeper than the limit of {} levels", limits::XPATH_NESTING);
-            return Err(CompileError::new(LIMIT, message, self.peek(0).range()));
-        }
-        self.depth += 1;
+        self.descend()?;
         let parsed = rule(self);
         self.depth -= 1;
         parsed
@@ -87,21 +82,39 @@ impl<'a> Parser<'a> {
     }
 
     /// `$a in A, $b in B return C`, as one loop inside another.
-    fn bindings(&mut self, kind: Loop) -> Parsed<Expr> {
-        self.expect("$")?;
-        let name = self.expect_kind(Kind::Name, "the name of a variable")?;
-        let name = self.expand(name, "")?;
+    fn bindings(&mut self, kind: LoopKind) -> Parsed<Expr> {
+        let name = self.variable_name()?;
         self.expect("in")?;
         let source = self.single()?;
-        self.variables.push(name);
+        let slot = self.declare(name);
         let body = if self.eat(",") {
             self.nested(|parser| parser.bindings(kind))?
         } else {
-            self.expect(if kind == Loop::For { "return" } else { "satisfies" })?;
+            self.expect(if kind == LoopKind::For { "return" } else { "satisfies" })?;
             self.single()?
         };
         self.variables.pop();
-        Ok(Expr::Loop(kind, Box::new([source, body])))
+        Ok(Expr::Loop(Box::new(Loop { kind, slot, source, body, join: None })))
+    }
+
+    /// `$a := A, $b := B return C`. A `let` that follows at once joins the list.
+    fn lets(&mut self) -> Parsed<Expr> {
+        let (outer, mut bound) = (self.variables.len(), Vec::new());
+        loop {
+            let name = self.variable_name()?;
+            self.expect(":=")?;
+            let value = self.single()?;
+            bound.push((self.declare(name), value));
+            if !self.eat(",") {
+                self.expect("return")?;
+                if !(self.peek(1).text == "$" && self.eat("let")) {
+                    break;
+                }
+            }
+        }
+        let body = self.single()?;
+        self.variables.truncate(outer);
+        Ok(Expr::Let(bound, Box::new(body)))
     }
 
     fn conditional(&mut self) -> Parsed<Expr> {
@@ -119,12 +132,24 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self) -> Parsed<Expr> {
         let start = self.peek(0).start;
-        let left = self.range()?;
+        let left = self.concatenation()?;
         let left_range = self.since(start);
         let Some((kind, relation)) = self.eat_one_of(&COMPARISONS) else { return Ok(left) };
         let start = self.peek(0).start;
-        let sides = [left, self.range()?];
-        Ok(Expr::Comparison(Box::new(Comparison { kind, relation, sides, ranges: [left_range, self.since(start)] })))
+        let sides = [left, self.concatenation()?];
+        let is_version_1 = self.dialect == Dialect::Version1 && kind == ComparisonKind::General;
+        let kind = if is_version_1 { ComparisonKind::Version1 } else { kind };
+        Ok(Expr::Comparison(Box::new(Comparison {
+            kind,
+            relation,
+            sides,
+            ranges: [left_range, self.since(start)],
+            index: None,
+        })))
+    }
+
+    fn concatenation(&mut self) -> Parsed<Expr> {
+        self.list("||", Self::range, |parts| builtin_call("concat", parts))
     }
 
     fn range(&mut self) -> Parsed<Expr> {
@@ -133,7 +158,16 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Parsed<Expr> {
-        self.chain(&ADDITIVE, |parser| parser.chain(&MULTIPLICATIVE, Self::union, Expr::Arithmetic), Expr::Arithmetic)
+        self.arithmetic(&ADDITIVE, |parser| parser.arithmetic(&MULTIPLICATIVE, Self::union))
+    }
+
+    fn arithmetic(&mut self, operators: &[(&str, Arithmetic)], operand: Rule<'a>) -> Parsed<Expr> {
+        let is_version_1 = self.dialect == Dialect::Version1;
+        let number = |operand| if is_version_1 { version_1_number(operand) } else { operand };
+        self.chain(operators, operand, |first, rest| {
+            let rest = rest.into_iter().map(|(operator, operand)| (operator, number(operand)));
+            Expr::Arithmetic(Box::new(number(*first)), rest.collect())
+        })
     }
 
     fn union(&mut self) -> Parsed<Expr> {
@@ -156,7 +190,12 @@ impl<'a> Parser<'a> {
     }
 
     fn typed(&mut self) -> Parsed<Expr> {
-        let operand = self.signed()?;
+        let (mut operand, depth) = (self.signed()?, self.depth);
+        while self.eat("=>") {
+            self.descend()?;
+            operand = self.arrow(operand)?;
+        }
+        self.depth = depth;
         self.type_operators(operand)
     }
 
@@ -165,8 +204,11 @@ impl<'a> Parser<'a> {
         while let Some(sign) = self.eat_one_of(&ADDITIVE) {
             negate = Some(negate.unwrap_or(false) ^ (sign == Arithmetic::Subtract));
         }
-        let operand = self.path()?;
+        let operand = self.list("!", Self::path, Expr::SimpleMap)?;
         Ok(match negate {
+            Some(negate) if self.dialect == Dialect::Version1 => {
+                Expr::Signed { negate, operand: Box::new(version_1_number(operand)) }
+            }
             Some(negate) => Expr::Signed { negate, operand: Box::new(operand) },
             None => operand,
         })

@@ -1,18 +1,14 @@
-//! The grammar of paths, steps and primary expressions (XPath 2.0, productions 25 to 48).
+//! The grammar of paths, steps and primary expressions (XPath 3.1, productions 36 to 76).
 
 use xmlproof_diagnostics::wording::{near_miss, quote};
 
 use super::lexer::{Kind, Token};
 use super::{Parsed, Parser};
 use crate::CompileError;
-use crate::atom::Atom;
 use crate::sequence_type::NodeTest;
-use crate::syntax::{Axis, Expr, Step};
+use crate::syntax::{Axis, Expr, Filter, Step};
 use crate::tree::NodeKind;
-
-fn any_node(axis: Axis) -> Expr {
-    Expr::Step(Box::new(Step { axis, test: NodeTest::default(), predicates: Vec::new() }))
-}
+use crate::value::Atom;
 
 impl Parser<'_> {
     pub(super) fn path(&mut self) -> Parsed<Expr> {
@@ -24,32 +20,78 @@ impl Parser<'_> {
             "/" | "//" => Expr::Root,
             _ => self.step()?,
         };
-        let mut steps = Vec::new();
-        while let Some(descends) = self.eat_one_of(&[("/", false), ("//", true)]) {
-            let mut next = self.step()?;
-            match &mut next {
-                // Without a predicate that counts positions, `//a` is `descendant::a`, which needs no sorting.
-                Expr::Step(step) if descends && step.axis == Axis::Child && step.predicates.is_empty() => {
-                    step.axis = Axis::Descendant;
-                }
-                _ if descends => steps.push(any_node(Axis::DescendantOrSelf)),
-                _ => {}
-            }
-            steps.push(next);
+        if !matches!(self.peek(0).text, "/" | "//") {
+            return Ok(first);
         }
-        Ok(if steps.is_empty() { first } else { Expr::Path(Box::new(first), steps) })
+        let mut parts = vec![first];
+        while let Some(descends) = self.eat_one_of(&[("/", false), ("//", true)]) {
+            if descends {
+                let (axis, test) = (Axis::DescendantOrSelf, NodeTest::default());
+                parts.push(Expr::Step(Box::new(Step { axis, test, predicates: Vec::new(), plain: 0 })));
+            }
+            parts.push(self.step()?);
+        }
+        Ok(Expr::Path(parts))
     }
 
     fn step(&mut self) -> Parsed<Expr> {
         let mut step = match self.primary()? {
-            Some(primary) => {
-                let predicates = self.predicates()?;
-                return Ok(if predicates.is_empty() { primary } else { Expr::Filter(Box::new(primary), predicates) });
-            }
+            Some(primary) => return self.postfixes(primary),
             None => self.axis_step()?,
         };
         step.predicates = self.predicates()?;
         Ok(Expr::Step(step))
+    }
+
+    /// The predicates, argument lists and lookups after a primary expression.
+    fn postfixes(&mut self, mut source: Expr) -> Parsed<Expr> {
+        let depth = self.depth;
+        loop {
+            source = match self.peek(0).text {
+                "[" => Expr::Filter(Box::new(Filter { source, predicates: self.predicates()?, join: None })),
+                "(" if self.is_version_3() => self.dynamic_call(source, Vec::new())?,
+                "?" if self.is_version_3() && self.eat("?") => self.lookup(source)?,
+                _ => break,
+            };
+            self.descend()?;
+        }
+        self.depth = depth;
+        Ok(source)
+    }
+
+    /// What follows the `?` of a lookup.
+    fn lookup(&mut self, source: Expr) -> Parsed<Expr> {
+        let token = self.peek(0);
+        let key = match token.kind {
+            Kind::Name if !token.text.contains([':', '{']) => Some(Expr::Literal(Atom::string(token.text))),
+            Kind::Number if token.text.bytes().all(|byte| byte.is_ascii_digit()) => {
+                Some(Expr::Literal(Atom::numeric_literal(token.text)))
+            }
+            Kind::Symbol if token.text == "*" => None,
+            Kind::Symbol if token.text == "(" => {
+                return Ok(Expr::Lookup(Box::new(source), self.primary()?.map(Box::new)));
+            }
+            _ => return Err(self.unexpected("a name, an integer, `*` or `(`")),
+        };
+        self.next += 1;
+        Ok(Expr::Lookup(Box::new(source), key.map(Box::new)))
+    }
+
+    /// Items separated by commas, up to and with `close`.
+    pub(super) fn separated<T>(&mut self, close: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = Vec::new();
+        while if items.is_empty() { self.peek(0).text != close } else { self.eat(",") } {
+            items.push(item(self)?);
+        }
+        self.expect(close)?;
+        Ok(items)
+    }
+
+    /// An expression that may be left out, up to and with `close`.
+    pub(super) fn enclosed(&mut self, close: &str) -> Parsed<Expr> {
+        let inner = if self.peek(0).text == close { Expr::Sequence(Vec::new()) } else { self.expression()? };
+        self.expect(close)?;
+        Ok(inner)
     }
 
     fn predicates(&mut self) -> Parsed<Vec<Expr>> {
@@ -68,13 +110,14 @@ impl Parser<'_> {
             let axis = self.axis()?;
             (axis, self.node_test(axis)?)
         };
-        Ok(Box::new(Step { axis, test, predicates: Vec::new() }))
+        Ok(Box::new(Step { axis, test, predicates: Vec::new(), plain: 0 }))
     }
 
     fn axis(&mut self) -> Parsed<Axis> {
         if self.peek(1).text != "::" {
             let is_attribute = self.eat("@") || self.is_at_call("attribute") || self.is_at_call("schema-attribute");
-            return Ok(if is_attribute { Axis::Attribute } else { Axis::Child });
+            let other = if self.is_at_call("namespace-node") { Axis::Namespace } else { Axis::Child };
+            return Ok(if is_attribute { Axis::Attribute } else { other });
         }
         let name = self.peek(0);
         let axis = self.eat_one_of(&Axis::NAMED).ok_or_else(|| {
@@ -95,30 +138,37 @@ impl Parser<'_> {
             Axis::Namespace => NodeKind::Namespace,
             _ => NodeKind::Element,
         };
-        self.name_test(kind)
+        let mut test = self.name_test(kind)?;
+        if let (Some(namespace), Some(local), false) = (&test.namespace, &test.local, kind == NodeKind::Namespace) {
+            test.name = Some(self.program.name_number(kind, namespace, local));
+        }
+        Ok(test)
     }
 
     /// A literal, variable, bracket, `.` or call, if one comes next.
-    fn primary(&mut self) -> Parsed<Option<Expr>> {
+    pub(super) fn primary(&mut self) -> Parsed<Option<Expr>> {
         let token = self.peek(0);
         let is_call = token.kind == Kind::Name && self.peek(1).text == "(" && !self.is_at_kind_test();
+        let is_version_3 = self.is_version_3();
         self.next += 1;
         Ok(Some(match (token.kind, token.text) {
             (Kind::Number, digits) => Expr::Literal(Atom::numeric_literal(digits)),
-            (Kind::String, quoted) => Expr::Literal(Atom::string(unquote(quoted))),
+            (_, "[") if is_version_3 => Expr::Array(self.separated("]", Self::single)?),
+            (_, "?") if is_version_3 => self.lookup(Expr::ContextItem)?,
+            (_, "array") if self.eat("{") => Expr::ArrayOfItems(Box::new(self.enclosed("}")?)),
+            (_, "map") if self.eat("{") => Expr::Map(self.separated("}", |parser| {
+                let key = parser.single()?;
+                parser.expect(":")?;
+                Ok([key, parser.single()?])
+            })?),
+            (_, "function") if is_call && is_version_3 => self.inline_function()?,
+            (Kind::Name, _) if self.eat("#") => self.function_reference(token)?,
+            (Kind::String, quoted) => Expr::Literal(Atom::string(&unquote(quoted))),
             (_, ".") => Expr::ContextItem,
             (_, "$") => self.variable()?,
-            (_, "(") if self.eat(")") => Expr::Sequence(Vec::new()),
-            (_, "(") => {
-                let inner = self.expression()?;
-                self.expect(")")?;
-                inner
-            }
-            _ if is_call => {
-                let arguments = self.arguments()?;
-                self.call(token, arguments)?
-            }
-            _ if starts_step(token) => {
+            (_, "(") => self.enclosed(")")?,
+            _ if is_call => self.static_call(token, Vec::new())?,
+            _ if starts_step(token) && !matches!(token.text, "[" | "?") => {
                 self.next -= 1;
                 return Ok(None);
             }
@@ -128,20 +178,10 @@ impl Parser<'_> {
             }
         }))
     }
-
-    fn arguments(&mut self) -> Parsed<Vec<Expr>> {
-        self.expect("(")?;
-        let mut arguments = Vec::new();
-        while self.peek(0).text != ")" && arguments.is_empty() || self.eat(",") {
-            arguments.push(self.single()?);
-        }
-        self.expect(")")?;
-        Ok(arguments)
-    }
 }
 
 fn starts_step(token: Token<'_>) -> bool {
-    !matches!(token.kind, Kind::Symbol | Kind::End) || ["*", "@", ".", "..", "(", "$"].contains(&token.text)
+    !matches!(token.kind, Kind::Symbol | Kind::End) || ["*", "@", ".", "..", "(", "$", "[", "?"].contains(&token.text)
 }
 
 fn unquote(quoted: &str) -> String {

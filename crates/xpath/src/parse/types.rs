@@ -1,19 +1,19 @@
-//! The grammar of node tests, sequence types and casts (XPath 2.0, productions 16 to 19 and 49 to 70).
+//! The grammar of node tests, sequence types and casts (XPath 3.1, productions 25 to 28 and 77 to 111).
 
 use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_xml::is_ncname;
 
 use super::lexer::{Kind, Token};
-use super::{Parsed, Parser, SCHEMA_NAMESPACE, unknown};
-use crate::CompileError;
-use crate::atom::{Atom, UNTYPED};
-use crate::cast;
+use super::{Parsed, Parser, unknown};
 use crate::sequence_type::{Annotation, ItemType, NodeTest, SequenceType};
-use crate::syntax::{Cast, Expr};
+use crate::syntax::{Cast, Expr, Target};
 use crate::tree::NodeKind;
+use crate::value::{Atom, UNTYPED};
+use crate::{CompileError, SCHEMA_NAMESPACE};
 
-const KIND_TESTS: [&str; 9] = [
+const KIND_TESTS: [&str; 10] = [
+    "namespace-node",
     "node",
     "text",
     "element",
@@ -38,11 +38,11 @@ impl<'a> Parser<'a> {
         }
         if self.eat("treat") {
             self.expect("as")?;
-            operand = Expr::Treat(Box::new(operand), self.sequence_type()?);
+            operand = Expr::Treat(Box::new(operand), Box::new(self.sequence_type()?));
         }
         if self.eat("instance") {
             self.expect("of")?;
-            operand = Expr::InstanceOf(Box::new(operand), self.sequence_type()?);
+            operand = Expr::InstanceOf(Box::new(operand), Box::new(self.sequence_type()?));
         }
         Ok(operand)
     }
@@ -56,15 +56,14 @@ impl<'a> Parser<'a> {
         Ok(self.fold(Cast { operand, target, allows_empty: true }, false))
     }
 
-    /// Casts a literal at once. That is also the only way from text to an `xs:QName`, which needs the prefixes.
+    /// In XPath 2.0, only a literal can be cast to an `xs:QName`, which needs the prefixes.
     fn fold(&self, cast: Cast, only_asks: bool) -> Expr {
         let folded = match (&cast.operand, &cast.target) {
-            (Expr::Literal(atom), Builtin::QName) => self.qualified_name(atom),
-            (Expr::Literal(atom), target) => cast::cast(atom.clone(), *target).ok(),
+            (Expr::Literal(atom), Target::Atomic(Builtin::QName)) => self.qualified_name(atom),
             _ => None,
         };
         match (folded, only_asks) {
-            (Some(_), true) => Expr::Literal(Atom::boolean(true)),
+            (Some(_), true) => Expr::Literal(Atom::Boolean(true)),
             (Some(atom), false) => Expr::Literal(atom),
             (None, true) => Expr::Castable(Box::new(cast)),
             (None, false) => Expr::Cast(Box::new(cast)),
@@ -81,19 +80,42 @@ impl<'a> Parser<'a> {
         is_ncname(local).then(|| Atom::qualified_name(namespace, spelling))
     }
 
-    fn cast_target(&self, name: Token<'a>) -> Parsed<Builtin> {
-        match self.atomic_type(name)? {
-            Builtin::Notation | Builtin::AnyAtomicType => {
-                Err(CompileError::new("XPST0080", format!("nothing can be cast to {}", quote(name.text)), name.range()))
-            }
-            target => Ok(target),
+    fn cast_target(&self, name: Token<'a>) -> Parsed<Target> {
+        if self.is_version_3()
+            && let Ok(Annotation::Builtin(list)) = self.annotation(name, "")
+            && list.item().is_some()
+        {
+            return Ok(Target::List(list));
         }
+        Ok(match self.atomic_type(name)? {
+            ItemType::Atomic(Builtin::Notation | Builtin::AnyAtomicType) => {
+                let message = format!("nothing can be cast to {}", quote(name.text));
+                return Err(CompileError::new("XPST0080", message, name.range()));
+            }
+            ItemType::Atomic(Builtin::Decimal) if self.is_version_3() => Target::ExactDecimal,
+            ItemType::Atomic(Builtin::QName) if self.is_version_3() => {
+                let given = [("", self.context.default_element_namespace()), ("xml", xmlproof_xml::XML_NAMESPACE)];
+                Target::Name(
+                    [given.map(|(prefix, uri)| (prefix.into(), uri.into())).into(), self.context.prefixes()].concat(),
+                )
+            }
+            ItemType::Atomic(builtin) => Target::Atomic(builtin),
+            ItemType::Numeric => Target::Numeric,
+            _ => Target::Error,
+        })
     }
 
-    fn atomic_type(&self, name: Token<'a>) -> Parsed<Builtin> {
+    fn atomic_type(&self, name: Token<'a>) -> Parsed<ItemType> {
+        match self.expand(name, self.context.default_element_namespace())? {
+            (SCHEMA_NAMESPACE, "numeric") if self.is_version_3() => return Ok(ItemType::Numeric),
+            (SCHEMA_NAMESPACE, "error") if self.is_version_3() => return Ok(ItemType::Error),
+            _ => {}
+        }
         match self.annotation(name, "XPST0051")? {
-            Annotation::UntypedAtomic => Ok(UNTYPED),
-            Annotation::Builtin(builtin) if builtin.derives_from(Builtin::AnyAtomicType) => Ok(builtin),
+            Annotation::UntypedAtomic => Ok(ItemType::Atomic(UNTYPED)),
+            Annotation::Builtin(builtin) if builtin.derives_from(Builtin::AnyAtomicType) => {
+                Ok(ItemType::Atomic(builtin))
+            }
             _ => {
                 Err(CompileError::new("XPST0051", format!("{} is not an atomic type", quote(name.text)), name.range()))
             }
@@ -110,8 +132,9 @@ impl<'a> Parser<'a> {
             _ => None,
         };
         found.ok_or_else(|| {
-            let builtins = Builtin::ALL.iter().map(|builtin| builtin.name()).filter(|_| namespace == SCHEMA_NAMESPACE);
-            let mut error = unknown(code_if_unknown, "built-in type", name, builtins);
+            let mut builtins =
+                Builtin::ALL.iter().map(|builtin| builtin.name()).filter(|_| namespace == SCHEMA_NAMESPACE);
+            let mut error = unknown(code_if_unknown, "built-in type", name, &mut builtins);
             error.suggestion = self.as_builtin(local).or(error.suggestion);
             error
         })
@@ -123,21 +146,59 @@ impl<'a> Parser<'a> {
         Builtin::from_name(local).map(|_| format!("{prefix}:{local}"))
     }
 
-    fn sequence_type(&mut self) -> Parsed<Box<SequenceType>> {
+    pub(super) fn sequence_type(&mut self) -> Parsed<SequenceType> {
         if self.eat_empty_call("empty-sequence")? {
-            return Ok(Box::new(SequenceType { item: ItemType::Any, count: 0..=0 }));
+            return Ok(SequenceType { item: ItemType::Any, count: 0..=0 });
         }
+        let item = self.item_type()?;
+        let occurrences = [("?", (0, 1)), ("*", (0, usize::MAX)), ("+", (1, usize::MAX))];
+        let (fewest, most) = self.eat_one_of(&occurrences).unwrap_or((1, 1));
+        Ok(SequenceType { item, count: fewest..=most })
+    }
+
+    fn item_type(&mut self) -> Parsed<ItemType> {
+        self.descend()?;
+        let keyword = self.peek(0).text;
         let item = if self.eat_empty_call("item")? {
             ItemType::Any
         } else if self.is_at_kind_test() {
             ItemType::Node(self.kind_test()?)
+        } else if self.is_version_3() && self.eat("(") {
+            let inner = self.item_type()?;
+            self.expect(")")?;
+            inner
+        } else if self.is_version_3() && matches!(keyword, "function" | "map" | "array") && self.is_at_call(keyword) {
+            self.next += 2;
+            self.function_type(keyword)?
         } else {
             let name = self.expect_kind(Kind::Name, "the name of a type")?;
-            ItemType::Atomic(self.atomic_type(name)?)
+            self.atomic_type(name)?
         };
-        let occurrences = [("?", (0, 1)), ("*", (0, usize::MAX)), ("+", (1, usize::MAX))];
-        let (fewest, most) = self.eat_one_of(&occurrences).unwrap_or((1, 1));
-        Ok(Box::new(SequenceType { item, count: fewest..=most }))
+        self.depth -= 1;
+        Ok(item)
+    }
+
+    /// What follows `function(`, `map(` or `array(`.
+    fn function_type(&mut self, keyword: &str) -> Parsed<ItemType> {
+        let item = match (keyword, self.eat("*")) {
+            ("function", true) => ItemType::Function(None),
+            ("function", false) => {
+                let parameters = self.separated(")", Self::sequence_type)?;
+                self.expect("as")?;
+                return Ok(ItemType::Function(Some(Box::new((parameters, self.sequence_type()?)))));
+            }
+            ("map", true) => ItemType::Map(Box::new((ItemType::Atomic(Builtin::AnyAtomicType), SequenceType::ANY))),
+            ("map", false) => {
+                let name = self.expect_kind(Kind::Name, "the name of a type")?;
+                let key = self.atomic_type(name)?;
+                self.expect(",")?;
+                ItemType::Map(Box::new((key, self.sequence_type()?)))
+            }
+            (_, true) => ItemType::Array(Box::new(SequenceType::ANY)),
+            (_, false) => ItemType::Array(Box::new(self.sequence_type()?)),
+        };
+        self.expect(")")?;
+        Ok(item)
     }
 
     fn eat_empty_call(&mut self, name: &str) -> Parsed<bool> {
@@ -149,7 +210,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn is_at_kind_test(&self) -> bool {
-        KIND_TESTS.iter().any(|name| self.is_at_call(name))
+        self.peek(1).text == "(" && KIND_TESTS.contains(&self.peek(0).text)
     }
 
     pub(super) fn kind_test(&mut self) -> Parsed<NodeTest> {
@@ -159,19 +220,31 @@ impl<'a> Parser<'a> {
         let test = match keyword {
             "node" => NodeTest::default(),
             "text" => NodeTest { kind: Some(NodeKind::Text), ..NodeTest::default() },
+            "comment" => NodeTest { kind: Some(NodeKind::Comment), ..NodeTest::default() },
+            "namespace-node" => NodeTest { kind: Some(NodeKind::Namespace), ..NodeTest::default() },
             "element" => self.name_and_type(NodeKind::Element)?,
             "attribute" => self.name_and_type(NodeKind::Attribute)?,
             "schema-element" | "schema-attribute" => {
-                let message = format!("`{keyword}()` needs declarations, and XSD puts none in an expression's scope");
+                let message = format!("`{keyword}()` needs declarations, and an expression has none in its scope");
                 return Err(CompileError::new("XPST0008", message, inner.range()));
             }
+            "document-node" => {
+                let has_element = self.is_at_call("element") || self.is_at_call("schema-element");
+                let root_element = if has_element { Some(Box::new(self.kind_test()?)) } else { None };
+                NodeTest { kind: Some(NodeKind::Document), root_element, ..NodeTest::default() }
+            }
             _ => {
-                if keyword == "document-node" && (self.is_at_call("element") || self.is_at_call("schema-element")) {
-                    self.kind_test()?;
-                } else if keyword == "processing-instruction" && matches!(inner.kind, Kind::Name | Kind::String) {
-                    self.next += 1;
+                let target = match inner.kind {
+                    Kind::Name => Some(inner.text),
+                    Kind::String => Some(inner.text[1..inner.text.len() - 1].trim_ascii()),
+                    _ => None,
+                };
+                if target.is_some_and(|target| !is_ncname(target)) {
+                    let message = format!("{} cannot name a processing instruction", quote(inner.text));
+                    return Err(CompileError::new("XPTY0004", message, inner.range()));
                 }
-                NodeTest { kind: Some(NodeKind::Absent), ..NodeTest::default() }
+                self.next += usize::from(target.is_some());
+                NodeTest { kind: Some(NodeKind::Instruction), local: target.map(String::from), ..NodeTest::default() }
             }
         };
         self.expect(")")?;

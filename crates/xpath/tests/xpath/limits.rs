@@ -42,7 +42,6 @@ fn endless_work_is_given_up_with_its_own_error() {
 #[test]
 fn what_is_not_supported_is_given_up_rather_than_false() {
     for text in [
-        r"matches('aa', concat('(a)', '\1'))",
         "compare('a', 'b', 'http://www.w3.org/2013/collation/UCA') = -1",
         "'1234567890123456789-01-01' castable as xs:date",
         "exists(xs:gYear('1234567890123456789'))",

@@ -4,10 +4,11 @@ mod explanations;
 mod fixture;
 mod limits;
 mod mistakes;
+mod queries;
 
 use fixture::outcome;
 
-fn check(cases: &str) {
+fn check(cases: &str, outcome: fn(&str) -> String) {
     let lines = cases.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let wrong: Vec<_> = lines
         .filter_map(|line| {
@@ -21,22 +22,22 @@ fn check(cases: &str) {
 
 #[test]
 fn operators() {
-    check(include_str!("cases/operators.txt"));
+    check(include_str!("cases/operators.txt"), outcome);
 }
 
 #[test]
 fn paths() {
-    check(include_str!("cases/paths.txt"));
+    check(include_str!("cases/paths.txt"), outcome);
 }
 
 #[test]
 fn types() {
-    check(include_str!("cases/types.txt"));
+    check(include_str!("cases/types.txt"), outcome);
 }
 
 #[test]
 fn functions() {
-    check(include_str!("cases/functions.txt"));
+    check(include_str!("cases/functions.txt"), outcome);
 }
 
 #[test]

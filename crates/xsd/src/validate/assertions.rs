@@ -152,7 +152,7 @@ impl<'s> Run<'s> {
                 let describe = |values: Vec<String>| {
                     if values.is_empty() { "absent".into() } else { all_of(values.iter().map(|one| quote(one))) }
                 };
-                let facts = all_of(sides.map(|side| format!("{} is {}", quote(side.source), describe(side.values))));
+                let facts = all_of(sides.map(|side| format!("{} is {}", quote(&side.source), describe(side.values))));
                 let facts = outcome.as_ref().err().map_or(facts, |cause| format!("it cannot be evaluated: {cause}"));
                 let help: Vec<_> = components
                     .sources
