@@ -29,7 +29,7 @@ use crate::records::Layout;
 /// Statements for a new in-memory DuckDB 1.4 database, to be run in this order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SqlJob {
-    /// Settings that not every build of DuckDB has. A failure is ignored.
+    /// Statements that not every build of DuckDB can run. A failure is ignored.
     pub optional: Vec<String>,
     /// Statements that seal and fill the database. If one fails, no query may run.
     pub setup: Vec<String>,
@@ -43,13 +43,16 @@ pub type SqlAnswer = Result<Option<String>, String>;
 /// An answer for each query of a job, or why none could run.
 pub type SqlAnswers = Result<Vec<SqlAnswer>, String>;
 
-const SEAL: [&str; 6] = [
+const NO_EXTENSIONS: [&str; 3] = [
     "SET autoinstall_known_extensions = false",
     "SET autoload_known_extensions = false",
     "SET allow_community_extensions = false",
-    // Otherwise DuckDB exempts its folder for temporary files from the next setting.
-    "SET temp_directory = ''",
-    "SET enable_external_access = false",
+];
+/// DuckDB exempts its folder for temporary files from [`NO_ACCESS`], after which this cannot be set again.
+const NO_TEMPORARY_FILES: &str = "SET temp_directory = ''";
+const NO_ACCESS: &str = "SET enable_external_access = false";
+const LOCK: [&str; 2] = [
+    "SELECT CASE WHEN current_setting('temp_directory') <> '' THEN error('the database could not be sealed') END",
     "SET lock_configuration = true",
 ];
 
@@ -104,10 +107,12 @@ impl SqlJob {
         let bytes = (SQL_MEMORY_BYTES as u64 + ROOM_FOR_DATA * data).min(usize::MAX as u64);
         let memory = format!("SET memory_limit = '{}MB'", bytes / 1_000_000);
         let (zoned, plain) = clock(now);
-        let settings = [SEAL[0], SEAL[1], "SET GLOBAL TimeZone = 'UTC'"].map(String::from);
+        // The macros that may fail come after access is cut off, or DuckDB in a browser would try to download ICU for them.
+        let settings = NO_EXTENSIONS.into_iter().chain(["SET GLOBAL TimeZone = 'UTC'", NO_TEMPORARY_FILES, NO_ACCESS]);
+        let seal = NO_EXTENSIONS.into_iter().chain([NO_ACCESS, &memory]).chain(LOCK);
         let job = Self {
-            optional: settings.into_iter().chain(zoned).collect(),
-            setup: [memory].into_iter().chain(SEAL.map(String::from)).chain(plain).chain(tables).collect(),
+            optional: settings.map(String::from).chain(zoned).collect(),
+            setup: seal.map(String::from).chain(plain).chain(tables).collect(),
             queries,
         };
         (job, asked)
