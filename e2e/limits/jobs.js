@@ -45,8 +45,7 @@ export const jobs = {
   },
   routeLines: routeFile("rows.jsonl"),
   routeCsv: routeFile("rows.csv"),
-  // It does what it can with a broken schema, so for it a refusal is a warning.
-  import: { command: "import xsd --source s.xsd", isLenient: true, call: ({ importXsd }, files) => importXsd(files.schemas(), { entry: "s.xsd" }) },
+  import: { command: "import xsd --source s.xsd", call: ({ importXsd }, files) => importXsd(files.schemas(), { entry: "s.xsd" }) },
   lint: { command: "lint c.yaml", call: ({ lintContract }, files) => lintContract(files.read("c.yaml")) },
   export: { command: "export xsd c.yaml", call: ({ exportXsd }, files) => exportXsd(files.read("c.yaml")) },
   test: {

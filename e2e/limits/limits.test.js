@@ -59,7 +59,7 @@ function attempt(example, size, isRight) {
       for (const [name, contents] of Object.entries(example.files(size))) writeFileSync(join(folder, name), contents);
       for (const frontEnd of example.only ?? Object.keys(frontEnds)) {
         for await (const { job, status, said = "" } of frontEnds[frontEnd](example.jobs, example.megabytes ?? MEGABYTES, folder)) {
-          assert.ok(isRight(status, said, jobs[job]), `${job} in the ${frontEnd} ended with ${status}: ${said.slice(0, 600)}`);
+          assert.ok(isRight(status, said), `${job} in the ${frontEnd} ended with ${status}: ${said.slice(0, 600)}`);
         }
       }
     } finally {
@@ -72,7 +72,7 @@ describe("limits", { concurrency: Math.min(availableParallelism(), 4) }, () => {
   for (const example of cases) {
     const { below, above, refusal, faulty } = example;
     if (below) attempt(example, below, (status, said) => (faulty ? status === 1 && faulty.test(said) : status === 0));
-    if (above) attempt(example, above, (status, said, { isLenient }) => (isLenient ? [0, 1] : [1, 2]).includes(status) && refusal.test(said));
+    if (above) attempt(example, above, (status, said) => [1, 2].includes(status) && refusal.test(said));
   }
 });
 

@@ -71,7 +71,12 @@ async function answer(job: SqlJob, openDatabase: TestOptions["openDatabase"], se
 /** The result of `work`, unless it takes longer than `seconds`. */
 async function within<T>(seconds: number, work: Promise<T>): Promise<T | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, Math.min(seconds * 1000, LONGEST_TIMEOUT_MS))));
+  const late = new Promise<undefined>((resolve) => {
+    const giveUp = () => {
+      resolve(undefined);
+    };
+    timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_TIMEOUT_MS));
+  });
   try {
     return await Promise.race([work, late]);
   } finally {

@@ -33,6 +33,13 @@ test("import places what it cannot say, and its export compiles", () => {
   assert.equal(new Schema(exportXsd(contract).xsd).validate(documents["a.xml"]).valid, true);
 });
 
+test("import keeps to what documents use, and refuses a broken schema", () => {
+  const narrowed = importXsd(xsd, { data: documents }).contract;
+  assert.ok(narrowed.includes("name: quantity") && !narrowed.includes("name: note"));
+  assert.throws(() => importXsd(xsd, { data: "<invoice/>" }), { name: "XmlproofError" });
+  assert.throws(() => importXsd(xsd.replace("xs:long", "unknown")), { name: "XmlproofError" });
+});
+
 test("a failed check names its offender", async () => {
   const report = await testContract(contract, { "c.xml": "<order>\n<quantity>many</quantity></order>" });
   const [failed] = report.checks.filter(({ result }) => result === "failed");

@@ -13,6 +13,8 @@ use super::{CommandLine, Workspace};
 pub struct Options {
     /// The element that a generated contract describes. By default it is the root of the document.
     pub root: Option<String>,
+    /// Whether a generated contract keeps only the properties that the documents use.
+    pub only_used: bool,
     /// What the pane of results shows.
     pub view: View,
 }
@@ -23,14 +25,16 @@ impl Options {
         matches!(kind, Kind::Contract | Kind::Schema | Kind::Document)
     }
 
-    /// The command that imports `schema`, or tests the documents `data` unless the server names them.
+    /// The command that imports `schema`, or tests the contract. Either is given the documents `data`.
     pub fn command(&self, workspace: &Workspace, schema: &SchemaArguments, data: &[String]) -> CommandLine {
+        let with_data = |line: CommandLine| data.iter().fold(line, |line, path| line.option("--data", Some(path)));
         let Some(contract) = workspace.shown(Kind::Contract) else {
-            return CommandLine::new("import xsd")
+            let import = CommandLine::new("import xsd")
                 .option("--source", schema.schemas.is_empty().then_some(Kind::Schema.default_path()))
                 .schemas("--source", schema)
                 .option("--root", self.root.as_deref())
                 .option("--output", Some(Kind::Contract.default_path()));
+            return with_data(import);
         };
         if self.view == View::Xsd {
             return CommandLine::new("export xsd").file(contract);
@@ -40,7 +44,6 @@ impl Options {
             View::Junit => Some("junit"),
             _ => None,
         };
-        let test = CommandLine::new("test").file(contract).option("--output-format", format);
-        data.iter().fold(test, |line, path| line.option("--data", Some(path)))
+        with_data(CommandLine::new("test").file(contract).option("--output-format", format))
     }
 }

@@ -63,6 +63,46 @@ test("the contract follows the XSD until it is edited, and regenerating can be u
   await expect(app.editor("Contract")).toContainText(/# mine.*name: reference/);
 });
 
+test("a broken XSD replaces no contract, and its errors and losses stay in view after an edit", async ({ app }) => {
+  const xsd = await app.text("XSD");
+  await expect(app.editor("Contract")).toContainText("order_id");
+  await app.paste("Contract", (await app.text("Contract")).replace("name: sku", "name: a sku"));
+  await app.paste("XSD", xsd.replace("xs:dateTime", "unknown"));
+  await expect(app.status).toContainText("The XSD has 1 error");
+  await expect(app.problems.last()).toContainText("unknown");
+  await app.button("Regenerate").click();
+  await expect(app.toast).toContainText("yours was kept");
+  await expect(app.page.getByRole("list", { name: "Notes" })).toContainText("a sku");
+
+  await app.paste("XSD", xsd.replace("xs:dateTime", "xs:NMTOKENS"));
+  await app.button("Not imported (1)").click();
+  await expect(app.problems).toContainText(["ODCS has no list type"]);
+  await app.button("Export XSD").click();
+  await expect(app.problems).toContainText(["is not an XML name"]);
+  await expect(app.editor("Output")).toContainText("xs:schema");
+});
+
+test("a large contract can keep to what the XML uses", async ({ app, page }) => {
+  const unused = Array.from({ length: 600 }, (_, number) => `<xs:element name="unused${String(number)}" minOccurs="0"/>`);
+  await app.paste("XSD", (await app.text("XSD")).replace("<xs:sequence>", `<xs:sequence>${unused.join("")}`));
+  await expect(app.editor("Contract")).toContainText("unused0");
+  await page.getByRole("checkbox", { name: "Only what the XML uses" }).check();
+  await expect(app.editor("Contract")).not.toContainText("unused0");
+  await expect(app.editor("Contract")).toContainText("order_id");
+  await expect(app.status).toHaveAttribute("aria-busy", "false");
+  await app.button("Copy as command").click();
+  await expect(app.toast).toContainText(/import xsd .*--data /);
+});
+
+test("a rule that counts rows leads to them, and a mistake in one is no verdict", async ({ app }) => {
+  await app.paste("Contract", withQueries(["SELECT count(*) FROM {model} WHERE nonsense"]));
+  await expect(app.status).toContainText("Could not check 1 of 2 checks could not run");
+  await app.paste("Contract", withQueries(["SELECT count(*) FROM {model} WHERE _line > 0 AND 0.1 + 0.2 = 0.3"]));
+  await expect(app.status).toContainText("Invalid");
+  await expect(app.problems).toContainText([/order-1003.xml:\d/]);
+  await expect(app.editor("XML").locator(".cm-lintRange-error")).toHaveText("order");
+});
+
 test("a mistake in the contract is placed, and its fix mends it", async ({ app }) => {
   await expect(app.editor("Contract")).toContainText("required");
   await app.paste("Contract", (await app.text("Contract")).replace("required", "requird"));
@@ -74,6 +114,8 @@ test("a mistake in the contract is placed, and its fix mends it", async ({ app }
 test("records, the exported XSD and the JUnit report are shown", async ({ app, page }) => {
   await app.button("Records").click();
   await expect(page.getByRole("table", { name: "order" }).getByRole("row").last()).toContainText(/ORD-1003.*sku: ABC-1/);
+  const records = (await app.download(app.button("Download records.jsonl"))).bytes.toString().trimEnd().split("\n");
+  expect(records.map((line) => (JSON.parse(line) as { record: { order_id: string } }).record.order_id)).toEqual(["ORD-1001", "ORD-1002", "ORD-1003"]);
   await app.button("Export XSD").click();
   await expect(app.editor("Output")).toContainText('<xs:element name="order">');
   await app.button("JUnit").click();

@@ -41,7 +41,7 @@ mod xml_out;
 mod yaml;
 
 pub use export::Exported;
-pub use import::{ImportOptions, Imported, Loss, import, root_names};
+pub use import::{Example, ImportOptions, Imported, Importer, Loss, import, root_names};
 pub use lint::{Breach, Lint, Version, lint, lint_with};
 pub use model::{Contract, DIMENSIONS};
 pub use report::{Category, Check, Log, Note, Offender, Outcome, Report, Stamp, shorten};

@@ -70,8 +70,8 @@ pub const CONTRACT_ALIAS_BYTES: usize = 64 * MB;
 pub const CONTRACT_TYPE_NESTING: usize = 256;
 /// Properties of a contract, counting those of a shared type at each place where the data uses it.
 pub const CONTRACT_PROPERTIES: usize = 250_000;
-/// Properties per schema that import expands by default.
-pub const IMPORT_PROPERTIES: usize = 5_000;
+/// Properties up to which import writes a shared type out at each use by default. Beyond that it describes each once.
+pub const IMPORT_PROPERTIES: usize = 500;
 /// Characters and classes in one pattern, once its counted repeats are written out.
 pub const PATTERN_SIZE: u64 = 100_000;
 /// How deeply groups and subtractions may nest in a pattern.

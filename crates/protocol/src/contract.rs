@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::{Diagnostic, Location};
 
-use crate::{Job, Kind, SchemaChoice};
+use crate::{Download, Job, Kind, SchemaChoice};
 
 /// Makes a contract from the chosen schema.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub struct Import {
     pub schema: SchemaChoice,
     /// The element to describe. By default it is the root of the chosen document, if the schema has it.
     pub root: Option<String>,
+    /// Whether to keep only the properties that the documents use, and the required ones.
+    pub only_used: bool,
 }
 
 /// The result of an [`Import`].
@@ -21,11 +23,15 @@ pub struct Import {
 pub struct Imported {
     /// The entry schema, if there is any schema.
     pub entry: Option<String>,
-    /// The contract, unless the schema is too broken to give one.
+    /// The contract, unless there are flaws.
     pub yaml: Option<Rc<str>>,
-    /// The global elements that could be the root.
+    /// Whether it is long enough for [`Import::only_used`] to be of help.
+    pub is_large: bool,
+    /// The documents that it was narrowed to.
+    pub data: Vec<String>,
+    /// The elements that could be the root.
     pub roots: Vec<String>,
-    /// The mistakes in the schema.
+    /// The mistakes in the schema, or in a document that it was to be narrowed to.
     pub flaws: Vec<Diagnostic>,
     /// The places where the contract says less than the schema.
     pub losses: Vec<Diagnostic>,
@@ -36,7 +42,7 @@ impl Job for Import {
     type Output = Imported;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        self.schema.reads(path, kind)
+        self.schema.reads(path, kind) || (self.only_used && kind == Kind::Document)
     }
 }
 
@@ -101,7 +107,7 @@ pub enum Outcome {
     BrokenContract,
     /// The contract is fine, and there is no document.
     NoDocument,
-    /// Some check could not be evaluated, and none failed.
+    /// Some check could not be run, and none failed.
     Error,
     /// The documents break the contract.
     Failed,
@@ -127,7 +133,7 @@ pub struct QuietCheck {
 pub struct Records {
     /// The name of the schema.
     pub schema: String,
-    /// The names of its properties.
+    /// The names of its properties, those that have values first.
     pub columns: Vec<String>,
     /// Where each record starts, and its values. A null is `None`.
     pub rows: Vec<(Location, Vec<Option<String>>)>,
@@ -150,6 +156,10 @@ pub struct Tested {
     pub quiet: Vec<QuietCheck>,
     /// How many other checks there are.
     pub quiet_count: usize,
+    /// What the checks alone would not show, such as a property that no record has.
+    pub notes: Vec<(String, Location)>,
+    /// For [`View::Xsd`]: where the XSD differs from the contract, or why there is none.
+    pub export_problems: Vec<Diagnostic>,
     /// For [`View::Records`].
     pub records: Vec<Records>,
     /// The XSD or report that the view shows.
@@ -167,5 +177,19 @@ impl Job for Test {
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
         kind == Kind::Document || path == self.contract.path
+    }
+}
+
+/// Writes every record that a [`Test`] of this contract reads, as JSON Lines.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AllRecords(pub Source);
+
+impl Job for AllRecords {
+    const NAME: &'static str = "all-records";
+    /// The records, or why they cannot all be read.
+    type Output = Result<Download, String>;
+
+    fn reads(&self, path: &str, kind: Kind) -> bool {
+        kind == Kind::Document || path == self.0.path
     }
 }

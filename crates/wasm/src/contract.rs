@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use js_sys::{Object, Reflect};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use xmlproof::Diagnostic;
-use xmlproof::contract::{self, Category, Contract, ImportOptions, Stamp, Test, TestOptions};
+use xmlproof::contract::{self, Category, Contract, ImportOptions, Importer, Stamp, Test, TestOptions};
 use xmlproof::validate::serialize_flat;
 use xmlproof::workspace::XsdVersion;
 
@@ -101,12 +102,20 @@ fn decode(contract: &Input, file: Option<String>) -> Result<(String, String), Js
 
 fn read(contract: &Input, file: Option<String>) -> Result<Contract, JsValue> {
     let (file, text) = decode(contract, file)?;
-    Contract::read(&file, &text).map_err(|errors| js::failure(&errors))
+    Contract::read(&file, &text).map_err(|errors| js::failure(&errors.kept))
 }
 
 /// Makes an ODCS data contract that every valid document passes. The diagnostics say where it allows more than the XSD.
+/// Throws an `XmlproofError` if the XSD has errors.
 #[wasm_bindgen(js_name = importXsd, unchecked_return_type = "{ contract: string; diagnostics: Diagnostic[] }")]
 pub fn import_xsd(files: &SchemaFiles, options: Option<JsImportOptions>) -> Result<JsValue, JsValue> {
+    // Documents may be bytes, which no other option can be.
+    let options = options.map(|given| Object::assign(&Object::new(), given.unchecked_ref()));
+    let data = options
+        .as_ref()
+        .and_then(|options| Reflect::get(options, &"data".into()).ok())
+        .filter(|data| !data.is_undefined());
+    options.iter().for_each(|options| _ = Reflect::delete_property(options, &"data".into()));
     let ImportChoices { entry, catalog, xsd_version, root, id, owner, max_properties } = js::options(options)?;
     let schema = &compile(files, SchemaChoices { entry, catalog, xsd_version, ..Default::default() })?.compilation;
     let options = ImportOptions {
@@ -115,9 +124,12 @@ pub fn import_xsd(files: &SchemaFiles, options: Option<JsImportOptions>) -> Resu
         owner,
         max_properties: max_properties.unwrap_or(ImportOptions::default().max_properties),
     };
-    let imported = contract::import(schema, &options).map_err(|errors| js::failure(&errors))?;
-    let diagnostics =
-        imported.flaws.into_iter().chain(imported.losses.into_iter().flat_map(|loss| loss.warnings)).collect();
+    let mut importer = Importer::new(schema, &options).map_err(|errors| js::failure(&errors.kept))?;
+    for (name, source) in data.map(|data| named_sources(&data, DOCUMENT_NAME)).transpose()?.unwrap_or_default() {
+        importer.example(&name).read(&source);
+    }
+    let imported = importer.finish().map_err(|errors| js::failure(&errors.kept))?;
+    let diagnostics = imported.losses.into_iter().flat_map(|loss| loss.warnings).collect();
     Ok(js::plain(&Outcome { contract: Some(imported.yaml), diagnostics, ..Outcome::default() }))
 }
 
@@ -126,7 +138,7 @@ pub fn import_xsd(files: &SchemaFiles, options: Option<JsImportOptions>) -> Resu
 pub fn export_xsd(contract: &Input, options: Option<JsExportOptions>) -> Result<JsValue, JsValue> {
     let ExportChoices { file, schema_name } = js::options(options)?;
     let contract = read(contract, file)?;
-    let exported = contract.export(schema_name.as_deref()).map_err(|error| js::failure(&[*error]))?;
+    let exported = contract.export(schema_name.as_deref()).map_err(|errors| js::failure(&errors.kept))?;
     let diagnostics = [contract.warnings(), &exported.warnings].concat();
     Ok(js::plain(&Outcome { xsd: Some(exported.xsd), diagnostics, ..Outcome::default() }))
 }

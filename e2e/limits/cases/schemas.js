@@ -205,9 +205,7 @@ export const schemas = [
   {
     name: "types that double at each level, imported",
     limits: ["IMPORT_PROPERTIES"],
-    below: 11,
-    above: 100,
-    refusal: /budget of properties/,
+    below: 100,
     jobs: ["import"],
     files: (levels) => ({
       "s.xsd": xsd(`${TYPED}${integer(`n${levels}`)}${times(levels, (n) => `<xs:complexType name="n${n}"><xs:sequence>

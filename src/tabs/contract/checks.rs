@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use xmlproof_diagnostics::Location;
 use xmlproof_protocol::contract::{QuietCheck, Test};
 use yew::prelude::*;
 
@@ -32,9 +33,21 @@ pub fn QuietChecks(TestedProps { tested }: &TestedProps) -> Html {
                 </li>
             }
         };
+        let note = |(message, location): &(String, Location)| {
+            let location = location.clone();
+            let onclick = store.on(move |workspace, _: MouseEvent| workspace.reveal(location.clone()));
+            html! {
+                <li class="idle">
+                    <button type="button" {onclick}><span role="img" aria-label="Note">{ Icon::DASH.html() }</span>{ message }</button>
+                </li>
+            }
+        };
         let hidden = tested.quiet_count - tested.quiet.len();
         html! {
             <>
+                if !tested.notes.is_empty() {
+                    <ul class="quiet-checks" aria-label="Notes">{ for tested.notes.iter().map(note) }</ul>
+                }
                 <ul class="quiet-checks" aria-label="Other checks">{ for tested.quiet.iter().map(row) }</ul>
                 if hidden > 0 {
                     <p class="result-note">{ format!("The reports list {hidden} more.") }</p>

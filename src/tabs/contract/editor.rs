@@ -7,13 +7,13 @@ use xmlproof_protocol::contract::Import;
 use yew::prelude::*;
 
 use crate::browser::disk;
-use crate::components::{Button, FileEditor, Icon, Look, Select};
+use crate::components::{Button, Checkbox, FileEditor, Icon, Look, Select};
 use crate::hooks::{Answer, Notice, Store, use_store};
 use crate::state::{File, Problems, Text, file_name};
 
 #[derive(Properties, PartialEq)]
 pub struct ContractEditorProps {
-    /// The import that the contract follows, if it does.
+    /// The import of the schema, if there is one.
     pub imported: Option<Rc<Answer<Import>>>,
     pub draft: Option<Rc<str>>,
     pub problems: Problems,
@@ -25,14 +25,21 @@ pub fn ContractEditor(ContractEditorProps { imported, draft, problems }: &Contra
     let draft = draft.clone().map(Text::from).unwrap_or_default();
     let file = store.shown_file(Kind::Contract).cloned().unwrap_or_else(|| File::new(Kind::Contract, &draft));
     let name = file_name(store.shown(Kind::Contract).unwrap_or(Kind::Contract.default_path())).to_owned();
+    let (is_following, only_used) = (store.shown(Kind::Contract).is_none(), store.view.options.contract.only_used);
+    let offers_narrowing = imported.as_ref().is_some_and(|imported| imported.is_large || only_used);
     let actions = html! {
         <>
-            if let Some(imported) = imported {
+            if let Some(imported) = imported.as_ref().filter(|_| is_following) {
                 <span class="following" title="It changes with the XSD until you edit it">{ Icon::LINK.html() }{ "Follows the XSD" }</span>
                 if imported.roots.len() > 1 {
                     { root_choice(&store, &imported.roots) }
                 }
-            } else if store.shown(Kind::Schema).is_some() && store.shown(Kind::Contract).is_some() {
+            }
+            if offers_narrowing {
+                <Checkbox label="Only what the XML uses" checked={only_used}
+                    onchange={store.on(|workspace, only_used| workspace.view.options.contract.only_used = only_used)} />
+            }
+            if !is_following && store.shown(Kind::Schema).is_some() {
                 <Button label="Regenerate" title="Replace this contract with the one of the XSD" icon={Icon::REFRESH}
                     onclick={store.spawn(async |store, ()| regenerate(store).await)} />
             }
@@ -72,7 +79,7 @@ async fn regenerate(store: &Store) {
             });
         }
         Ok(None) => {
-            store.notify(Notice::failed("The XSD gives no contract. The Validate tab shows what is wrong with it."))
+            store.notify(Notice::failed("The XSD gives no contract, so yours was kept. The list of problems says why."))
         }
         Err(reason) => store.notify(Notice::failed(format!("The engine stopped: {reason}"))),
     }

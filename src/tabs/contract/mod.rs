@@ -1,7 +1,8 @@
 //! The Contract tab: a schema and its contract above, the documents and their results below.
 //!
 //! While the workspace has no contract file, the editor shows a draft that follows the schema. The first edit makes
-//! that a file, and from then on only "Regenerate" replaces it.
+//! that a file, and from then on only "Regenerate" replaces it. The schema is still imported, for its errors and for
+//! what a contract leaves out of it.
 
 mod checks;
 mod editor;
@@ -21,7 +22,8 @@ use crate::hooks::{use_checks, use_command, use_draft, use_job, use_problems, us
 use crate::state::{File, Problems, Workspace};
 
 fn import(workspace: &Workspace) -> Import {
-    Import { schema: workspace.schema_choice(), root: workspace.view.options.contract.root.clone() }
+    let options = &workspace.view.options.contract;
+    Import { schema: workspace.schema_choice(), root: options.root.clone(), only_used: options.only_used }
 }
 
 /// The Contract tab.
@@ -29,14 +31,14 @@ fn import(workspace: &Workspace) -> Import {
 pub fn ContractTab() -> Html {
     let (store, checks) = (use_store(), use_checks());
     let file = store.shown(Kind::Contract);
-    let importing = use_job(file.is_none().then(|| import(&store)));
+    let importing = use_job(Some(import(&store)));
     let imported = importing.answer.filter(|answer| answer.entry.is_some());
 
     // A half-typed schema gives no contract, so the last one stays.
     let draft = use_mut_ref(|| None);
     let draft = {
         let mut kept = draft.borrow_mut();
-        *kept = imported.as_ref().and_then(|answer| answer.yaml.clone().or(kept.take()));
+        *kept = imported.as_ref().filter(|_| file.is_none()).and_then(|answer| answer.yaml.clone().or(kept.take()));
         kept.clone()
     };
     let has_text = draft.is_some() || store.shown_file(Kind::Contract).is_some_and(|file| file.size() > 0);
@@ -48,7 +50,10 @@ pub fn ContractTab() -> Html {
     testing.running |= importing.running;
     testing.failure = importing.failure.or(testing.failure);
 
-    let data = testing.answer.as_ref().map_or(&[][..], |answer| &answer.data);
+    let data = match file {
+        Some(_) => testing.answer.as_ref().map_or(&[][..], |answer| &answer.data),
+        None => imported.as_ref().map_or(&[][..], |answer| &answer.data),
+    };
     let entry = imported.as_ref().and_then(|answer| answer.entry.as_deref());
     let arguments = use_schema_arguments(entry.map(|entry| store.choice_of(entry))).filter(|_| !testing.running);
     use_command(arguments.map(|arguments| store.view.options.contract.command(&store, &arguments, data)));

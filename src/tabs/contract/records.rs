@@ -1,11 +1,13 @@
 //! The records as the contract read them, in a table for each schema.
 
 use xmlproof_diagnostics::Location;
-use xmlproof_protocol::contract::Records;
+use xmlproof_protocol::contract::{AllRecords, Records};
 use yew::prelude::*;
 
 use super::checks::TestedProps;
-use crate::hooks::use_store;
+use crate::browser;
+use crate::components::{Button, Icon, Look};
+use crate::hooks::{Notice, use_store};
 use crate::state::file_name;
 
 const LONGEST_UNWRAPPED: usize = 44;
@@ -18,6 +20,19 @@ pub fn RecordTables(TestedProps { tested }: &TestedProps) -> Html {
         tested.records.iter().map(|records| table(records, &reveal)).collect::<Html>()
     });
     html! { <div class="records" tabindex="0" role="group" aria-label="Records">{ (*tables).clone() }</div> }
+}
+
+/// Saves every record, also those that the tables do not show.
+#[component]
+pub fn DownloadRecords(TestedProps { tested }: &TestedProps) -> Html {
+    const NAME: &str = "records.jsonl";
+    let job = AllRecords(tested.job.contract.clone());
+    let onclick = use_store().spawn(async move |store, ()| match store.ask(&job).await {
+        Ok(Ok(records)) => browser::download_blob(NAME, &records.to_blob()),
+        Ok(Err(reason)) => store.notify(Notice::failed(reason)),
+        Err(reason) => store.notify(Notice::failed(format!("The engine stopped: {reason}"))),
+    });
+    html! { <Button label={format!("Download {NAME}")} icon={Icon::DOWNLOAD} look={Look::IconOnly} {onclick} /> }
 }
 
 fn table(Records { schema, columns, rows, total }: &Records, reveal: &Callback<Location>) -> Html {

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use xmlproof_protocol::contract::{Import, Outcome, Tested, View};
+use xmlproof_diagnostics::wording::count;
+use xmlproof_protocol::Kind;
+use xmlproof_protocol::contract::{Import, Imported, Outcome, Tested, View};
 use yew::prelude::*;
 
 use super::checks::QuietChecks;
-use super::records::RecordTables;
+use super::records::{DownloadRecords, RecordTables};
 use super::testing::Testing;
 use crate::components::{
     CopyButton, DownloadButton, Editor, Empty, Language, Look, ProblemList, Progress, Segmented, Tone, Verdict,
@@ -16,7 +18,7 @@ use crate::state::{Problems, Text};
 
 #[derive(Properties, PartialEq)]
 pub struct ResultsProps {
-    /// The import that the contract follows, if it does.
+    /// The import of the schema, if there is one.
     pub imported: Option<Rc<Answer<Import>>>,
     pub testing: Testing,
     pub view: View,
@@ -25,17 +27,27 @@ pub struct ResultsProps {
 #[component]
 pub fn Results(ResultsProps { imported, testing, view }: &ResultsProps) -> Html {
     let store = use_store();
-    let problems = use_memo((imported.clone(), testing.answer.clone(), *view), |(imported, tested, view)| {
-        match (imported, tested) {
-            (Some(imported), _) if *view == View::Losses => Problems::new(&imported.files, &imported.losses),
-            (Some(imported), _) if !imported.flaws.is_empty() => Problems::new(&imported.files, &imported.flaws),
-            (_, Some(tested)) => Problems::new(&tested.files, &tested.problems),
-            _ => Problems::default(),
-        }
-    });
+    let flawed = imported.clone().filter(|imported| !imported.flaws.is_empty());
+    let is_following = store.shown(Kind::Contract).is_none();
+    let problems = use_memo(
+        (imported.clone(), testing.answer.clone(), *view, is_following),
+        |(imported, tested, view, is_following)| {
+            let flaws = imported.as_ref().map_or(&[][..], |imported| &imported.flaws);
+            match (imported, tested) {
+                (Some(imported), _) if *view == View::Losses => Problems::new(&imported.files, &imported.losses),
+                (Some(imported), _) if !flaws.is_empty() && (*is_following || tested.is_none()) => {
+                    Problems::new(&imported.files, flaws)
+                }
+                (_, Some(tested)) if *view == View::Xsd && tested.outcome != Outcome::BrokenContract => {
+                    Problems::new(&tested.files, &tested.export_problems)
+                }
+                (_, Some(tested)) => Problems::new(&tested.files, tested.problems.iter().chain(flaws)),
+                _ => Problems::default(),
+            }
+        },
+    );
     let problems = html! { <ProblemList problems={(*problems).clone()} /> };
-    let has_flaws = imported.as_ref().is_some_and(|imported| !imported.flaws.is_empty());
-    let (tone, title, detail) = verdict(testing, has_flaws);
+    let (tone, title, detail) = verdict(testing, flawed.as_deref().map(|answer| &answer.output), is_following);
     let tested = testing.answer.clone().filter(|tested| tested.outcome != Outcome::BrokenContract);
     let output = tested
         .as_ref()
@@ -50,7 +62,14 @@ pub fn Results(ResultsProps { imported, testing, view }: &ResultsProps) -> Html 
     };
     let body = match (&tested, view, download) {
         (None, ..) | (_, View::Losses, _) => problems,
-        (Some(_), _, Some((_, language))) => html! { <Editor label="Output" {language} text={output.clone()} /> },
+        (Some(tested), _, Some((_, language))) => html! {
+            <>
+                if *view == View::Xsd && !tested.export_problems.is_empty() {
+                    <div class="export-problems">{ problems }</div>
+                }
+                <Editor label="Output" {language} text={output.clone()} />
+            </>
+        },
         (Some(tested), View::Records, _) if tested.job.view != *view => html! {},
         (Some(tested), View::Records, _) if tested.records.is_empty() => {
             html! { <Empty><p>{ "No element of the XML files is named like a schema of the contract." }</p></Empty> }
@@ -77,6 +96,9 @@ pub fn Results(ResultsProps { imported, testing, view }: &ResultsProps) -> Html 
                         <CopyButton label={format!("Copy {name}")} text={current.clone()} />
                         <DownloadButton label={format!("Download {name}")} look={Look::IconOnly} {name} text={current} />
                     }
+                    if let Some(tested) = tested.as_ref().filter(|tested| *view == View::Records && !tested.records.is_empty()) {
+                        <DownloadRecords tested={tested.clone()} />
+                    }
                 </div>
             }
             if let Some((label, share)) = testing.progress {
@@ -87,12 +109,17 @@ pub fn Results(ResultsProps { imported, testing, view }: &ResultsProps) -> Html 
     }
 }
 
-fn verdict(testing: &Testing, has_flaws: bool) -> (Tone, &'static str, String) {
+/// `flawed` is the import, if it has failed.
+fn verdict(testing: &Testing, flawed: Option<&Imported>, is_following: bool) -> (Tone, &'static str, String) {
     if let Some(reason) = &testing.failure {
         return (Tone::Unsure, "Could not check", format!("The engine stopped: {reason}"));
     }
-    if has_flaws {
-        return (Tone::Unsure, "Could not check", "The XSD has errors, so its contract may be incomplete".into());
+    let flaws = flawed.map(|Imported { flaws, data, .. }| {
+        let is_in_xml = flaws.iter().any(|flaw| data.iter().any(|path| *path == *flaw.location.file));
+        format!("The {} has {}", if is_in_xml { "XML" } else { "XSD" }, count(flaws.len() as u64, "error"))
+    });
+    if let Some(flaws) = flaws.as_ref().filter(|_| is_following) {
+        return (Tone::Unsure, "Could not check", format!("{flaws}, so the contract cannot follow the XSD"));
     }
     let Some(Tested { outcome, summary, sql, .. }) = testing.answer.as_deref().map(|answer| &answer.output) else {
         let hint = if testing.running { "" } else { "Paste an XSD to get its contract, or paste a contract" };
@@ -106,5 +133,5 @@ fn verdict(testing: &Testing, has_flaws: bool) -> (Tone, &'static str, String) {
         Outcome::Warning => (Tone::Unsure, "Valid with warnings"),
         Outcome::Passed => (Tone::Good, "Valid"),
     };
-    (tone, title, summary.clone())
+    (tone, title, flaws.map_or_else(|| summary.clone(), |flaws| format!("{summary}. {flaws}")))
 }

@@ -39,9 +39,9 @@ pub fn export(args: ExportArgs, files: &Files) -> Result<Exit, Failure> {
     };
     let exported = Contract::read(&source.name, &source.text).and_then(|contract| {
         source.show(contract.warnings());
-        contract.export(args.schema_name.as_deref()).map_err(|error| vec![*error])
+        contract.export(args.schema_name.as_deref())
     });
-    source.show(exported.as_ref().map_or_else(|errors| errors, |exported| &exported.warnings));
+    source.show(exported.as_ref().map_or_else(|errors| &errors.kept, |exported| &exported.warnings));
     let Ok(exported) = exported else { return Ok(Exit::DataAtFault) };
     write_result(files, args.output.as_deref(), "result", &exported.xsd)?;
     Ok(Exit::Fine)

@@ -20,7 +20,7 @@ const LOG_WIDTH: u16 = 200;
 /// Characters in one cell. An enum of thousands of values makes a longer name than anyone reads.
 const LONGEST_CELL: usize = 400;
 /// The most rows of a table, unless all are asked for.
-const SCREENFUL: usize = 40;
+const SCREENFUL: usize = 30;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {

@@ -4,13 +4,14 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use xmlproof::Diagnostic;
 use xmlproof::contract::{self, Category, Contract, DIMENSIONS, Report, Stamp, Step, Test, TestOptions};
+use xmlproof::diagnostics::Diagnostics;
 
 use super::results::ResultArgs;
 use super::{ContractArgs, duckdb, json_schema};
 use crate::exit::{Exit, Failure};
 use crate::files::{Files, Input};
+use crate::report::help::option;
 
 /// The arguments of `xmlproof test`.
 #[derive(clap::Args)]
@@ -103,16 +104,16 @@ impl TestArgs {
     }
 
     /// The contract, or its mistakes, which have then been shown.
-    fn load(&self, files: &Files) -> Result<Result<Contract, Vec<Diagnostic>>, Failure> {
+    fn load(&self, files: &Files) -> Result<Result<Contract, Diagnostics>, Failure> {
         let source = match self.contract.read(files) {
             Ok(source) => source,
-            Err(error) => return Ok(Err(vec![*error])),
+            Err(error) => return Ok(Err(error.into())),
         };
         let contract = match &self.json_schema {
             Some(path) => Contract::read_with(&source.name, &source.text, json_schema::load(path, files)?),
             None => Contract::read(&source.name, &source.text),
         };
-        source.show(contract.as_ref().map_or_else(|errors| &errors[..], Contract::warnings));
+        source.show(contract.as_ref().map_or_else(|errors| &errors.kept[..], Contract::warnings));
         Ok(contract)
     }
 }
@@ -126,7 +127,7 @@ pub fn test(args: TestArgs, files: &Files) -> Result<Exit, Failure> {
     results.say([format!("Testing {}", args.contract.contract.display())])?;
     let contract = match args.load(files)? {
         Ok(contract) => contract,
-        Err(errors) => return results.deliver(&Report::refusing(&errors, started)),
+        Err(errors) => return results.deliver(&Report::refusing(&errors.kept, started)),
     };
     let mut test = Test::new(&contract, &options, started);
     results.say(test.server().map(|server| format!("Server: {server}")))?;
@@ -137,7 +138,12 @@ pub fn test(args: TestArgs, files: &Files) -> Result<Exit, Failure> {
             Step::Done => break,
         }
     }
-    let report = test.finish(Stamp::now());
+    let mut report = test.finish(Stamp::now());
+    for check in &mut report.checks {
+        if let (Some(reason), Some(setting)) = (&mut check.reason, check.setting) {
+            *reason += &format!(" ({})", option(setting));
+        }
+    }
     results.say(report.filters.iter().map(|(schema, predicate)| format!("Row filter: {schema} WHERE {predicate}")))?;
     results.say(
         report.logs.iter().filter(|_| args.logs).map(|log| format!("{} {} {}", log.timestamp, log.level, log.message)),

@@ -8,7 +8,7 @@ use xmlproof_diagnostics::Span;
 use super::{Planned, Probe, Tally};
 use crate::model::{self, Operator, Property, Threshold};
 use crate::pattern::Matcher;
-use crate::records::{FieldId, Layout};
+use crate::records::{FieldId, Layout, Scope};
 use crate::report::{Category, Check, Outcome};
 use crate::yaml::{Node, Places};
 
@@ -113,9 +113,7 @@ impl Plan {
 impl Planner<'_> {
     fn schema(&mut self, schema: Property<'_>, field: FieldId) {
         let subject = self.subject(field);
-        let name = format!("Check that the documents have {} elements", subject.model);
-        self.add(&subject, "records_found", name, schema.span(), Probe::AnyRecords).threshold =
-            Threshold::zero(Operator::Greater);
+        self.records_found(&subject, schema.span());
         let mut relationships = Vec::new();
         self.own_properties(schema, &subject, &mut relationships);
         self.rules(schema, &subject);
@@ -123,15 +121,28 @@ impl Planner<'_> {
         relationships.iter().for_each(|(subject, node)| self.relationship(subject, node));
     }
 
+    fn records_found(&mut self, schema: &Subject, rule: Span) {
+        let name = format!("Check that the documents have {} elements", schema.model);
+        self.add(schema, "records_found", name, rule, Probe::AnyRecords).threshold = Threshold::zero(Operator::Greater);
+    }
+
     fn expansions(&mut self) {
         let layout = self.layout;
-        for expansion in &layout.expansions[std::mem::replace(&mut self.plan.expansions, layout.expansions.len())..] {
+        let (first, mut previous) = (std::mem::replace(&mut self.plan.expansions, layout.expansions.len()), None);
+        for expansion in &layout.expansions[first..] {
             let (shared, whole) = (layout.types.get(expansion.shared_type), self.subject(expansion.field));
             let subject = Subject { is_shared: true, ..if whole.is_whole_array { whole.each() } else { whole } };
             let fields = shared.properties().zip(&expansion.children);
             let members: Vec<_> = fields.filter_map(|(property, field)| Some((property, (*field)?))).collect();
             let mut relationships =
                 Vec::from_iter(shared.0.items_of("relationships").iter().map(|node| (subject.clone(), node)));
+            // A type with bases gives one field several expansions in a row.
+            if previous.replace(expansion.field) != Some(expansion.field)
+                && layout[expansion.field].scope == Scope::DocumentRoot
+            {
+                self.records_found(&subject, shared.span());
+            }
+            self.type_reference(shared, &subject);
             self.object_options(shared, &subject);
             self.properties(&members, &subject, &mut relationships);
             self.rules(shared, &subject);

@@ -38,6 +38,16 @@ impl Planner<'_> {
         subject: &Subject,
         relationships: &mut Relationships<'a>,
     ) {
+        self.type_reference(object, subject);
+        let field = |slot: usize| {
+            if subject.is_out_of_reach { subject.field } else { self.layout[subject.field].children[slot] }
+        };
+        let members: Vec<_> = object.properties().enumerate().map(|(slot, property)| (property, field(slot))).collect();
+        self.properties(&members, subject, relationships);
+    }
+
+    /// Lists an `xmlType` that names no type as an error.
+    pub(super) fn type_reference(&mut self, object: Property<'_>, subject: &Subject) {
         let types = &self.layout.types;
         if let Some(name) = object.custom(custom::TYPE).filter(|_| types.position_for(object).is_none()) {
             let meant = near_miss(name.shown(), types.iter().map(Property::name), |name| name);
@@ -46,11 +56,6 @@ impl Planner<'_> {
             self.add(subject, "field_shared_type", claim, name.span, Probe::Settled)
                 .settle(Outcome::Error, format!("{} has no type '{}'.{hint}", custom::TYPES, name.shown()));
         }
-        let field = |slot: usize| {
-            if subject.is_out_of_reach { subject.field } else { self.layout[subject.field].children[slot] }
-        };
-        let members: Vec<_> = object.properties().enumerate().map(|(slot, property)| (property, field(slot))).collect();
-        self.properties(&members, subject, relationships);
     }
 
     /// Plans the properties of one object depth first, and then its composite key.

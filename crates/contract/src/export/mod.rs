@@ -1,15 +1,16 @@
 //! Writes an XSD for a contract. The XSD always compiles: what would stop that is changed or left out, with a warning.
 
+mod shared;
 mod simple;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::wording::{one_of, quote};
-use xmlproof_diagnostics::{Diagnostic, Span};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Span};
 use xmlproof_xml::{XML_NAMESPACE, XMLNS_NAMESPACE, is_name_char, is_ncname};
 use xmlproof_xsd::components::XSD_NAMESPACE;
 
 use crate::codes::{CONTRACT_NO_SCHEMA, EXPORT_DIFFERS};
-use crate::model::{self, Contract, LogicalType, Property, XmlNode, custom};
+use crate::model::{self, Contract, LogicalType, Property, Types, XmlNode, custom};
 use crate::xml_out::XmlOut;
 use crate::yaml::Places;
 use simple::SimpleType;
@@ -25,7 +26,7 @@ pub struct Exported {
 
 impl Contract {
     /// An XSD with a global element for each schema, or only for the one called `schema_name`.
-    pub fn export(&self, schema_name: Option<&str>) -> Result<Exported, Box<Diagnostic>> {
+    pub fn export(&self, schema_name: Option<&str>) -> Result<Exported, Diagnostics> {
         let (places, wanted) = (self.places(), schema_name.filter(|name| *name != "all"));
         let schemas: Vec<_> =
             model::schemas(&self.tree).filter(|schema| wanted.is_none_or(|name| schema.name() == name)).collect();
@@ -36,20 +37,26 @@ impl Contract {
             );
             let error = Diagnostic::error(CONTRACT_NO_SCHEMA, message, places.at(self.tree.span));
             let names = one_of(model::schemas(&self.tree).map(|schema| quote(schema.name())));
-            return Err(Box::new(if names.is_empty() { error } else { error.with_help(format!("choose {names}")) }));
+            return Err(if names.is_empty() { error } else { error.with_help(format!("choose {names}")) }.into());
         };
         let is_usable =
             |uri: &&str| ![XSD_NAMESPACE, XML_NAMESPACE, XMLNS_NAMESPACE].contains(uri) && simple::is_uri(uri);
         let target = first.custom_text(custom::NAMESPACE).map(str::trim).filter(is_usable).unwrap_or_default();
+        let types = Types::new(Types::listed_in(&self.tree).to_vec());
         let mut exporter = Exporter {
             xml: XmlOut::new(),
             places,
             target,
+            types: &types,
+            used_types: Vec::new(),
+            names_of_types: HashMap::new(),
+            enclosing_namespace: None,
+            foreign_namespaces: HashSet::new(),
             value_types: Vec::new(),
             type_names: HashSet::new(),
             warnings: Vec::new(),
         };
-        exporter.document(&schemas);
+        exporter.document(&schemas, wanted.is_none());
         Ok(Exported { xsd: exporter.xml.finish(), warnings: exporter.warnings })
     }
 }
@@ -59,6 +66,14 @@ struct Exporter<'a> {
     places: Places<'a>,
     /// Empty for none.
     target: &'a str,
+    types: &'a Types,
+    /// The positions of the shared types that have been referred to, and the name of each in the XSD.
+    used_types: Vec<usize>,
+    names_of_types: HashMap<usize, String>,
+    /// The namespace of the shared type that is being written.
+    enclosing_namespace: Option<&'a str>,
+    /// The namespaces that have been warned of.
+    foreign_namespaces: HashSet<String>,
     /// The types of constrained text, which must be global to be extended.
     value_types: Vec<(String, SimpleType)>,
     type_names: HashSet<String>,
@@ -70,7 +85,7 @@ impl Exporter<'_> {
         self.warnings.push(Diagnostic::warning(EXPORT_DIFFERS, message, self.places.at(span)));
     }
 
-    fn document(&mut self, schemas: &[Property<'_>]) {
+    fn document(&mut self, schemas: &[Property<'_>], is_whole: bool) {
         let target = Some(self.target).filter(|target| !target.is_empty());
         let attributes = [
             ("xmlns:xs", Some(XSD_NAMESPACE)),
@@ -81,15 +96,23 @@ impl Exporter<'_> {
         self.xml.start("xs:schema", &attributes);
         let mut taken = HashSet::new();
         for &schema in schemas {
-            if schema.custom_text(custom::NAMESPACE).unwrap_or_default().trim() != self.target {
-                self.warn_of_namespace(schema);
+            let namespace = schema.custom_text(custom::NAMESPACE).unwrap_or_default();
+            if namespace.trim() != self.target {
+                self.warn_of_namespace(schema, namespace);
             }
             let Some(name) = self.claim_name(schema, &mut taken) else { continue };
-            self.xml.start("xs:element", &[("name", Some(&name))]);
+            let shared = self.shared_type(schema);
+            self.xml.start("xs:element", &[("name", Some(&name)), ("type", shared.as_deref())]);
             self.annotate(schema);
-            self.complex_type(schema, &name);
+            if shared.is_none() {
+                self.complex_type(schema, None, &name);
+            }
             self.xml.end();
         }
+        if is_whole {
+            self.listed_elements(&mut taken);
+        }
+        self.shared_types();
         for (name, simple) in std::mem::take(&mut self.value_types) {
             simple.write(&mut self.xml, Some(&name));
         }
@@ -99,10 +122,7 @@ impl Exporter<'_> {
     fn claim_name(&mut self, property: Property<'_>, taken: &mut HashSet<String>) -> Option<String> {
         let is_attribute = property.xml_node() == Some(XmlNode::Attribute);
         let written = if is_attribute { property.xml_name() } else { property.physical_name() };
-        let mut name = written.replace(|character| character == ':' || !is_name_char(character), "_");
-        if !is_ncname(&name) || (is_attribute && name == "xmlns") {
-            name.insert(0, '_');
-        }
+        let name = legal_name(written, is_attribute);
         if name != written {
             self.warn(property.span(), format!("{} is not an XML name, so it is written as `{name}`", quote(written)));
         }
@@ -113,18 +133,23 @@ impl Exporter<'_> {
         None
     }
 
-    fn warn_of_namespace(&mut self, property: Property<'_>) {
-        let message = format!("one XSD has one target namespace, so {} does not keep its own", quote(property.name()));
-        self.warn(property.span(), message);
+    /// Warns once of each `namespace`, at the first `property` that has it.
+    fn warn_of_namespace(&mut self, property: Property<'_>, namespace: &str) {
+        if self.foreign_namespaces.insert(namespace.into()) {
+            let name = quote(property.name());
+            let message =
+                format!("one XSD has one target namespace, so {name} and all else in its namespace lose theirs");
+            self.warn(property.span(), message);
+        }
     }
 
     /// The `form` of an element or attribute whose namespace is not the usual one.
     fn form(&mut self, property: Property<'_>, is_attribute: bool) -> Option<&'static str> {
-        match property.custom_text(custom::NAMESPACE)? {
+        match self.types.namespace_of(property).or(self.enclosing_namespace.filter(|_| !is_attribute))? {
             "" => (!is_attribute && !self.target.is_empty()).then_some("unqualified"),
             namespace if namespace == self.target => is_attribute.then_some("qualified"),
-            _ => {
-                self.warn_of_namespace(property);
+            foreign => {
+                self.warn_of_namespace(property, foreign);
                 None
             }
         }
@@ -167,23 +192,24 @@ impl Exporter<'_> {
         let is_open = complex
             .is_some_and(|object| object.logical_type() == LogicalType::Object && object.properties().next().is_none());
         let simple = complex.is_none().then(|| self.simple_type(content));
-        let type_name = if is_open { Some("xs:anyType".into()) } else { simple.as_ref().and_then(SimpleType::name) };
+        let builtin = if is_open { Some("xs:anyType".into()) } else { simple.as_ref().and_then(SimpleType::name) };
+        let type_name = complex.and_then(|object| self.shared_type(object)).or(builtin);
         self.xml.start(tag, &[attributes, &[("type", type_name.as_deref())]].concat());
         self.annotate(property);
         match (type_name, complex, simple) {
-            (None, Some(complex), _) => self.complex_type(complex, attributes[0].1.unwrap_or_default()),
+            (None, Some(complex), _) => self.complex_type(complex, None, attributes[0].1.unwrap_or_default()),
             (None, _, Some(simple)) => simple.write(&mut self.xml, None),
             _ => {}
         }
         self.xml.end();
     }
 
-    fn complex_type(&mut self, content: Property<'_>, element_name: &str) {
-        self.xml.start("xs:complexType", &[]);
+    fn complex_type(&mut self, content: Property<'_>, name: Option<&str>, element_name: &str) {
+        self.xml.start("xs:complexType", &[("name", name)]);
         match content.logical_type() {
             LogicalType::Map => self.map(content),
             LogicalType::Array => self.within("xs:sequence", &[], |this| this.element(content, "item")),
-            _ => self.object(content, element_name),
+            _ => self.object(&self.with_inherited(content, name.is_some()), element_name),
         }
         self.xml.end();
     }
@@ -208,9 +234,10 @@ impl Exporter<'_> {
         (0..4).for_each(|_| self.xml.end());
     }
 
-    fn object(&mut self, object: Property<'_>, element_name: &str) {
-        let of_kind =
-            |node| object.properties().filter(move |property| property.xml_node().unwrap_or(XmlNode::Element) == node);
+    fn object(&mut self, properties: &[Property<'_>], element_name: &str) {
+        let of_kind = |node| {
+            properties.iter().copied().filter(move |property| property.xml_node().unwrap_or(XmlNode::Element) == node)
+        };
         let has_children = of_kind(XmlNode::Element).next().is_some();
         let mut texts = of_kind(XmlNode::Text);
         let text = if has_children { None } else { texts.next() };
@@ -235,12 +262,13 @@ impl Exporter<'_> {
         self.within("xs:simpleContent", &[], |this| this.within("xs:extension", &[("base", Some(&base))], attributes));
     }
 
+    fn claim_type_name(&mut self, wanted: &str) -> String {
+        let mut candidates = (1..).map(|number| if number == 1 { wanted.into() } else { format!("{wanted}{number}") });
+        candidates.find(|name: &String| self.type_names.insert(name.clone())).unwrap_or_default()
+    }
+
     fn add_value_type(&mut self, element_name: &str, simple: SimpleType) -> String {
-        let candidates = (1..).map(|number| {
-            if number == 1 { format!("{element_name}Value") } else { format!("{element_name}Value{number}") }
-        });
-        let name = candidates.into_iter().find(|name| !self.type_names.contains(name)).unwrap_or_default();
-        self.type_names.insert(name.clone());
+        let name = self.claim_type_name(&format!("{element_name}Value"));
         self.value_types.push((name.clone(), simple));
         name
     }
@@ -264,4 +292,9 @@ impl Exporter<'_> {
             );
         }
     }
+}
+
+fn legal_name(written: &str, is_attribute: bool) -> String {
+    let name = written.replace(|character| character == ':' || !is_name_char(character), "_");
+    if is_ncname(&name) && !(is_attribute && name == "xmlns") { name } else { format!("_{name}") }
 }

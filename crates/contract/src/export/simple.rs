@@ -80,6 +80,19 @@ impl Exporter<'_> {
                 |name| usable(name).filter(|builtin| *builtin != Builtin::AnySimpleType).unwrap_or(Builtin::String);
             return SimpleType::Union(physical.split('|').map(member).collect());
         }
+        let is_iso = |format: &str| {
+            let letters = format.replace(['\'', '[', ']'], "").to_ascii_lowercase();
+            let start =
+                ["yyyy-mm-ddthh:mm:ss", "yyyy-mm-dd", "hh:mm:ss"].into_iter().find_map(|iso| letters.strip_prefix(iso));
+            start.is_some_and(|rest| rest.chars().all(|one| ".sxz".contains(one)))
+        };
+        if property.date_format().is_some_and(|format| !is_iso(format)) {
+            self.warn(
+                property.span(),
+                format!("XSD has no dates of this format, so {} is a string", quote(property.name())),
+            );
+            return SimpleType::Atomic(Builtin::String, Vec::new());
+        }
         let plain = match logical {
             LogicalType::Integer => Builtin::Integer,
             LogicalType::Number => Builtin::Decimal,

@@ -12,7 +12,6 @@ use crate::codes::{IMPORT_LOOSER, IMPORT_RENAMED};
 /// In the order in which they are reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Kind {
-    Recursion,
     Union,
     List,
     AnyElement,
@@ -23,7 +22,6 @@ pub(super) enum Kind {
     Substitution,
     Assertion,
     Renamed,
-    Budget,
     Facet,
     Merged,
     Choice,
@@ -35,10 +33,6 @@ impl Kind {
     /// What is said of one place, and what is said of several properties.
     fn wording(self) -> (&'static str, &'static str) {
         match self {
-            Self::Recursion => (
-                "this type contains itself, so its deeper repetitions are objects without properties",
-                "contain their own type, so the repetition is an object without properties",
-            ),
             Self::Union => (
                 "ODCS has no union type, so this is a string",
                 "are unions; ODCS has no union type, so they are strings with the member types in physicalType",
@@ -77,17 +71,13 @@ impl Kind {
                 "this attribute is named like another property, so its name has an `@` prefix",
                 "are attributes named like another property, so their name has an @ prefix",
             ),
-            Self::Budget => (
-                "this lies beyond the contract's budget of properties or depth, so it is not described in full",
-                "lie beyond the budget of properties (--max-properties) or of depth, so they are not described in full",
-            ),
             Self::Facet => (
                 "ODCS cannot state this restriction for the property's type",
                 "have restrictions that ODCS cannot state for their type, which are not imported",
             ),
             Self::Merged => (
-                "this name can occur with different types, so its one property allows any value",
-                "can occur with different types, so they allow any value",
+                "this name can occur with different types, so its one property allows more than each of them",
+                "can occur with different types, so they allow more than each of them",
             ),
             Self::Choice => (
                 "ODCS has no choice, so each branch is optional",
@@ -98,8 +88,8 @@ impl Kind {
                 "are nillable; ODCS cannot tell nil from absent, so they are optional",
             ),
             Self::Derived => (
-                "the contract describes this type, but not what types derived from it add",
-                "can take a derived type (xsi:type), whose further content is not imported",
+                "ODCS cannot choose a type, so what types derived from this one add is optional",
+                "can take a derived type (xsi:type), whose further content is imported as optional",
             ),
         }
     }

@@ -2,15 +2,16 @@
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_xsd::components::{
-    AttributeUse, Children, Components, Content, Derivations, Element, ElementId, NamedChild, NamespaceId, Occurs,
-    Origin, Process, SameName, Term, TypeGraph, TypeId, ValueConstraint, WildcardId,
+    AttributeUse, Children, Components, Content, Element, ElementId, NamedChild, NamespaceId, Occurs, Origin, Process,
+    SameName, Term, TypeGraph, TypeId, ValueConstraint, WildcardId,
 };
 
+use super::derived::{WILDCARD, added_by_extensions};
 use super::losses::{Kind, Note};
 use crate::model::XmlNode;
 
 /// What one occurrence of a member holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Holds {
     /// A value of this simple type.
     Value(TypeId),
@@ -30,6 +31,8 @@ pub(super) struct Member<'a> {
     pub is_required: bool,
     /// For an array: `minItems` and `maxItems`, as far as they are certain.
     pub items: Option<[Option<u64>; 2]>,
+    /// Whether only its substitutes can occur.
+    pub is_abstract: bool,
     /// Whether its name takes an `@`.
     pub is_renamed: bool,
     /// What is lost of the property, and of each of its occurrences.
@@ -68,6 +71,7 @@ impl<'a> Member<'a> {
             holds,
             is_required: false,
             items: None,
+            is_abstract: false,
             is_renamed: false,
             default: None,
             notes: Vec::new(),
@@ -103,7 +107,7 @@ impl<'a> Member<'a> {
     }
 
     /// Gives up its type, because its name also occurs with another.
-    fn allow_anything(&mut self, is_text: bool) {
+    pub fn allow_anything(&mut self, is_text: bool) {
         self.holds = if is_text { Holds::Value(TypeId::ANY_SIMPLE) } else { Holds::Object(TypeId::UNRESOLVED) };
         self.default = None;
         self.notes.push((Kind::Merged, None));
@@ -120,6 +124,7 @@ impl<'a> Member<'a> {
             let is_text = declarations().all(|other| matches!(holds(components, other.type_id), Holds::Value(_)));
             member.allow_anything(is_text);
         }
+        member.is_abstract = declarations().all(|element| element.is_abstract);
         let is_nillable = declarations().any(|element| element.is_nillable);
         let has_one_namespace = declarations().all(|other| other.name == components[first].name);
         member.is_required = child.occurs.min > 0 && !is_nillable && has_one_namespace;
@@ -161,7 +166,25 @@ fn complex_notes(components: &Components, id: TypeId) -> impl Iterator<Item = No
 }
 
 impl<'a> Members<'a> {
+    /// The members of an element of the type `id`, whichever type it chooses with `xsi:type`.
     pub fn of(types: &TypeGraph<'a>, id: TypeId) -> Self {
+        let added = added_by_extensions(types, id);
+        let mut members = Self::declared(types, id, &added);
+        if !added.is_empty() {
+            members.add_derived(types, id, &added);
+        }
+        members.has_lookalikes &= members.list.iter().any(|member| member.node != XmlNode::Text);
+        members
+    }
+
+    /// The text of an element of the simple type `id`, as the only member of an object.
+    pub fn of_text(components: &'a Components, id: TypeId) -> Self {
+        let text = Member::new("value", XmlNode::Text, components[id].origin.unwrap_or_default(), Holds::Value(id));
+        Self { list: vec![text.whole_text()], ..Self::default() }
+    }
+
+    /// The members of the type `id` itself, to which derived types may add the names `added`.
+    pub fn declared(types: &TypeGraph<'a>, id: TypeId, added: &HashSet<&str>) -> Self {
         let components = types.components;
         let Some(complex) = components[id].complex().filter(|_| id != TypeId::UNRESOLVED) else {
             return Self::default();
@@ -171,7 +194,6 @@ impl<'a> Members<'a> {
             has_lookalikes: complex.attribute_wildcard.is_some(),
             list: Vec::new(),
         };
-        let added = added_by_extensions(types, id);
         members.notes.extend((!added.is_empty()).then_some((Kind::Derived, components[id].origin)));
         match complex.content {
             Content::Empty => {}
@@ -214,7 +236,6 @@ impl<'a> Members<'a> {
         members.add_attributes(components, &complex.attributes);
         members.has_lookalikes |=
             added.contains(WILDCARD) || members.list.iter().any(|member| added.contains(member.name));
-        members.has_lookalikes &= members.list.iter().any(|member| member.node != XmlNode::Text);
         members
     }
 
@@ -233,26 +254,4 @@ impl<'a> Members<'a> {
             self.list.push(member);
         }
     }
-}
-
-/// Stands for a wildcard among names.
-const WILDCARD: &str = "*";
-
-/// The local names that an element of the type `base` can gain through `xsi:type`.
-fn added_by_extensions<'a>(types: &TypeGraph<'a>, base: TypeId) -> HashSet<&'a str> {
-    let (components, mut names) = (types.components, HashSet::new());
-    for id in types.descendants(base).filter(|&id| components[id].method == Derivations::EXTENSION) {
-        let parent = components[id].base;
-        let attributes = components[id].attributes().iter().skip(components[parent].attributes().len());
-        names.extend(attributes.map(|used| components.names.local(used.name)));
-        names.extend(components[id].complex().and_then(|complex| complex.attribute_wildcard).map(|_| WILDCARD));
-        for particle in types.leaves(id).skip(types.leaves(parent).count()) {
-            match particle.term {
-                Term::Element(head) => names
-                    .extend(components.stand_ins(head).map(|element| components.names.local(components[element].name))),
-                Term::Wildcard(_) | Term::Group(_) => _ = names.insert(WILDCARD),
-            }
-        }
-    }
-    names
 }

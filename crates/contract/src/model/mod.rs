@@ -8,8 +8,6 @@ mod threshold;
 mod types;
 pub(crate) mod variables;
 
-use std::sync::Arc;
-
 use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 
 pub(crate) use property::{LogicalType, NUMBER_FORMATS, Property, XmlNode, custom};
@@ -20,7 +18,7 @@ pub(crate) use types::Types;
 
 use crate::codes::CONTRACT_UNKNOWN_KEY;
 use crate::lint::{self, Breach, Version};
-use crate::yaml::{self, Node, Places};
+use crate::yaml::{self, Node, Places, Source};
 
 /// An ODCS data contract that is fit to test or export.
 #[derive(Clone, Debug)]
@@ -34,8 +32,8 @@ impl Contract {
     /// Reads the YAML or JSON `text` of `file`, which must be valid in the version that it declares or in the latest.
     ///
     /// A key that ODCS lacks is only a warning here, unless it looks like a slip that would hide a rule.
-    pub fn read(file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let mut contract = Self::parse(file, text).map_err(|error| vec![*error])?;
+    pub fn read(file: &str, text: &str) -> Result<Self, Diagnostics> {
+        let mut contract = Self::parse(file, text)?;
         let forgive = |diagnostic: Diagnostic| {
             if diagnostic.is(CONTRACT_UNKNOWN_KEY) { lint::as_warning(diagnostic) } else { diagnostic }
         };
@@ -51,21 +49,18 @@ impl Contract {
     }
 
     /// [`Self::read`] with other `rules` than the standard's.
-    pub fn read_with(
-        file: &str,
-        text: &str,
-        rules: impl FnOnce(&Node) -> Vec<Breach>,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let contract = Self::parse(file, text).map_err(|error| vec![*error])?;
+    pub fn read_with(file: &str, text: &str, rules: impl FnOnce(&Node) -> Vec<Breach>) -> Result<Self, Diagnostics> {
+        let contract = Self::parse(file, text)?;
         let errors = lint::place_breaches(&contract, rules(&contract.tree));
-        if errors.is_empty() { Ok(contract) } else { Err(errors) }
+        if errors.is_empty() { Ok(contract) } else { Err(errors.into()) }
     }
 
     /// Reads YAML without asking whether it is a contract.
     pub(crate) fn parse(file: &str, text: &str) -> Result<Self, Box<Diagnostic>> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let tree = yaml::read(text, &Places::new(file, text))?;
-        Ok(Self { source: Source { file: file.into(), text: text.into() }, tree, warnings: Vec::new() })
+        let source = Source::new(file, text);
+        let tree = yaml::read(text, &source.places())?;
+        Ok(Self { source, tree, warnings: Vec::new() })
     }
 
     /// The version of ODCS whose rules apply.
@@ -84,19 +79,6 @@ impl Contract {
 
     pub(crate) fn places(&self) -> Places<'_> {
         self.source.places()
-    }
-}
-
-/// The name and the text of a contract.
-#[derive(Clone, Debug)]
-pub(crate) struct Source {
-    file: Arc<str>,
-    text: Arc<str>,
-}
-
-impl Source {
-    pub fn places(&self) -> Places<'_> {
-        Places::new(self.file.clone(), &self.text)
     }
 }
 

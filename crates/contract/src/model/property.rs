@@ -94,7 +94,7 @@ pub(crate) const NUMBER_FORMATS: [(&str, Builtin); 10] = [
 ];
 
 /// The kind of XML node that holds a property.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum XmlNode {
     Element,
     Attribute,

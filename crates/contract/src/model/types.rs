@@ -35,9 +35,31 @@ impl Types {
         self.nodes.is_empty()
     }
 
+    /// The elements that may start a document, each as the position of its type, its namespace and its local name.
+    pub fn listed_elements(&self) -> impl Iterator<Item = (usize, &str, &str)> {
+        self.iter().enumerate().flat_map(|(position, shared)| {
+            let names = shared.custom(custom::ELEMENTS).map_or(&[][..], Node::items).iter().filter_map(Node::as_str);
+            names.map(move |listed| {
+                let usual = (shared.custom_text(custom::NAMESPACE).unwrap_or_default(), listed);
+                let (namespace, name) = listed.strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(usual);
+                (position, namespace, name)
+            })
+        })
+    }
+
     /// The position of the type that `object` refers to.
     pub fn position_for(&self, object: Property<'_>) -> Option<usize> {
         self.positions.get(object.custom_text(custom::TYPE)?).copied()
+    }
+
+    /// The type at `position`, then the type that this refers to for further properties, and so on.
+    pub fn with_bases(&self, position: usize) -> Vec<usize> {
+        let mut chain = vec![position];
+        while let Some(base) = self.position_for(self.get(chain[chain.len() - 1])).filter(|base| !chain.contains(base))
+        {
+            chain.push(base);
+        }
+        chain
     }
 
     /// The namespace that the element of `property` states, itself or through its type.

@@ -59,6 +59,8 @@ pub(crate) struct Field {
     pub keeps_undeclared: bool,
     /// Whether a nil element is read like any other, so that its attributes count.
     pub is_kept_when_nil: bool,
+    /// Whether its children match by kind of node and by namespace too.
+    pub is_exact: bool,
     /// For a schema.
     pub scope: Scope,
     /// `None` trims an element's text and leaves an attribute as it is.

@@ -12,7 +12,6 @@ use xmlproof_xml::Name;
 use super::field::ByName;
 use super::{Field, FieldId, Scope};
 use crate::model::{Property, Types, XmlNode, custom};
-use crate::yaml::Node;
 
 /// The fields of every schema of a contract. Parents come before their children.
 #[derive(Debug, Default)]
@@ -72,26 +71,23 @@ impl Layout {
 
     fn add_listed_elements(&mut self) {
         let types = self.types.clone();
-        for (position, shared) in types.iter().enumerate() {
-            // The reader asks for the number of a namespace only once, which may be before the type is expanded.
-            for node in shared.0.descendants().filter(|node| node.text_of("property") == Some(custom::NAMESPACE)) {
-                self.number(node.text_of("value").unwrap_or_default());
-            }
-            for listed in shared.custom(custom::ELEMENTS).map_or(&[][..], Node::items).iter().filter_map(Node::as_str) {
-                let usual = (shared.custom_text(custom::NAMESPACE).unwrap_or_default(), listed);
-                let (namespace, name) = listed.strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(usual);
-                let field = Field { scope: Scope::DocumentRoot, unexpanded: Some(position), ..Field::called(name) };
-                self.add_schema(field, namespace);
-            }
+        // The reader asks for the number of a namespace only once, which may be before a type is expanded.
+        let nodes = types.iter().flat_map(|shared| shared.0.descendants());
+        for node in nodes.filter(|node| node.text_of("property") == Some(custom::NAMESPACE)) {
+            self.number(node.text_of("value").unwrap_or_default());
+        }
+        for (position, namespace, name) in types.listed_elements() {
+            let field = Field { scope: Scope::DocumentRoot, unexpanded: Some(position), ..Field::called(name) };
+            self.add_schema(field, namespace);
         }
     }
 
     /// Expands each shared type once, on its own, as if it were the root of a document.
     pub fn expand_each_type(&mut self) {
         for (position, shared) in self.types.clone().iter().enumerate() {
-            let field = Field { scope: Scope::DocumentRoot, unexpanded: Some(position), ..Field::named(shared) };
+            let field = Field { scope: Scope::DocumentRoot, ..Field::named(shared) };
             let id = self.add_schema(field, "");
-            _ = self.expand(id);
+            self.add_type(id, position);
         }
     }
 
@@ -106,11 +102,15 @@ impl Layout {
                 "the contract's types expand here beyond the limit of {CONTRACT_PROPERTIES} properties"
             ));
         }
+        self.types.with_bases(position).into_iter().for_each(|position| self.add_type(field, position));
+        Ok(())
+    }
+
+    fn add_type(&mut self, field: FieldId, position: usize) {
         let types = self.types.clone();
         let shared = types.get(position);
         let children = self.add_children(field, shared, shared.custom_text(custom::NAMESPACE).unwrap_or_default());
         self.expansions.push(Expansion { field, shared_type: position, children });
-        Ok(())
     }
 
     fn add_object(&mut self, id: FieldId, object: Property<'_>, namespace: &str) {
@@ -123,7 +123,8 @@ impl Layout {
         let options = ["required", "minProperties", "maxProperties"];
         self.fields[parent].keeps_undeclared |= options.into_iter().any(|key| object.option(key).is_some());
         let types = self.types.clone();
-        let is_exact = object.custom_text(custom::MATCH) == Some("exact");
+        self.fields[parent].is_exact |= object.custom_text(custom::MATCH) == Some("exact");
+        let is_exact = self[parent].is_exact;
         let is_attribute = |property: &Property<'_>| property.xml_node() == Some(XmlNode::Attribute);
         let claimed: HashSet<&str> = object.properties().filter(is_attribute).map(Property::xml_name).collect();
         let earlier = || self[parent].children.iter().map(|&id| &self[id]);
@@ -182,10 +183,11 @@ impl Layout {
 
     /// The schema of an element that is inside no record. Of several with its name, one with its namespace comes first.
     pub(super) fn record_named(&self, name: &Name<'_>, is_root: bool) -> Option<FieldId> {
+        let has_namespace = |id: FieldId| self[id].namespace == Some(name.namespace_id);
         let namesakes = self.records.get(name.local)?.iter().copied();
         namesakes
-            .filter(|&id| is_root || self[id].scope != Scope::DocumentRoot)
-            .min_by_key(|&id| self[id].namespace != Some(name.namespace_id))
+            .filter(|&id| self[id].scope != Scope::DocumentRoot || (is_root && has_namespace(id)))
+            .min_by_key(|&id| !has_namespace(id))
     }
 
     /// The fields from the top level of the schema down to `id`.

@@ -205,18 +205,21 @@ impl Record {
             Datum::Decimal(number) => Node::number(number),
             Datum::Float(_) => Node::number(self.text(cell)),
             Datum::Text | Datum::Moment(_) | Datum::Unreadable => self.text(cell).to_owned().into(),
-            Datum::Object => {
-                let mut map = Node::map([]);
-                for inner in field.children.iter().map(|&id| &layout[id]).filter(|inner| shows(inner)) {
-                    let node = self.to_node(layout, cell, inner, shows);
-                    if !node.is_null() {
-                        map.push(inner.label.clone().into(), node);
-                    }
-                }
-                map
-            }
+            Datum::Object => self.object_to_node(layout, cell, shows),
         });
         if field.is_array { Node::list(nodes).unless_empty() } else { nodes.next().unwrap_or_default() }
+    }
+
+    /// One object as [`Self::to_node`] gives it, without the fields that are null.
+    pub fn object_to_node(&self, layout: &Layout, object: CellId, shows: fn(&Field) -> bool) -> Node {
+        let mut map = Node::map([]);
+        for inner in layout[self[object].field].children.iter().map(|&id| &layout[id]).filter(|inner| shows(inner)) {
+            let node = self.to_node(layout, object, inner, shows);
+            if !node.is_null() {
+                map.push(inner.label.clone().into(), node);
+            }
+        }
+        map
     }
 }
 

@@ -6,7 +6,7 @@ mod stamp;
 mod summary;
 
 use serde::Serialize;
-use xmlproof_diagnostics::{Diagnostic, Location};
+use xmlproof_diagnostics::{Diagnostic, Location, Setting};
 
 pub use stamp::Stamp;
 pub use summary::shorten;
@@ -61,7 +61,7 @@ impl Category {
         ["schema", "quality", "servicelevel", "custom"][self as usize]
     }
 
-    /// The category that `--checks` means by `name`.
+    /// The category that a user means by `name`.
     pub fn from_name(name: &str) -> Option<Self> {
         Some(match name.trim().to_ascii_lowercase().as_str() {
             "properties" | "schema" => Self::Schema,
@@ -115,6 +115,8 @@ pub struct Check {
     pub result: Outcome,
     /// Why it did not pass.
     pub reason: Option<String>,
+    /// The setting that the reason advises.
+    pub setting: Option<Setting>,
     /// What was measured, as a mapping; or null.
     pub diagnostics: Node,
     /// The first records that break it, if they were asked for; or null.
@@ -195,6 +197,7 @@ impl Check {
             implementation: None,
             result: Outcome::Unknown,
             reason: None,
+            setting: None,
             diagnostics: Node::default(),
             failed_samples: Node::default(),
             offenders: Vec::new(),

@@ -28,11 +28,12 @@ impl Test {
         let is_partial = !failures.is_empty();
         let mut strangers = coverage.documents_without_records();
         failures.into_iter().for_each(|failure| report.add(failure));
-        let mut is_named = false;
+        let (mut is_named, mut has_checked_types) = (false, false);
         for planned in checks {
             let totals = planned.schema.map(|schema| totals[schema]).unwrap_or_default();
             let mut check = planned.conclude(totals, &started.date_time(), options.offenders_kept);
             if check.kind == "field_type" && check.result != Outcome::Failed {
+                has_checked_types |= check.is_measured() && options.asks_for(&check);
                 continue;
             }
             if is_partial && check.result == Outcome::Passed {
@@ -60,7 +61,12 @@ impl Test {
         }
         let has_run = |check: &Check| check.result.is_fatal() || check.is_measured();
         let is_waiting = (report.is_dry_run || !is_read) && report.checks.iter().any(|check| check.key.is_some());
-        if options.chooses_checks() && !schemas.is_empty() && !is_waiting && !report.checks.iter().any(has_run) {
+        if options.chooses_checks()
+            && !schemas.is_empty()
+            && !is_waiting
+            && !has_checked_types
+            && !report.checks.iter().any(has_run)
+        {
             let reason = "None of the contract's checks that can be run was chosen, so nothing was checked.";
             report.add(Check::new("general", "Check that some check is chosen").ending(Outcome::Failed, reason));
         }

@@ -13,6 +13,9 @@ use crate::report::Offender;
 /// The most names that are remembered of one object, or of what lies around the records.
 const NAMES_KEPT: usize = 500;
 
+/// The most properties that the note on those without values names.
+const ABSENT_NAMED: usize = 4;
+
 /// What a document has outside its records.
 #[derive(Default)]
 struct Wrapper {
@@ -104,9 +107,10 @@ impl Coverage {
                 None => absent.push((path, field.span)),
             }
         }
-        notes.extend(absent.first().map(|&(_, rule)| {
-            (format!("No record has {}.", one_of(absent.iter().map(|(path, _)| path.clone()))), rule)
-        }));
+        let more = Some(absent.len().saturating_sub(ABSENT_NAMED)).filter(|more| *more > 0);
+        let named = absent.iter().take(ABSENT_NAMED).map(|(path, _)| path.clone());
+        let paths = one_of(named.chain(more.map(|more| format!("{more} more"))));
+        notes.extend(absent.first().map(|&(_, rule)| (format!("No record has {paths}."), rule)));
         notes
     }
 }

@@ -200,6 +200,11 @@ impl Test {
         }
     }
 
+    /// The records that [`TestOptions::writes_records`] asks for, which the caller drains.
+    pub fn output(&mut self) -> &mut String {
+        &mut self.pass.output
+    }
+
     /// The first records of each schema, as many as [`TestOptions::records_kept`].
     pub fn previews(&self) -> &[Preview] {
         &self.pass.previews

@@ -35,6 +35,8 @@ pub struct TestOptions {
     pub offenders_kept: usize,
     /// How many records of each schema to keep for [`Test::previews`](super::Test::previews).
     pub records_kept: usize,
+    /// Whether to write every record to [`Test::output`](super::Test::output), as a line of JSON.
+    pub writes_records: bool,
 }
 
 impl Default for TestOptions {
@@ -55,6 +57,7 @@ impl Default for TestOptions {
             variables: Vec::new(),
             offenders_kept: 5,
             records_kept: 0,
+            writes_records: false,
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use super::{TestOptions, settle_open};
 use crate::checks::{Context, Plan, Planned};
-use crate::model::Source;
 use crate::records::Layout;
 use crate::report::Outcome;
-use crate::yaml::Node;
+use crate::yaml::{Node, Source};
 
 pub(super) struct Planning {
     pub plan: Plan,

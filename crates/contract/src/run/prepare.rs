@@ -1,5 +1,7 @@
 //! Settles what a test is about before it reads anything: the server, the schemas and the filters.
 
+use xmlproof_diagnostics::Setting;
+
 use super::{Input, TestOptions};
 use crate::checks::{Plan, python_list};
 use crate::model::{Contract, Types, variables};
@@ -63,10 +65,9 @@ fn choose_server(contract: &Node, options: &TestOptions) -> Result<Node, Refusal
         }),
         None if options.brings_documents => Ok(Node::default()),
         None => servers.first().cloned().ok_or_else(|| {
-            let reason =
-                "Servers block is missing. Skip executing tests. Add a server, or name the documents with --data."
-                    .into();
-            refusal("data contract contains valid server configuration", Outcome::Warning, reason)
+            let reason = "Servers block is missing. Skip executing tests. Add a server, or name the documents".into();
+            let check = refusal("data contract contains valid server configuration", Outcome::Warning, reason);
+            Box::new(Check { setting: Some(Setting::Data), ..*check })
         }),
     }
 }
@@ -99,7 +100,7 @@ fn choose_filters(layout: &Layout, schemas: &[usize], options: &TestOptions) -> 
     match (&options.filter, &schemas[..schemas.len().min(layout.declared_schemas().len())]) {
         (Some(predicate), [only]) if options.filters.is_empty() => Ok(vec![(*only, predicate.clone())]),
         (Some(_), _) => {
-            let reason = "--filter needs a single schema: add --schema-name, or use --filters alone.".into();
+            let reason = "A row filter needs a single schema. Choose one, or give each schema its own filter.".into();
             Err(refusal("the row filter is unambiguous", Outcome::Failed, reason))
         }
         (None, _) => {

@@ -35,6 +35,7 @@ pub(super) struct Pass {
     pub totals: Vec<Totals>,
     pub previews: Vec<Preview>,
     pub coverage: Coverage,
+    pub output: String,
     pub documents: u64,
     /// A check for each document that could not be read.
     pub failures: Vec<Check>,
@@ -57,6 +58,16 @@ impl Sink for &mut Pass {
         totals.found += 1;
         totals.selected += u64::from(is_selected);
         observer.observe(checks, &Sighting { layout, record, context, is_selected });
+        if self.planning.options.writes_records {
+            let line = Node::map([
+                ("schema", preview.schema.clone().into()),
+                ("file", context.file().to_string().into()),
+                ("line", record.range(Record::ROOT, context).start.line.into()),
+                ("record", record.object_to_node(layout, Record::ROOT, |_| true)),
+            ]);
+            line.write_json(&mut self.output);
+            self.output.push('\n');
+        }
         preview.total += 1;
         if preview.rows.len() < self.planning.options.records_kept {
             if preview.rows.is_empty() {
@@ -92,6 +103,7 @@ impl Pass {
             totals: vec![Totals::default(); layout.schemas.len()],
             previews: layout.schemas.iter().map(preview).collect(),
             coverage: Coverage::default(),
+            output: String::new(),
             documents: 0,
             failures: Vec::new(),
         }
@@ -120,6 +132,21 @@ impl Document<'_> {
     /// Reads its next bytes.
     pub fn feed(&mut self, bytes: &[u8]) {
         self.reader.feed(bytes, &mut self.collector);
+    }
+
+    /// Reads its next text, which is already decoded.
+    pub fn feed_text(&mut self, text: &str) {
+        self.reader.feed_text(text, &mut self.collector);
+    }
+
+    /// Whether feeding more is of no use.
+    pub fn is_done(&self) -> bool {
+        self.reader.is_done()
+    }
+
+    /// See [`Test::output`](super::Test::output).
+    pub fn output(&mut self) -> &mut String {
+        &mut self.collector.sink().output
     }
 
     /// Reads the whole of it, and ends it.

@@ -3,15 +3,17 @@
 //! Numbers keep their spelling, so nothing is rounded on the way through. The same tree holds what import writes
 //! and the free-form parts of a report.
 
+mod json;
+mod places;
 mod read;
 mod write;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use serde::ser::{Serialize, Serializer};
-use xmlproof_diagnostics::{Location, Locator, Span};
+use xmlproof_diagnostics::Span;
 
+pub(crate) use places::{Places, Source};
 pub(crate) use read::read;
 
 /// A YAML value and its place. A value that was built rather than read has an empty place.
@@ -238,25 +240,5 @@ impl Serialize for Node {
             Value::List(items) => serializer.collect_seq(items),
             Value::Map(entries) => serializer.collect_map(entries.iter().map(|entry| (&entry.key, &entry.node))),
         }
-    }
-}
-
-/// Turns spans of one file into locations.
-pub(crate) struct Places<'a> {
-    file: Arc<str>,
-    locator: Locator<'a>,
-}
-
-impl<'a> Places<'a> {
-    pub(crate) fn new(file: impl Into<Arc<str>>, text: &'a str) -> Self {
-        Self { file: file.into(), locator: Locator::new(text) }
-    }
-
-    pub(crate) fn file(&self) -> &str {
-        &self.file
-    }
-
-    pub(crate) fn at(&self, span: Span) -> Location {
-        Location::new(self.file.clone(), self.locator.range(span))
     }
 }

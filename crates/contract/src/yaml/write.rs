@@ -1,4 +1,4 @@
-//! Writes the tree as block YAML that versions 1.1 and 1.2 read alike.
+//! Writes the tree as YAML that versions 1.1 and 1.2 read alike.
 
 use std::fmt::Write;
 
@@ -9,24 +9,99 @@ impl Node {
     /// The node as a YAML document.
     pub fn to_yaml(&self) -> String {
         let mut yaml = String::new();
-        write_node(&mut yaml, self, 0);
+        write_node(&mut yaml, self, 0, false);
+        yaml
+    }
+
+    /// [`Self::to_yaml`] with each short list or mapping on one line.
+    pub(crate) fn to_brief_yaml(&self) -> String {
+        let mut yaml = String::new();
+        write_node(&mut yaml, self, 0, true);
         yaml
     }
 }
 
+/// The most bytes of a list or mapping on one line.
+const LONGEST_FLOW: usize = 200;
+/// Where a longer list of names is wrapped.
+const WRAP_WIDTH: usize = 120;
+
+/// `node` in flow style, if it is short and has no properties, which are each to have a line.
+fn flow(node: &Node) -> Option<String> {
+    fn write(yaml: &mut String, node: &Node) -> Option<()> {
+        match &node.value {
+            Value::Map(entries) => {
+                yaml.push('{');
+                for (index, entry) in entries.iter().enumerate() {
+                    yaml.push_str(if index > 0 { ", " } else { "" });
+                    write_flow_text(yaml, Some(&entry.key).filter(|key| *key != "properties")?);
+                    yaml.push_str(": ");
+                    write(yaml, &entry.node)?;
+                }
+                yaml.push('}');
+            }
+            Value::List(items) => {
+                yaml.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    yaml.push_str(if index > 0 { ", " } else { "" });
+                    write(yaml, item)?;
+                }
+                yaml.push(']');
+            }
+            Value::Text(text) => write_flow_text(yaml, Some(text).filter(|text| !text.contains('\n'))?),
+            _ => yaml.push_str(node.to_yaml().trim_end()),
+        }
+        (yaml.len() <= LONGEST_FLOW).then_some(())
+    }
+    let mut yaml = String::new();
+    write(&mut yaml, node).map(|()| yaml)
+}
+
+fn write_flow_text(yaml: &mut String, text: &str) {
+    if is_plain(text) && text.contains([',', '[', ']', '{', '}', ':', '?', '#']) && !text.contains(needs_escape) {
+        _ = write!(yaml, "'{}'", text.replace('\'', "''"));
+    } else {
+        write_text(yaml, text);
+    }
+}
+
+/// The value of `key` in flow style, with its further lines at column `indent`. A list of names or values may have several.
+fn flow_value(key: &str, node: &Node, indent: usize) -> Option<String> {
+    let is_simple = key == "enum" || node.items().iter().all(Node::is_scalar);
+    if node.items().is_empty() || !is_simple {
+        return flow(node).filter(|_| key != "properties" && !node.is_scalar());
+    }
+    let (mut yaml, mut line_start) = (String::from("["), 0);
+    for (index, item) in node.items().iter().enumerate() {
+        let item = flow(item)?;
+        if index > 0 && yaml.len() - line_start + item.len() > WRAP_WIDTH {
+            _ = write!(yaml, ",\n{:indent$}", "");
+            line_start = yaml.len();
+        } else if index > 0 {
+            yaml.push_str(", ");
+        }
+        yaml.push_str(&item);
+    }
+    Some(yaml + "]")
+}
+
 /// Writes `node` from the middle of a line; its further lines start at column `indent`.
-fn write_node(yaml: &mut String, node: &Node, indent: usize) {
+fn write_node(yaml: &mut String, node: &Node, indent: usize, is_brief: bool) {
     let start_line = |yaml: &mut String, indent| yaml.extend(std::iter::repeat_n(' ', indent));
     match &node.value {
         Value::Map(entries) if !entries.is_empty() => {
             for (index, entry) in entries.iter().enumerate() {
                 start_line(yaml, if index == 0 { 0 } else { indent });
                 write_text(yaml, &entry.key);
+                if let Some(value) = is_brief.then(|| flow_value(&entry.key, &entry.node, indent + 2)).flatten() {
+                    yaml.extend([": ", &value, "\n"]);
+                    continue;
+                }
                 let is_block = !entry.node.items().is_empty() || !entry.node.entries().is_empty();
                 let inner = if entry.node.items().is_empty() { indent + 2 } else { indent };
                 yaml.push_str(if is_block { ":\n" } else { ": " });
                 start_line(yaml, if is_block { inner } else { 0 });
-                write_node(yaml, &entry.node, inner);
+                write_node(yaml, &entry.node, inner, is_brief);
             }
             return;
         }
@@ -34,7 +109,10 @@ fn write_node(yaml: &mut String, node: &Node, indent: usize) {
             for (index, item) in items.iter().enumerate() {
                 start_line(yaml, if index == 0 { 0 } else { indent });
                 yaml.push_str("- ");
-                write_node(yaml, item, indent + 2);
+                match is_brief.then(|| flow(item)).flatten() {
+                    Some(line) => yaml.extend([&line, "\n"]),
+                    None => write_node(yaml, item, indent + 2, is_brief),
+                }
             }
             return;
         }

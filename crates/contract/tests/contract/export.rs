@@ -91,5 +91,8 @@ fn structure() {
     let xsd = contract(body).export(Some("orders")).unwrap().xsd;
     compile(&xsd);
     insta::assert_snapshot!(xsd);
-    assert_eq!(contract(body).export(Some("order")).unwrap_err().help.as_deref(), Some("choose `orders` or `other`"));
+    assert_eq!(
+        contract(body).export(Some("order")).unwrap_err().kept[0].help.as_deref(),
+        Some("choose `orders` or `other`")
+    );
 }

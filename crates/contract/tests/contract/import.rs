@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
-use xmlproof_contract::{Contract, ImportOptions, Imported, Outcome, import, lint};
+use xmlproof_contract::{Contract, ImportOptions, Imported, Importer, Outcome, import, lint, root_names};
 use xmlproof_xsd::{CompileOptions, Files, Schema};
 
 use crate::support::{compilation, compile, findings, test, xsd};
@@ -19,10 +19,20 @@ fn record(content: &str, definitions: &str) -> String {
 /// Requires that each of `valid` passes the XSD and its contract, and that each of `invalid` passes neither.
 #[track_caller]
 fn holds(xsd: &str, valid: &[&str], invalid: &[&str]) {
-    let schema = compile(xsd);
-    let yaml = imported(xsd, &ImportOptions { root: Some("r".into()), ..ImportOptions::default() }).yaml;
-    assert_eq!(lint("c.yaml", &yaml).diagnostics, []);
-    let contract = Contract::read("c.yaml", &yaml).unwrap();
+    for max_properties in [0, ImportOptions::default().max_properties] {
+        holds_for(
+            &imported(xsd, &ImportOptions { max_properties, ..with_root("r") }).yaml,
+            &compile(xsd),
+            valid,
+            invalid,
+        );
+    }
+}
+
+#[track_caller]
+fn holds_for(yaml: &str, schema: &Schema, valid: &[&str], invalid: &[&str]) {
+    assert_eq!(lint("c.yaml", yaml).diagnostics, []);
+    let contract = Contract::read("c.yaml", yaml).unwrap();
     compile(&contract.export(None).unwrap().xsd);
     for inside in valid.iter().chain(invalid) {
         let xml = format!("<r xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance' xmlns:o='urn:other'>{inside}</r>");
@@ -162,35 +172,192 @@ fn a_differently_typed_namesake_is_part_of_its_record() {
 const TREE: &str = "<xs:complexType name='Node'><xs:sequence><xs:element name='n' type='xs:int'/><xs:element name='kid' type='Node' minOccurs='0'/></xs:sequence></xs:complexType>
     <xs:element name='r' type='Node'/>";
 
+/// The names of the schemas in `yaml`.
+fn schemas(yaml: &str) -> Vec<&str> {
+    yaml.lines().filter_map(|line| line.strip_prefix("- name: ")).collect()
+}
+
+fn with_root(root: &str) -> ImportOptions {
+    ImportOptions { root: Some(root.into()), ..ImportOptions::default() }
+}
+
+fn result(yaml: &str, xml: &str) -> Outcome {
+    test(&Contract::read("c.yaml", yaml).unwrap(), xml).result()
+}
+
 #[test]
-fn recursion_is_followed_for_a_while_and_then_reported_at_its_place() {
-    holds(&xsd("", TREE), &["<n>1</n><kid><n>2</n></kid>"], &["<n>1</n><kid><n>2</n><kid/></kid>"]);
-    let [loss] = &imported(&xsd("", TREE), &ImportOptions::default()).losses[..] else { panic!("one kind of loss") };
-    assert!(loss.to_string().ends_with("so the repetition is an object without properties: r.kid.kid.kid"));
+fn recursion_is_checked_at_any_depth() {
+    let nested = |last: &str| format!("{}{last}{}", "<n>1</n><kid>".repeat(60), "</kid>".repeat(60));
+    holds(&xsd("", TREE), &[&nested("<n>2</n>")], &[&nested("<n>x</n>"), &nested("")]);
+    assert!(imported(&xsd("", TREE), &ImportOptions::default()).losses.is_empty());
+}
+
+#[test]
+fn a_large_schema_has_each_type_described_once_and_loses_nothing() {
+    let levels = |uses: &[&str]| {
+        let level = |n: usize| {
+            let children =
+                uses.iter().map(|name| format!("<xs:element name='{name}' type='T{}' minOccurs='0'/>", n + 1));
+            format!(
+                "<xs:complexType name='T{n}'><xs:sequence>{}</xs:sequence></xs:complexType>",
+                children.collect::<String>()
+            )
+        };
+        let last = "<xs:simpleType name='T100'><xs:restriction base='xs:int'/></xs:simpleType>";
+        xsd("", &format!("<xs:element name='r' type='T0'/>{last}{}", (0..100).map(level).collect::<String>()))
+    };
+    let nested = |value: &str| format!("{}{value}{}", "<a>".repeat(100), "</a>".repeat(100));
+    for uses in [&["a"][..], &["a", "b"]] {
+        holds(&levels(uses), &[&nested("1")], &[&nested("x")]);
+        assert_eq!(imported(&levels(uses), &ImportOptions::default()).yaml.matches("name: a").count(), 100);
+    }
+}
+
+#[test]
+fn a_type_inherits_many_properties_rather_than_repeating_them() {
+    let many: String = (0..8).map(|n| format!("<xs:element name='e{n}' type='xs:int' minOccurs='0'/>")).collect();
+    let derived = |name: &str| {
+        format!(
+            "<xs:complexType name='{name}'><xs:complexContent><xs:extension base='B'>
+            <xs:attribute name='e0' type='xs:date'/></xs:extension></xs:complexContent></xs:complexType>"
+        )
+    };
+    let types = format!(
+        "<xs:complexType name='B'><xs:sequence>{many}</xs:sequence></xs:complexType>{}{}",
+        derived("X"),
+        derived("Y")
+    );
+    let schema =
+        record("<xs:sequence><xs:element name='x' type='X'/><xs:element name='y' type='Y'/></xs:sequence>", &types);
+    holds(&schema, &["<x e0='2024-01-01'><e0>1</e0></x><y/>"], &["<x/><y><e7>x</e7></y>", "<x e0='1'/><y/>"]);
     assert_eq!(
-        loss.warnings[0].location.range.start.offset as usize,
-        xsd("", TREE).find("xs:element name='kid'").unwrap()
+        imported(&schema, &ImportOptions { max_properties: 0, ..with_root("r") }).yaml.matches("name: e7").count(),
+        1
     );
 }
 
 #[test]
-fn shared_types_expand_breadth_first_within_the_budget() {
-    let level = |n: usize| {
+fn what_xsi_type_adds_is_checked() {
+    let derived = |name: &str, amount: &str| {
         format!(
-            "<xs:complexType name='T{n}'><xs:sequence><xs:element name='a' type='T{0}'/><xs:element name='b' type='T{0}'/></xs:sequence></xs:complexType>",
-            n + 1
+            "<xs:complexType name='{name}'><xs:complexContent><xs:extension base='B'><xs:sequence>
+            <xs:element name='amount' type='xs:{amount}'/></xs:sequence><xs:attribute name='{name}' type='xs:date' use='required'/>
+            </xs:extension></xs:complexContent></xs:complexType>"
         )
     };
-    let schema = xsd(
-        "",
-        &format!(
-            "<xs:element name='r' type='T0'/><xs:complexType name='T100'/>{}",
-            (0..100).map(level).collect::<String>()
-        ),
+    let types = format!("<xs:complexType name='B'/>{}{}", derived("X", "int"), derived("Y", "decimal"));
+    let of_y = |amount: &str, day: &str| format!("<b xsi:type='Y' Y='{day}'><amount>{amount}</amount></b>");
+    holds(
+        &record("<xs:sequence><xs:element name='b' type='B'/></xs:sequence>", &types),
+        &["<b/>", &of_y("1.5", "2024-01-01")],
+        &[&of_y("x", "2024-01-01"), &of_y("1", "x")],
     );
-    let small = imported(&schema, &ImportOptions { max_properties: 7, ..ImportOptions::default() });
-    assert_eq!(small.losses[0].paths, ["r.a.a", "r.a.b", "r.b.a", "r.b.b"]);
-    assert_eq!(imported(&schema, &ImportOptions::default()).yaml.matches("- name:").count(), 5_001);
+}
+
+#[test]
+fn a_document_may_start_with_any_global_element() {
+    let parts = "<xs:element name='part' nillable='true'><xs:complexType><xs:sequence><xs:element ref='n'/></xs:sequence></xs:complexType></xs:element>
+        <xs:element name='n' type='xs:int'/><xs:element name='day' type='xs:date'/><xs:element name='unused' abstract='true'/>";
+    let schema =
+        record("<xs:sequence><xs:element ref='part'/><xs:element name='day' type='xs:int'/></xs:sequence>", parts);
+    let nil = "<part xmlns:i='http://www.w3.org/2001/XMLSchema-instance' i:nil='true'/>";
+    for max_properties in [0, 100] {
+        let yaml = imported(&schema, &ImportOptions { max_properties, ..ImportOptions::default() }).yaml;
+        assert_eq!(schemas(&yaml), ["r", "day"]);
+        let exported = compile(&Contract::read("c.yaml", &yaml).unwrap().export(None).unwrap().xsd);
+        assert!(exported.validate("n.xml", "<n>1</n>").is_valid() && result(&yaml, nil) == Outcome::Passed);
+        for valid in
+            ["<r><part><n>1</n></part><day>1</day></r>", "<day>2024-01-01</day>", "<part><n>1</n></part>", "<n>1</n>"]
+        {
+            assert_eq!(result(&yaml, valid), Outcome::Passed, "{valid}");
+        }
+        for invalid in ["<day>1</day>", "<part><n>x</n></part>", "<n>x</n>", "<unused/>"] {
+            assert_eq!(result(&yaml, invalid), Outcome::Failed, "{invalid}");
+        }
+    }
+}
+
+#[test]
+fn several_schemas_may_have_roots_of_one_name() {
+    let file = |name, kind| {
+        (
+            name,
+            xsd(&format!("targetNamespace='urn:{kind}'"), &format!("<xs:element name='Document' type='xs:{kind}'/>")),
+        )
+    };
+    let files = Files::from_iter([file("a.xsd", "int"), file("b.xsd", "date")]);
+    let schema = Schema::compile(&["a.xsd", "b.xsd"], &files, &CompileOptions::default());
+    for options in [ImportOptions::default(), with_root("Document")] {
+        let yaml = import(&schema, &options).unwrap().yaml;
+        assert_eq!(schemas(&yaml), ["Document", "Document_2"]);
+        let results = ["int", "date"].map(|kind| result(&yaml, &format!("<Document xmlns='urn:{kind}'>1</Document>")));
+        assert_eq!(results, [Outcome::Passed, Outcome::Failed]);
+    }
+}
+
+const STATEMENT: &str = "<xs:sequence><xs:element name='id' type='xs:int'/><xs:element name='entry' maxOccurs='9'><xs:complexType><xs:sequence>
+    <xs:element name='id' type='xs:date' minOccurs='0'/><xs:element name='from' type='Node' minOccurs='0'/><xs:element name='to' type='Node' minOccurs='0'/>
+    </xs:sequence><xs:attribute name='id'/></xs:complexType></xs:element></xs:sequence>";
+
+fn statement() -> String {
+    record(STATEMENT, TREE.split_once("<xs:element name='r'").unwrap().0)
+}
+
+#[test]
+fn a_local_element_can_be_the_root_unless_its_name_has_several_types() {
+    let yaml = imported(&statement(), &with_root("entry")).yaml;
+    assert_eq!(result(&yaml, "<r><id>1</id><entry><id>2024-01-01</id></entry></r>"), Outcome::Passed);
+    assert_eq!(result(&yaml, "<r><id>1</id><entry/><entry><id>1</id></entry></r>"), Outcome::Failed);
+    let refusal = |root| import(&compilation(&statement()), &with_root(root)).unwrap_err().kept.remove(0);
+    assert_eq!((&*refusal("id").code, refusal("id").related.len()), ("import-ambiguous-root", 1));
+    assert_eq!(refusal("entyr").help.as_deref(), Some("did you mean `entry`?"));
+    assert_eq!(root_names(&compilation(&statement())), ["r", "entry"]);
+}
+
+#[test]
+fn examples_keep_the_properties_that_they_use_and_the_required_ones() {
+    let schema = compilation(&statement());
+    let narrowed = |options: &ImportOptions, examples: &[&str]| {
+        let mut importer = Importer::new(&schema, options).unwrap();
+        for xml in examples {
+            let mut example = importer.example("a.xml");
+            xml.as_bytes().chunks(3).for_each(|chunk| example.feed(chunk));
+            example.finish();
+        }
+        importer.finish().map(|imported| imported.yaml)
+    };
+    let examples = [
+        "<r><entry><id>2024-01-01</id></entry></r>",
+        "<batch><r><entry><to><kid><kid/></kid></to></entry></r></batch>",
+    ];
+    for max_properties in [0, 100] {
+        let yaml = narrowed(&ImportOptions { max_properties, ..ImportOptions::default() }, &examples).unwrap();
+        assert!(!yaml.contains("from") && !yaml.contains("@id"), "{yaml}");
+        let with = |value| {
+            format!(
+                "<r><id>1</id><entry id='x'><to><n>1</n><kid><n>1</n><kid><n>1</n><kid><n>{value}</n></kid></kid></kid></to></entry></r>"
+            )
+        };
+        assert_eq!([result(&yaml, &with("1")), result(&yaml, &with("x"))], [Outcome::Passed, Outcome::Failed]);
+    }
+    assert!(narrowed(&with_root("entry"), &["<r/>", examples[0]]).is_ok());
+    for (options, xml) in
+        [(with_root("entry"), "<r/>"), (ImportOptions::default(), "<other/>"), (ImportOptions::default(), "<r>")]
+    {
+        assert!(narrowed(&options, &[xml]).is_err(), "{xml}");
+    }
+}
+
+#[test]
+fn a_schema_with_an_error_or_a_missing_file_gives_no_contract() {
+    for flaw in [
+        "<xs:element name='b' type='unknown'/>",
+        "<xs:include schemaLocation='gone.xsd'/>",
+        "<xs:import namespace='urn:b' schemaLocation='gone.xsd'/>",
+    ] {
+        let schema = xsd("", &format!("{flaw}<xs:element name='a'/>"));
+        assert!(import(&compilation(&schema), &ImportOptions::default()).is_err(), "{flaw}");
+    }
 }
 
 #[test]
@@ -203,15 +370,17 @@ fn a_root_that_refers_to_itself_is_still_a_root() {
     );
     let error =
         import(&compilation(&schema), &ImportOptions { root: Some("othre".into()), ..ImportOptions::default() });
-    assert_eq!(error.unwrap_err()[0].help.as_deref(), Some("did you mean `other`?"));
+    assert_eq!(error.unwrap_err().kept[0].help.as_deref(), Some("did you mean `other`?"));
 }
 
 #[test]
-fn a_member_of_a_substitution_group_is_no_root() {
+fn a_substitute_has_a_schema_only_in_a_small_contract_as_in_datacontract_cli() {
     let parts = "<xs:element name='head' abstract='true'/><xs:element name='member' substitutionGroup='head'/>";
     let schema = record("<xs:sequence><xs:element ref='head'/></xs:sequence>", parts);
-    let yaml = imported(&schema, &ImportOptions::default()).yaml;
-    assert_eq!(yaml.lines().filter(|line| line.starts_with("- name")).collect::<Vec<_>>(), ["- name: r"]);
+    assert_eq!(schemas(&imported(&schema, &ImportOptions::default()).yaml), ["r", "member"]);
+    let large = imported(&schema, &ImportOptions { max_properties: 0, ..ImportOptions::default() }).yaml;
+    assert!(schemas(&large) == ["r"] && !large.contains("head"));
+    assert_eq!(result(&large, "<member/>"), Outcome::Passed);
 }
 
 /// The first thing that `expected` says and `ours` does not. Patterns may be spelt otherwise.

@@ -1,10 +1,12 @@
 export interface ImportOptions extends SchemaOptions {
-  /** The only global element to make a schema of. */
+  /** The only element to make a schema of, global or local. */
   root?: string;
+  /** Keep only the properties that these documents use, and the required ones. */
+  data?: Documents;
   id?: string;
   /** The name of the team. */
   owner?: string;
-  /** The most properties to expand. By default 5,000. */
+  /** Up to this many properties, a shared type is written out at each use. Beyond, it is described once. By default 500. */
   maxProperties?: number;
 }
 

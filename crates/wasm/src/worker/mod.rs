@@ -18,6 +18,7 @@ const HANDLERS: &[Handler] = &[
     Handler::of::<assist::Draw>(),
     Handler::of::<contract::Import>(),
     Handler::of::<contract::Test>(),
+    Handler::of::<contract::AllRecords>(),
     Handler::of::<convert::Convert>(),
     Handler::of::<edit::Open>(),
     Handler::of::<edit::Format>(),

@@ -1,5 +1,6 @@
 //! The page's jobs, without a browser.
 
+mod contract;
 mod inputs;
 mod schemas;
 mod table;

@@ -161,17 +161,20 @@ Actual missing_count(line_item[].price.currency) was 1, expected = 0
 }
 
 #[test]
-fn import_warns_of_schema_errors_and_of_what_it_leaves_out() {
+fn import_refuses_a_broken_schema_and_warns_of_what_it_leaves_out() {
     let xsd = "<schema xmlns='http://www.w3.org/2001/XMLSchema'>\n<element name='a' type='unknown'/>\n<element name='b' type='NMTOKENS'/></schema>";
     let sandbox = Sandbox::with(&[
-        ("s.xsd", xsd),
+        ("flawed.xsd", xsd),
+        ("s.xsd", &xsd.replace("unknown", "int")),
+        ("a.xml", "<a>1</a>"),
         ("empty.xsd", "<schema xmlns='http://www.w3.org/2001/XMLSchema'/>"),
         ("broken.xsd", "<schema"),
     ]);
-    let run =
-        sandbox.run("import xsd --source s.xsd --id feed --owner me").exits(0).says("Invalid XML Schema: s.xsd:2:");
+    let run = sandbox.run("import xsd --source s.xsd --id feed --owner me").exits(0);
     let run = run.says("These properties are lists, imported as one space-separated string: b.b\n   at s.xsd:3:2");
     assert!(run.stdout.contains("id: feed\nname: s\n") && run.stdout.ends_with("team:\n  name: me\n"));
+    assert!(sandbox.run("import xsd --source flawed.xsd").exits(1).says("flawed.xsd:2:").stdout.is_empty());
+    assert!(!sandbox.run("import xsd --source s.xsd --data *.xml").exits(0).stdout.contains("name: b"));
     sandbox.run("import xsd --source empty.xsd").exits(1).says("no global element");
     sandbox.run("import xsd --source broken.xsd").exits(1).says("broken.xsd:1:");
     sandbox.run("import xsd --source missing.xsd").exits(1).says("missing.xsd");

@@ -2,13 +2,17 @@
 //!
 //! A contract may come from a share link, so it is given no variables, and can name only files of the workspace.
 
+mod import;
+mod records;
+
 use std::io;
 
 use xmlproof::Diagnostic;
-use xmlproof::contract::{self, Check, Contract, ImportOptions, Node, Preview, Report, Step, TestOptions, Value};
+use xmlproof::contract::{self, Check, Contract, Report, Step, TestOptions};
 use xmlproof::diagnostics::wording::count;
-use xmlproof_protocol::contract::{Import, Imported, Outcome, QuietCheck, Records, SqlJob, Test, Tested, View};
+use xmlproof_protocol::contract::{Outcome, QuietCheck, SqlJob, Test, Tested, View};
 
+use self::records::records;
 use crate::documents::Documents;
 use crate::{Files, Run, Session};
 
@@ -18,23 +22,6 @@ const RECORDS_SHOWN: usize = 100;
 const CHECKS_LISTED: usize = 300;
 const LONGEST_TEXT: usize = 240;
 
-impl Run for Import {
-    fn run(self, session: &mut Session) -> Imported {
-        let Some(compiled) = session.schema_in_view(&self.schema) else { return Imported::default() };
-        let (entry, roots) = (Some(compiled.entries[0].clone()), contract::root_names(&compiled.compilation));
-        let of_document = || Some(session.files.root(self.schema.document.as_deref()?)?.local);
-        let root =
-            self.root.filter(|root| roots.contains(root)).or_else(|| of_document().filter(|root| roots.contains(root)));
-        match contract::import(&compiled.compilation, &ImportOptions { root, ..ImportOptions::default() }) {
-            Ok(contract::Imported { yaml, losses, flaws }) => {
-                let losses = losses.into_iter().flat_map(|loss| loss.warnings).collect();
-                Imported { entry, yaml: Some(yaml.into()), roots, flaws, losses }
-            }
-            Err(flaws) => Imported { entry, flaws, ..Imported::default() },
-        }
-    }
-}
-
 impl Run for Test {
     fn run(self, session: &mut Session) -> Tested {
         let (path, files) = (&self.contract.path, &session.files);
@@ -42,6 +29,7 @@ impl Run for Test {
         let contract = match Contract::read(path, &text) {
             Ok(contract) => contract,
             Err(problems) => {
+                let problems = problems.kept;
                 let errors = problems.iter().filter(|problem| problem.is_error()).count() as u64;
                 return Tested {
                     summary: format!("The contract has {}", count(errors, "error")),
@@ -64,7 +52,7 @@ impl Run for Test {
         loop {
             match (test.step(), &mut answers) {
                 (Step::Read(inputs), _) => {
-                    inputs.iter().for_each(|input| read_input(&mut test, input, files, &documents))
+                    inputs.iter().for_each(|input| read_input(&mut test, input, files, &documents, &mut |_| ()))
                 }
                 (Step::Query(_), Some(answers)) => test.answer(answers.clone()),
                 (Step::Query(_), None) if documents.read.is_empty() => break,
@@ -82,34 +70,54 @@ impl Run for Test {
         tested.text = match self.view {
             View::Json => Some(report.to_json().into()),
             View::Junit => Some(report.to_junit().into()),
-            View::Xsd => contract.export(None).ok().map(|exported| {
-                tested.marks.extend(exported.warnings);
-                exported.xsd.into()
-            }),
+            View::Xsd => {
+                let exported = contract.export(None);
+                tested.export_problems =
+                    exported.as_ref().map_or_else(|errors| &errors.kept, |done| &done.warnings).clone();
+                tested.marks.extend(tested.export_problems.iter().cloned());
+                exported.ok().map(|exported| exported.xsd.into())
+            }
             View::Checks | View::Records | View::Losses => None,
         };
         tested
     }
 }
 
-fn read_input(test: &mut contract::Test, input: &contract::Input, files: &Files, documents: &Documents) {
+/// Reads the documents of `input`, and hands what the test writes to `write`.
+fn read_input(
+    test: &mut contract::Test,
+    input: &contract::Input,
+    files: &Files,
+    documents: &Documents,
+    write: &mut dyn FnMut(&str),
+) {
     let paths = documents.of(input);
     if let Some(pattern) = input.path.as_ref().filter(|_| paths.is_empty()) {
         test.unreadable(format!("no file matches {pattern}"));
     }
     for path in paths {
-        read(test, input, files, path)
+        read(test, input, files, path, write)
             .unwrap_or_else(|error| test.unreadable(format!("{path} cannot be read: {error}")));
+        write(&std::mem::take(test.output()));
     }
 }
 
-fn read(test: &mut contract::Test, input: &contract::Input, files: &Files, path: &str) -> io::Result<()> {
+fn read(
+    test: &mut contract::Test,
+    input: &contract::Input,
+    files: &Files,
+    path: &str,
+    write: &mut dyn FnMut(&str),
+) -> io::Result<()> {
     let mut document = test.document(input, path);
     if let Some(text) = files.text(path) {
         document.read(&(*text).into());
         return Ok(());
     }
-    files.feed(path, |chunk| document.feed(chunk))?;
+    files.feed(path, |chunk| {
+        document.feed(chunk);
+        write(&std::mem::take(document.output()));
+    })?;
     document.finish();
     Ok(())
 }
@@ -166,35 +174,9 @@ fn present(contract: &Contract, report: &Report, records: u64, documents: &Docum
         problems: contract.warnings().iter().cloned().chain(listed).collect(),
         marks: contract.warnings().iter().chain(findings.iter().flatten()).cloned().collect(),
         quiet: with(Skipped).chain(with(Passed)).take(CHECKS_LISTED).map(quiet).collect(),
+        notes: report.notes.iter().map(|note| (note.message.clone(), note.location.clone())).collect(),
         quiet_count: with(Skipped).chain(with(Passed)).count(),
         ..Tested::default()
-    }
-}
-
-fn records(preview: &Preview) -> Records {
-    let cell = |node: &Node| (!matches!(node.value, Value::Null)).then(|| shortened(&inline(node)));
-    let rows =
-        preview.rows.iter().map(|(location, values)| (location.clone(), values.iter().map(cell).collect())).collect();
-    Records { schema: preview.schema.clone(), columns: preview.columns.clone(), rows, total: preview.total }
-}
-
-/// A value on one line, as in `[{sku: A-1, price: 2}]`.
-fn inline(node: &Node) -> String {
-    match &node.value {
-        Value::List(items) => {
-            format!("[{}]", items.iter().take(LONGEST_TEXT).map(inline).collect::<Vec<_>>().join(", "))
-        }
-        Value::Map(entries) => {
-            format!(
-                "{{{}}}",
-                entries
-                    .iter()
-                    .map(|entry| format!("{}: {}", entry.key, inline(&entry.node)))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        }
-        _ => node.as_str().unwrap_or("null").to_owned(),
     }
 }
 
