@@ -121,7 +121,7 @@ def to_table(args: Namespace) -> Rows:
             Command([sys.executable, "-c", "import pandas"]),
         )
         size, peer = sum(file.stat().st_size for file in files), theirs.cpu - start.cpu
-        yield [name, label(round(size / 1e6, 1)), speed(size, ours.cpu), speed(size, peer), ratio(peer, ours.cpu)]
+        yield [name, label(round(size / 1e6, 2)), speed(size, ours.cpu), speed(size, peer), ratio(peer, ours.cpu)]
 
 
 def javascript(args: Namespace, host: str) -> Rows:

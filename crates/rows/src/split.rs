@@ -15,6 +15,9 @@ const LONG_ROW_BYTES: usize = 64 * 1024;
 /// Never part of UTF-8. It stands in for broken UTF-16, so that only the row that holds it is rejected.
 const UNDECODABLE: u8 = 0xFF;
 
+/// The layout of an input, and where its first pending row starts.
+type Start = (Arc<Layout>, usize);
+
 /// The first stage of routing. The rows do not depend on where the chunks are cut.
 pub struct Splitter {
     file: String,
@@ -106,8 +109,8 @@ impl Splitter {
         self.append(&bytes[mark..], is_last);
     }
 
-    /// The layout, and where the first pending row starts.
-    fn read_layout(&mut self, is_last: bool) -> Option<Result<(Arc<Layout>, usize), Box<Diagnostic>>> {
+    /// `None` asks for more bytes.
+    fn read_layout(&mut self, is_last: bool) -> Option<Result<Start, Box<Diagnostic>>> {
         if let Some(layout) = &self.layout {
             return Some(Ok((layout.clone(), 0)));
         }
