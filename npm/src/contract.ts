@@ -59,8 +59,12 @@ async function answer(job: SqlJob, openDatabase: TestOptions["openDatabase"], se
   try {
     for (const setting of job.optional) await attempt(ask(setting));
     for (const statement of job.setup) await ask(statement);
-    const answers = [];
-    for (const query of job.queries) answers.push(await attempt(ask(query)));
+    const answers: Attempt<string | null>[] = [];
+    for (const [position, query] of job.queries.entries()) {
+      const before = answers.at(-1);
+      const isNeedless = before && "Ok" in before && before.Ok === "0" && job.skippable.includes(position);
+      answers.push(isNeedless ? { Ok: null } : await attempt(ask(query)));
+    }
     return answers;
   } finally {
     if (stuck) void attempt(stuck.then(() => database.close()));

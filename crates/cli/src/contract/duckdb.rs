@@ -24,11 +24,13 @@ pub fn run(job: &SqlJob) -> SqlAnswers {
     let database = Database::open(&library).map_err(|why| format!("DuckDB cannot be started: {why}"))?;
     job.optional.iter().for_each(|setting| _ = database.ask(setting));
     job.setup.iter().try_for_each(|statement| database.ask(statement).map(drop))?;
-    Ok(job
-        .queries
-        .iter()
-        .map(|query| database.ask_within(Duration::from_secs(limits::SQL_RULE_SECONDS), query))
-        .collect())
+    let (mut answers, limit) = (Vec::<SqlAnswer>::new(), Duration::from_secs(limits::SQL_RULE_SECONDS));
+    for (position, query) in job.queries.iter().enumerate() {
+        let follows_zero = matches!(answers.last(), Some(Ok(Some(count))) if count == "0");
+        let is_needless = follows_zero && job.skippable.contains(&position);
+        answers.push(if is_needless { Ok(None) } else { database.ask_within(limit, query) });
+    }
+    Ok(answers)
 }
 
 fn find_library() -> Result<Library, String> {

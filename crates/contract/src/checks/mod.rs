@@ -12,6 +12,7 @@ mod plan;
 mod property;
 mod quality;
 mod service_level;
+mod values;
 mod verdict;
 
 use hashbrown::{HashMap, HashSet};

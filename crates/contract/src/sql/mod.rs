@@ -35,6 +35,8 @@ pub struct SqlJob {
     pub setup: Vec<String>,
     /// Queries that each yield at most one row, of one text column. One that fails does not stop the next.
     pub queries: Vec<String>,
+    /// The positions of the queries that may be answered with a null, unrun, when the answer before them is `0`.
+    pub skippable: Vec<usize>,
 }
 
 /// The value of one query (`None` for a null, or for no row), or DuckDB's error message.
@@ -99,7 +101,9 @@ impl SqlJob {
         };
         let both =
             queries.flat_map(|query| [Some(&query.text), query.with_rows.as_ref()].into_iter().zip([false, true]));
-        let queries: Vec<_> = both.filter_map(|(query, needs_rows)| Some((query?, needs_rows))).map(ask).collect();
+        let both: Vec<_> = both.filter_map(|(query, needs_rows)| Some((query?, needs_rows))).collect();
+        let skippable = (0..both.len()).filter(|&position| both[position].1).collect();
+        let queries: Vec<_> = both.into_iter().map(ask).collect();
         asked.count = queries.len();
 
         let data: u64 = tables.iter().map(|statement| statement.len() as u64).sum();
@@ -114,6 +118,7 @@ impl SqlJob {
             optional: settings.map(String::from).chain(zoned).collect(),
             setup: seal.map(String::from).chain(plain).chain(tables).collect(),
             queries,
+            skippable,
         };
         (job, asked)
     }

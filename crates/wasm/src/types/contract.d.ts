@@ -45,6 +45,8 @@ export interface SqlJob {
   optional: string[];
   setup: string[];
   queries: string[];
+  /** The positions of the queries that may be answered with `null`, unrun, when the answer before them is `"0"`. */
+  skippable: number[];
 }
 
 /** A value, or the message of an error. */

@@ -56,7 +56,7 @@ impl Run for Test {
                 }
                 (Step::Query(_), Some(answers)) => test.answer(answers.clone()),
                 (Step::Query(_), None) if documents.read.is_empty() => break,
-                (Step::Query(contract::SqlJob { optional, setup, queries }), None) => {
+                (Step::Query(contract::SqlJob { optional, setup, queries, .. }), None) => {
                     sql = Some(SqlJob { optional, setup, queries })
                 }
                 (Step::Done, _) => break,
