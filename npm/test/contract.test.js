@@ -72,3 +72,12 @@ test("mistakes are thrown", async () => {
   await assert.rejects(testContract("kind: DataContract", documents), { name: "XmlproofError" });
   await assert.rejects(testContract(contract, documents, { schema: "order" }), TypeError);
 });
+
+test("the order of the files does not decide what is imported", () => {
+  const schema = (rest) => `<schema xmlns="http://www.w3.org/2001/XMLSchema" ${rest}</schema>`;
+  const common = schema(`targetNamespace="urn:common"><element name="note" type="string"/>`);
+  const main = schema(`><import namespace="urn:common" schemaLocation="common.xsd"/><element name="order" type="int"/>`);
+  const { contract } = importXsd({ "common.xsd": common, "main.xsd": main });
+  assert.match(contract, /^name: order$/m);
+  assert.equal(importXsd({ "main.xsd": main, "common.xsd": common }).contract, contract);
+});
