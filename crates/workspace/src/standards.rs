@@ -33,6 +33,7 @@ const STANDARDS: &[(&str, &str, &str)] = &[
     ("http://www.omg.org/spec/BPMN/", "BPMN", "the Object Management Group"),
     ("http://schemas.openxmlformats.org/", "Office Open XML", "Ecma International"),
     ("urn:oasis:names:tc:xliff:", "XLIFF", "OASIS"),
+    ("http://cyclonedx.org/schema/bom/", "CycloneDX", "the OWASP Foundation"),
     ("http://maven.apache.org/POM/", "a Maven POM", "Apache Maven"),
     ("http://www.sitemaps.org/schemas/sitemap/", "a sitemap", "sitemaps.org"),
     ("http://www.loc.gov/METS/", "METS", "the Library of Congress"),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use xmlproof::Diagnostic;
-use xmlproof::diagnostics::wording::count;
+use xmlproof::diagnostics::wording::{all_of, count};
 use xmlproof::rules::codes::{RULE_FAILED, RULE_REPORTED};
 use xmlproof::rules::{Compilation, RulesReport};
 use xmlproof::validate::{DocumentReport, Report, SchemaReport, Verdict};
@@ -47,7 +47,7 @@ impl Style<'_> {
         let against = match &document.checked_against()[..] {
             [] => String::new(),
             given if given == self.given && !self.is_quiet => String::new(),
-            own => format!(" against {}", own.join(", ")),
+            own => format!(" against {}", all_of(own.iter().cloned())),
         };
         let remark = document.unchecked_remark();
         let verdict = match document.verdict {
@@ -127,7 +127,7 @@ impl<'a> Printer<'a> {
     }
 
     fn schema(&mut self, compiled: &Compiled, held: &[(&str, &[u8])]) -> io::Result<SchemaReport> {
-        let (name, schema) = (compiled.entries.join(", "), SchemaReport::from(compiled));
+        let (name, schema) = (all_of(compiled.entries.iter().cloned()), SchemaReport::from(compiled));
         let errors = schema.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
         let verdict =
             if schema.valid { "valid schema".into() } else { format!("unusable schema, {}", count(errors, "error")) };

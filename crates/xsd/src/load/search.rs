@@ -180,7 +180,9 @@ impl Loader<'_> {
         if let Some(file) = self.loaded.sources.files.get_mut(first_new_file) {
             file.is_found_by_search = true;
         }
-        let is_as_named = |url: &String| resolve_location("", url).is_none() && file_name(url) == file_name(path);
+        // A URL often leaves the extension out.
+        let has_name = |name: &str| [name.to_owned(), format!("{name}.xsd")].contains(&file_name(path));
+        let is_as_named = |url: &String| resolve_location("", url).is_none() && has_name(&file_name(url));
         if let Some(location) = location.filter(|location| !is_as_named(location)) {
             let message = format!("{} was not found, so {} is used", quote(&location), quote(path));
             self.loaded.findings.push(Diagnostic::warning(

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use xmlproof_datatypes::Version;
 use xmlproof_diagnostics::wording::{near_miss, one_of, quote};
-use xmlproof_diagnostics::{Code, Diagnostic, Span, limits};
+use xmlproof_diagnostics::{Code, Diagnostic, Setting, Span, limits};
 use xmlproof_xml::{Context, StartTag, Text};
 
 use super::conditions::{self, VERSIONING_NAMESPACE};
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
     pub(super) fn report_needs_1_1(&mut self, feature: String, span: Span, context: &Context) {
         self.findings.wants_1_1 = true;
         let error = mistake(codes::NEEDS_XSD_1_1, format!("{feature} is not part of XSD 1.0"), span, context);
-        self.report(error.with_help("read the schema as XSD 1.1"));
+        self.report(error.with_help("read the schema as XSD 1.1").with_setting(Setting::XsdVersion));
     }
 
     fn is_hidden(&mut self, tag: &StartTag, context: &Context) -> bool {
