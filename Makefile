@@ -22,14 +22,15 @@ build: site command ## Builds dist/ and target/release/xmlproof
 
 test: test-rust test-plain ## Runs every test
 
-lint: tools $(NPM_PACKAGES) ## Checks formatting, lints, documentation and types
+lint: tools $(NPM_PACKAGES) ## Checks formatting, lints, documentation and types, and that the fuzz targets compile
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
+	cargo check --manifest-path fuzz/Cargo.toml --target-dir target
 	npx eslint --max-warnings 0
 	npx tsc && npx tsc --project www/service-worker
 
-package: ## Writes release/xmlproof.tgz and release/site.tar.gz
+package: ## Writes the npm package, the site, and the command as a wheel and an archive to release/
 
 dev: tools $(NPM_PACKAGES) ## Serves an unoptimised page, and reloads it on each change
 	trunk serve

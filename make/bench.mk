@@ -5,7 +5,7 @@ BENCH_PYTHON := $(TOOLS)/bench
 .PHONY: bench
 
 bench: command npm-module browser bench/node_modules/.package-lock.json $(BENCH_PYTHON)/requirements.txt ## Times each feature beside its peer
-	@scripts/setup/xmllint
+	@scripts/setup/program xmllint libxml2-utils
 	@$(BENCH_PYTHON)/bin/python bench/run.py $(ARGS)
 
 bench/node_modules/.package-lock.json: bench/package-lock.json

@@ -9,8 +9,8 @@ const root = join(import.meta.dirname, "..");
 const [sources, output] = ["source", "package"].map((name) => join(root, "target/npm", name));
 const read = (...path) => readFileSync(join(...path), "utf8");
 
-/** What the engine exports for the page and for `init` alone. */
-const PRIVATE = /^(PageWorker|initSync|Init\w+|SyncInitInput)$/;
+/** What is exported for the page or within the package alone. */
+const PRIVATE = /^(PageWorker|initSync|Init\w+|SyncInitInput|disk|readFile)$/;
 
 /** Exports every name once. A name in npm/src takes the place of the engine's. */
 function index() {
@@ -30,7 +30,10 @@ for (const file of ["xmlproof.js", "xmlproof.d.ts", "xmlproof_bg.wasm"]) {
   cpSync(join(root, "target/engine", process.argv[2], file), join(output, file));
 }
 // `Symbol.dispose` is in the engine's types, but not in the library that most projects compile against.
-writeFileSync(join(output, "xmlproof.d.ts"), `/// <reference lib="esnext.disposable" />\n${read(output, "xmlproof.d.ts")}`);
+// The loader's types, which come last, would need the DOM library, and only `init` calls it.
+const [types] = read(output, "xmlproof.d.ts").split("export type InitInput");
+const loader = "export default function load(options: { module_or_path: unknown }): Promise<unknown>;\n";
+writeFileSync(join(output, "xmlproof.d.ts"), `/// <reference lib="esnext.disposable" />\n${types}${loader}`);
 cpSync(join(output, "xmlproof.d.ts"), join(sources, "xmlproof.d.ts"));
 writeFileSync(join(sources, "index.ts"), index());
 

@@ -9,10 +9,15 @@ export interface ConversionOptions {
   onWarning?: engine.WarningListener;
 }
 
-/** Converts JSON text, or JSON Lines, to XML. Throws an `XmlproofError` that is placed in the JSON. */
-export function toXml(json: engine.Input, options: engine.ToXmlOptions & ConversionOptions = {}): string {
+/** Converts JSON text, JSON Lines, or an object or array to XML. Throws an `XmlproofError` that is placed in the JSON. */
+export function toXml(json: engine.Input | object, options: engine.ToXmlOptions & ConversionOptions = {}): string {
   const { schema, onWarning, ...rest } = options;
-  return (schema ?? engine).toXml(json, rest, onWarning);
+  return (schema ?? engine).toXml(isValue(json) ? JSON.stringify(json) : (json as engine.Input), rest, onWarning);
+}
+
+/** Whether `json` is for `JSON.stringify`, which would turn bytes or a `Map` into nonsense. */
+function isValue(json: engine.Input | object): boolean {
+  return Array.isArray(json) || Object.prototype.toString.call(json) === "[object Object]";
 }
 
 /**

@@ -1,9 +1,10 @@
 // Loads the engine the same way in browsers, workers and Node.
 
+import { readFile } from "./node.js";
 import load from "./xmlproof.js";
 
-/** The WebAssembly module, or where to get it. */
-export type EngineSource = URL | string | Response | BufferSource | WebAssembly.Module;
+/** The WebAssembly module or where to get it: an address, a `URL`, a `Response`, its bytes or a `WebAssembly.Module`. */
+export type EngineSource = string | object;
 
 let loading: Promise<void> | undefined;
 
@@ -23,13 +24,4 @@ export default function init(source?: EngineSource | Promise<EngineSource>): Pro
 async function start(given?: EngineSource | Promise<EngineSource>): Promise<void> {
   const source = (await given) ?? new URL("xmlproof_bg.wasm", import.meta.url);
   await load({ module_or_path: source instanceof URL && source.protocol === "file:" ? readFile(source) : source });
-}
-
-/** Node cannot fetch a `file:` address. The module's name is kept in a variable so that bundlers leave it alone. */
-async function readFile(address: URL): Promise<BufferSource> {
-  const name = "node:fs/promises";
-  const files = (await import(/* webpackIgnore: true */ /* @vite-ignore */ name)) as {
-    readFile(address: URL): Promise<BufferSource>;
-  };
-  return files.readFile(address);
 }

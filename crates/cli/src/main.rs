@@ -8,6 +8,7 @@ mod files;
 mod format;
 mod infer;
 mod query;
+mod lsp;
 mod report;
 mod route;
 mod sample;
@@ -64,6 +65,12 @@ enum Command {
     Sample(sample::Args),
     /// Write a schema that fits some documents
     Infer(infer::Args),
+    /// Serve an editor as a language server, on standard input and output
+    Lsp {
+        /// Some editors pass this. There is no other way to connect
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -87,6 +94,7 @@ fn main() -> ExitCode {
         Command::Format(args) => format::run(args, files),
         Command::Sample(args) => sample::run(args, files),
         Command::Infer(args) => infer::run(args, files),
+        Command::Lsp { .. } => lsp::run(),
         Command::Completions { shell } => completions(shell, files),
     };
     if let skipped @ [_, ..] = &files.skipped()[..] {

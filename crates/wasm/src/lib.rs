@@ -4,9 +4,12 @@
 
 mod contract;
 mod convert;
+mod disk;
 mod format;
 mod generate;
 mod js;
+#[cfg(target_arch = "wasm32")]
+mod memory;
 mod output;
 mod rows;
 mod rules;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use xmlproof::query::{Answer, Query};
 use xmlproof::rules::{Compilation, RuleSet, RulesReport};
-use xmlproof::validate::Files;
+use xmlproof::validate::{Files, Resolver};
 use xmlproof::workspace::Choice;
 
 use crate::js::{self, DOCUMENT_NAME, Input};
@@ -44,9 +44,9 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The rule sets at `paths`, which may have errors.
-    pub(crate) fn compile(files: Arc<Files<'static>>, paths: &[String], phase: Option<&str>) -> Self {
-        Self { sets: paths.iter().map(|path| Arc::new(RuleSet::compile(path, &*files, phase))).collect(), files }
+    /// The rule sets at `paths` in `source`, which may have errors.
+    pub(crate) fn compile(source: &dyn Resolver, files: Arc<Files<'static>>, paths: &[String], phase: Option<&str>) -> Self {
+        Self { sets: paths.iter().map(|path| Arc::new(RuleSet::compile(path, source, phase))).collect(), files }
     }
 
     fn of(files: &SchemaFiles, options: Option<RulesOptions>) -> Result<Self, JsValue> {
@@ -56,7 +56,8 @@ impl Rules {
             (None, [(only, _)]) => vec![only.clone()],
             _ => return Err(js::misuse("`entry` must name the rule file to start from")),
         };
-        Ok(Self::compile(Arc::new(Files::from_iter(sources)), &entries, phase.as_deref()))
+        let files = Arc::new(Files::from_iter(sources));
+        Ok(Self::compile(&*files, files.clone(), &entries, phase.as_deref()))
     }
 
     pub(crate) fn all_diagnostics(&self) -> Vec<xmlproof::Diagnostic> {

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use js_sys::{Array, Map, Object};
+use js_sys::{Array, JsString, Map, Object};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use xmlproof::Source;
 use xmlproof::rows::{XmlCheck, check_with_rules};
-use xmlproof::validate::{self as engine, Files, SchemaReport};
+use xmlproof::validate::{self as engine, Files, Resolver, SchemaReport};
 use xmlproof::workspace::{Cache, Choice, Compiled, DocumentCheck, Settings, Workspace, XsdVersion, is_schema_path};
 
+use crate::disk::Disk;
 use crate::js::{self, DOCUMENT_NAME, Input};
 use crate::rules::Rules;
 
@@ -177,16 +178,17 @@ pub(crate) fn compile(files: &SchemaFiles, choices: SchemaChoices) -> Result<Arc
 }
 
 fn compile_with_rules(files: &SchemaFiles, choices: SchemaChoices) -> Result<(Arc<Compiled>, Rules), JsValue> {
-    let (SchemaChoices { entry, catalog, xsd_version, rules, phase }, sources) =
-        (choices, named_sources(files, SCHEMA_NAME)?);
-    let catalogs = catalog.map(Paths::list).unwrap_or_default();
-    let mut paths: Vec<_> =
-        sources.iter().map(|(path, _)| path.clone()).filter(|path| !catalogs.contains(path)).collect();
-    let (files, cache) = (Arc::new(Files::from_iter(sources)), Cache::default());
-    let rules = rules.map(|rules| Rules::compile(files.clone(), &rules.list(), phase.as_deref())).unwrap_or_default();
+    if files.dyn_ref::<JsString>().is_some_and(|text| !text.includes("<", 0) && is_schema_path(&String::from(text))) {
+        return Err(js::misuse("expected the text of a schema; for a path, use `await Schema.fromFile(path)` in Node"));
+    }
+    let (SchemaChoices { entry, catalog, xsd_version, rules, phase }, disk) = (choices, Disk::of(files));
+    let sources = if disk.is_some() { Vec::new() } else { named_sources(files, SCHEMA_NAME)? };
+    let [catalogs, rules] = [catalog, rules].map(|paths| paths.map(Paths::list).unwrap_or_default());
     // Beside rules, a file may be a part of them or a list that they read.
-    paths.retain(|path| rules.sets.is_empty() || is_schema_path(path));
-    let workspace = Workspace::new(&*files, &cache);
+    let paths = sources.iter().map(|(path, _)| path.clone()).filter(|path| rules.is_empty() || is_schema_path(path)).collect();
+    let (given, cache) = (Arc::new(Files::from_iter(sources)), Cache::default());
+    let files = disk.map_or::<&dyn Resolver, _>(&*given, |disk| disk);
+    let (workspace, rules) = (Workspace::new(files, &cache), Rules::compile(files, given.clone(), &rules, phase.as_deref()));
     let schemas = entry.map_or_else(|| workspace.entries_among(paths, &catalogs), Paths::list);
     let settings = Settings { schemas, catalogs, version: xsd_version, ..Settings::default() };
     Ok((workspace.compile(&settings).ok_or_else(|| js::misuse("a schema needs at least one file"))?, rules))

@@ -49,6 +49,11 @@ pub(crate) struct Catalog {
 }
 
 impl Workspace<'_> {
+    /// The mistakes in the catalog at `path`, and in those that it leads to.
+    pub fn check_catalog(&self, path: &str) -> Diagnostics {
+        self.catalog(&[path.into()]).diagnostics.clone()
+    }
+
     pub(crate) fn catalog(&self, paths: &[String]) -> Arc<Catalog> {
         let read = || Arc::new(Catalog::read(paths, self.files));
         self.cache.lock().catalogs.entry_ref(paths).or_insert_with(read).clone()

@@ -74,6 +74,14 @@ impl Project {
     /// The name that a project file has.
     pub const FILE_NAME: &str = "xmlproof.toml";
 
+    /// The project file in the folder of the file at `path`, or in the nearest folder above it that has one.
+    pub fn nearest(path: &str, files: &dyn Resolver) -> Result<Option<Self>, Diagnostics> {
+        let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
+        let top = std::path::Path::new(path).is_relative().then_some("");
+        let mut paths = folders.chain(top).map(|folder| format!("{folder}{}", Self::FILE_NAME));
+        paths.find(|path| files.read(path).is_ok()).map(|path| Self::read(&path, files)).transpose()
+    }
+
     /// Reads the project file at `path`.
     pub fn read(path: &str, files: &dyn Resolver) -> Result<Self, Diagnostics> {
         let whole_file = || Location::new(path, Default::default());
@@ -132,6 +140,12 @@ impl Project {
     /// The paths, globs and folders of all the documents that it names.
     pub fn documents(&self) -> Vec<String> {
         self.checks.iter().flat_map(|check| &check.files).map(|pattern| self.path_of(pattern)).collect()
+    }
+
+    /// The schemas, catalogs and version of each of its checks.
+    pub fn each_check(&self) -> impl Iterator<Item = Settings> {
+        let settings = |check: &Check| Settings { schemas: check.schemas.clone(), version: check.version, ..Settings::default() };
+        self.checks.iter().map(move |check| self.complete(&settings(check)))
     }
 
     /// `given`, with the project's catalogs if it has none.

@@ -9,8 +9,7 @@ use xmlproof::rules::Compilation;
 use xmlproof::validate::Schema;
 use xmlproof::workspace::{Cache, Compiled, Project, Rules, Settings, Workspace, XsdVersion};
 
-use self::disk::Disk;
-pub use self::disk::LateFiles;
+pub use self::disk::{Disk, LateFiles};
 use crate::choice::choice;
 use crate::exit::Failure;
 use crate::files::{Files, Folder, Input};

@@ -217,3 +217,10 @@ fn a_misspelt_hint_is_named_rather_than_taken_for_no_schema() {
     let run = Sandbox::with(&[("a.xml", document)]).run("validate a.xml").exits(1);
     assert!(run.stdout.contains("did you mean `xsi:schemaLocation`?"), "{}", run.stdout);
 }
+
+#[test]
+fn errors_past_line_65535_keep_their_lines() {
+    let document = format!("<count>{}far</count>", "\n".repeat(66_001));
+    let report = parsed(sandbox().pipe(document, "validate --schema count.xsd --output-format json -").exits(1));
+    assert_eq!(report["documents"][0]["diagnostics"][0]["line"], 66_002);
+}
