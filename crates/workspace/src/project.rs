@@ -144,7 +144,8 @@ impl Project {
 
     /// The schemas, catalogs and version of each of its checks.
     pub fn each_check(&self) -> impl Iterator<Item = Settings> {
-        let settings = |check: &Check| Settings { schemas: check.schemas.clone(), version: check.version, ..Settings::default() };
+        let settings =
+            |check: &Check| Settings { schemas: check.schemas.clone(), version: check.version, ..Settings::default() };
         self.checks.iter().map(move |check| self.complete(&settings(check)))
     }
 

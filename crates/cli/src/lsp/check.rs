@@ -46,9 +46,12 @@ impl Server {
     /// The schema that the file at `path` is a part of: one of the project's, or else one that lies beside it.
     pub(super) fn schema_with(&self, path: &str) -> Result<Option<Arc<Compiled>>, Diagnostics> {
         let (workspace, project) = (self.workspace(), Project::nearest(path, &self.files)?);
-        let mut of_project = project.iter().flat_map(Project::each_check).filter_map(|settings| workspace.compile(&settings));
+        let mut of_project =
+            project.iter().flat_map(Project::each_check).filter_map(|settings| workspace.compile(&settings));
         let settings = project.as_ref().map(|project| project.complete(&Settings::default())).unwrap_or_default();
-        Ok(of_project.find(|schema| schema.files().any(|file| file == path)).or_else(|| workspace.schema_with(path, &settings)))
+        Ok(of_project
+            .find(|schema| schema.files().any(|file| file == path))
+            .or_else(|| workspace.schema_with(path, &settings)))
     }
 }
 

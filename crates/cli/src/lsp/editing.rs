@@ -22,7 +22,9 @@ impl Server {
         let offset = lines.offset(position)?;
         let completions = match self.files.role(path) {
             Role::Schema => self.with_indexes(path, |project| schema_file::complete(project, path, text, offset)),
-            Role::Document => document::complete(&self.choose(path, text).ok()?.1.schema?.compilation.lenient, text, offset),
+            Role::Document => {
+                document::complete(&self.choose(path, text).ok()?.1.schema?.compilation.lenient, text, offset)
+            }
             _ => return None,
         };
         let item = |(index, item): (usize, &Completion)| {
@@ -71,7 +73,9 @@ impl Server {
                 let schema = compiled.as_ref().map(|compiled| &compiled.compilation.lenient);
                 self.with_indexes(path, |project| schema_file::hover(project, schema, path, text, offset))
             }
-            Role::Document => document::hover(&self.choose(path, text).ok()?.1.schema?.compilation.lenient, text, offset),
+            Role::Document => {
+                document::hover(&self.choose(path, text).ok()?.1.schema?.compilation.lenient, text, offset)
+            }
             _ => None,
         }
     }
@@ -95,7 +99,8 @@ impl Server {
         for problem in found.iter().filter(|found| *found.location.file == *path) {
             let is_in_range = problem.location.range.start.line <= last && first <= problem.location.range.end.line;
             for (index, fix) in problem.fixes.iter().enumerate().filter(|_| is_in_range) {
-                let edits = fix.edits.iter().map(|edit| json!({ "range": lines.range(edit.range), "newText": edit.text }));
+                let edits =
+                    fix.edits.iter().map(|edit| json!({ "range": lines.range(edit.range), "newText": edit.text }));
                 actions.push(json!({
                     "title": fix.title,
                     "kind": "quickfix",

@@ -103,7 +103,11 @@ impl EditorFiles {
         self.watch(&folder.to_string_lossy());
         let unsaved = self.open().filter(|open| is_schema_path(open) && Path::new(open).parent() == Some(folder));
         let saved = Disk::new(&Files::default()).siblings(path);
-        saved.into_iter().map(|path| path.replace(std::path::MAIN_SEPARATOR, "/")).chain(unsaved.map(Into::into)).collect()
+        saved
+            .into_iter()
+            .map(|path| path.replace(std::path::MAIN_SEPARATOR, "/"))
+            .chain(unsaved.map(Into::into))
+            .collect()
     }
 }
 

@@ -112,7 +112,8 @@ impl Server {
 
     /// Checks what is out of date, and gives a notification for each file whose diagnostics have changed.
     fn publish(&mut self) -> Vec<Notification> {
-        let stale: Vec<String> = self.files.open().filter(|path| !self.found.contains_key(*path)).map(Into::into).collect();
+        let stale: Vec<String> =
+            self.files.open().filter(|path| !self.found.contains_key(*path)).map(Into::into).collect();
         if stale.is_empty() && !self.found.is_empty() {
             return Vec::new();
         }
@@ -128,7 +129,8 @@ impl Server {
             }
         }
         let cleared = self.published.keys().filter(|path| !current.contains_key(*path));
-        let changed = current.keys().filter(|path| stale.contains(path) || self.published.get(*path) != current.get(*path));
+        let changed =
+            current.keys().filter(|path| stale.contains(path) || self.published.get(*path) != current.get(*path));
         let notify = |path: &String| {
             let diagnostics: Vec<Value> = self.diagnostics(path, current.get(path).map_or(&[], Vec::as_slice));
             let params = json!({ "uri": self.files.uri_of(path), "diagnostics": diagnostics });

@@ -53,3 +53,12 @@ fn a_signed_document_needs_force() {
     assert_eq!(sandbox.run("format a.xml").exits(2).says("--force").stdout, "");
     sandbox.run("format a.xml --force").exits(0);
 }
+
+#[test]
+fn a_doubtful_encoding_is_not_made_permanent() {
+    let document = "<?xml version='1.0' encoding='ISO-8859-1'?><a><b>Müller</b></a>";
+    let sandbox = Sandbox::with(&[("a.xml", document)]);
+    sandbox.run("format --write a.xml").exits(2).says("doubtful-encoding");
+    assert_eq!(sandbox.read("a.xml"), document);
+    sandbox.run("format --force a.xml").exits(0).prints("MÃ¼ller");
+}

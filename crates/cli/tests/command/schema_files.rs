@@ -187,3 +187,11 @@ fn what_is_given_in_place_of_a_schema_is_named() {
         Sandbox::with(&[("s.xsd", text)]).run("validate -s s.xsd").exits(2).prints(words).prints("1 error");
     }
 }
+
+#[test]
+fn an_unused_import_with_rivals_only_warns_under_a_strict_version() {
+    let sandbox = Sandbox::with(&[("1.xsd", &codes("int")), ("2.xsd", &codes("date"))]);
+    sandbox.write("main.xsd", xsd("><xs:import namespace='urn:c'/>"));
+    sandbox.run("validate -s main.xsd").exits(2);
+    sandbox.run("validate -s main.xsd --xsd-version 1.0").exits(0).prints("warning[ambiguous-file]");
+}

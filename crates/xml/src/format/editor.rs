@@ -1,11 +1,11 @@
 //! Decides which white space may change, and what it becomes.
 
-use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Setting, Span};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Setting, Severity, Span};
 
 use super::patch::{Patch, Replacement};
 use super::text_names::{NameHash, TextNames};
 use super::{ContentGuide, FormatOptions, Layout, tags};
-use crate::codes::{EXTERNAL_ENTITY, SIGNED_DOCUMENT, UNDECLARED_PREFIX};
+use crate::codes::{DOUBTFUL_ENCODING, EXTERNAL_ENTITY, SIGNED_DOCUMENT, UNDECLARED_PREFIX};
 use crate::syntax::problem::shorten;
 use crate::{Ahead, Context, EndTag, Handler, Markup, Rest, StartTag, Text, is_blank};
 
@@ -335,6 +335,12 @@ impl Handler for Editor {
     }
 
     fn error(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.is(DOUBTFUL_ENCODING) && !self.options.force {
+            // The output is UTF-8, so it would keep each misread character for good.
+            let error = Diagnostic { severity: Severity::Error, prevents_check: true, ..diagnostic };
+            let help = "correct the declaration; or if it is right, format by force";
+            return self.diagnostics.push(error.with_help(help).with_setting(Setting::Force));
+        }
         // A reference is copied as written, so what it stands for need not be known. Nor need a prefix.
         if !diagnostic.is(EXTERNAL_ENTITY) && !diagnostic.is(UNDECLARED_PREFIX) {
             self.diagnostics.push(diagnostic);

@@ -24,7 +24,7 @@ impl Default for Layout {
 pub struct FormatOptions {
     /// How the document is laid out.
     pub layout: Layout,
-    /// Whether to format a signed document, which breaks its signature.
+    /// Whether to format a signed document, which breaks its signature, or one whose declared encoding is doubtful.
     pub force: bool,
     /// What tells which elements hold text. Without it the document itself has to show that.
     pub schema: Option<Arc<dyn Vocabulary>>,

@@ -1,7 +1,7 @@
 //! Resolves the names that a schema refers to, and explains those that it does not define.
 
 use xmlproof_diagnostics::wording::{near_miss, quote};
-use xmlproof_diagnostics::{Diagnostic, Fix};
+use xmlproof_diagnostics::{Diagnostic, Fix, Severity};
 use xmlproof_xml::split_qname;
 
 use super::{Builder, Site};
@@ -128,6 +128,11 @@ impl<'a> Builder<'a> {
     pub(super) fn report_missing_files(&mut self) {
         let mut reported = hashbrown::HashSet::new();
         for missing in self.missing.iter().filter(|missing| reported.insert((missing.namespace, &missing.location))) {
+            if let Some(ambiguity) = missing.ambiguity.clone() {
+                let severity = if missing.is_needed { Severity::Error } else { Severity::Warning };
+                self.findings.push(Diagnostic { severity, ..ambiguity });
+                continue;
+            }
             let namespace = phrases::namespace(self.components.names.uri(missing.namespace));
             let (message, help) = match &missing.location {
                 Some(url) if crate::resolve_location("", url).is_none() => (

@@ -58,6 +58,8 @@ pub(crate) struct Missing {
     pub location: Option<String>,
     pub origin: Origin,
     pub is_needed: bool,
+    /// What to say instead, if several files were found.
+    pub ambiguity: Option<Diagnostic>,
 }
 
 #[derive(Debug, Default)]

@@ -196,19 +196,27 @@ impl Loader<'_> {
     pub(super) fn add_missing(&mut self, reference: Reference, location: Option<String>) {
         let (node, origin) = (self.loaded.tree.node(reference.node), self.location_of(reference).1);
         let is_needed = node.construct() == Construct::Redefine && node.children().next().is_some();
-        self.loaded.missing.push(Missing { namespace: reference.namespace, location, origin, is_needed });
+        self.loaded.missing.push(Missing {
+            namespace: reference.namespace,
+            location,
+            origin,
+            is_needed,
+            ambiguity: None,
+        });
     }
 
     fn report_ambiguous(&mut self, reference: Reference, paths: &[String]) {
         let (location, origin) = self.location_of(reference);
         let namespace =
             || format!("the schema for {}", crate::phrases::namespace(self.loaded.names.uri(reference.namespace)));
-        let wanted = location.map_or_else(namespace, |location| quote(&location));
+        let wanted = location.as_deref().map_or_else(namespace, quote);
         let message =
             format!("{} could each be {wanted}, and they differ", all_of(paths.iter().map(|path| quote(path))));
         let error = Diagnostic::error(codes::AMBIGUOUS_FILE, message, self.loaded.sources.location(origin));
         let help = "remove the others, give the right path in `schemaLocation`, or map it in a catalog";
-        self.loaded.findings.push(error.with_help(help).with_setting(Setting::Catalog));
-        self.loaded.broken.push(reference.namespace);
+        let (namespace, ambiguity) = (reference.namespace, Some(error.with_help(help).with_setting(Setting::Catalog)));
+        // The specification lets an import fail, so under a strict version only one that is needed is an error.
+        let is_needed = !(self.is_strict && reference.is_import);
+        self.loaded.missing.push(Missing { namespace, location, origin, is_needed, ambiguity });
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn standings(components: &Components) -> Vec<Standing> {
     }
     let standing = |element: ElementId| {
         let (namespace, type_id) = (names.namespace(components[element].name), components[element].type_id);
-        let is_main = components.target_namespaces.first() == Some(&namespace)
+        let is_main = components.sources.main_namespaces.contains(&namespace)
             || !components.imported_namespaces.contains(&namespace);
         if is_main && !referred_to.contains(&element) {
             Standing::Document
