@@ -92,7 +92,18 @@ local function test()
   replace(contract, "logicalType: string", "logicalType: text")
   wait("the contract's mistake", function() return codes(contract) ~= "" end)
 
-  local project = open("xmlproof.toml")
+  vim.fn.writefile({
+    '<schema xmlns="http://purl.oclc.org/dsdl/schematron" queryBinding="xslt2"><pattern><rule context="status">',
+    '<assert test="string-length() lt 3">A status is short</assert></rule></pattern></schema>',
+  }, "orders.sch")
+  local project, rules = open("xmlproof.toml"), open("orders.sch")
+  replace(project, "schema =", "rules = 'orders.sch'\nschema =")
+  expect(order, "rule-failed")
+  replace(rules, "lt 3", "lt")
+  wait("the mistake in the rule", function() return codes(rules) ~= "" end)
+  replace(rules, ' lt"', ' lt 30"')
+  expect(order, "")
+
   replace(project, "schema =", "shcema =")
   expect(project, "invalid-project-file")
   expect(order, "no-schema")

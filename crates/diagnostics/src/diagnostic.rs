@@ -121,6 +121,16 @@ impl Diagnostic {
         self.code == code.name
     }
 
+    /// A text that is the same for all breaches of one rule by one name, in any file. It is for grouping, not for showing.
+    pub fn cause(&self) -> String {
+        // One type's rule can be broken by several elements, and one element's by several values.
+        let name = self.path.as_deref().and_then(|path| path.rsplit('/').next()?.split('[').next()).unwrap_or_default();
+        match &self.schema_location {
+            Some(rule) => format!("{} {name} {}:{}", self.code, rule.file, rule.range.start.offset),
+            None => self.message.clone(),
+        }
+    }
+
     /// Names the specification's rule.
     pub fn with_rule(self, rule: &'static str) -> Self {
         Self { rule: Some(rule.into()), ..self }

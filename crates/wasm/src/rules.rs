@@ -45,7 +45,12 @@ pub struct Rules {
 
 impl Rules {
     /// The rule sets at `paths` in `source`, which may have errors.
-    pub(crate) fn compile(source: &dyn Resolver, files: Arc<Files<'static>>, paths: &[String], phase: Option<&str>) -> Self {
+    pub(crate) fn compile(
+        source: &dyn Resolver,
+        files: Arc<Files<'static>>,
+        paths: &[String],
+        phase: Option<&str>,
+    ) -> Self {
         Self { sets: paths.iter().map(|path| Arc::new(RuleSet::compile(path, source, phase))).collect(), files }
     }
 

@@ -185,10 +185,12 @@ fn compile_with_rules(files: &SchemaFiles, choices: SchemaChoices) -> Result<(Ar
     let sources = if disk.is_some() { Vec::new() } else { named_sources(files, SCHEMA_NAME)? };
     let [catalogs, rules] = [catalog, rules].map(|paths| paths.map(Paths::list).unwrap_or_default());
     // Beside rules, a file may be a part of them or a list that they read.
-    let paths = sources.iter().map(|(path, _)| path.clone()).filter(|path| rules.is_empty() || is_schema_path(path)).collect();
+    let paths =
+        sources.iter().map(|(path, _)| path.clone()).filter(|path| rules.is_empty() || is_schema_path(path)).collect();
     let (given, cache) = (Arc::new(Files::from_iter(sources)), Cache::default());
     let files = disk.map_or::<&dyn Resolver, _>(&*given, |disk| disk);
-    let (workspace, rules) = (Workspace::new(files, &cache), Rules::compile(files, given.clone(), &rules, phase.as_deref()));
+    let (workspace, rules) =
+        (Workspace::new(files, &cache), Rules::compile(files, given.clone(), &rules, phase.as_deref()));
     let schemas = entry.map_or_else(|| workspace.entries_among(paths, &catalogs), Paths::list);
     let settings = Settings { schemas, catalogs, version: xsd_version, ..Settings::default() };
     Ok((workspace.compile(&settings).ok_or_else(|| js::misuse("a schema needs at least one file"))?, rules))

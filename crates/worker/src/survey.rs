@@ -139,13 +139,7 @@ fn causes<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<Cause> {
     for found in
         diagnostics.filter(|found| found.is_error() || found.is(UNCHECKED_CONTENT) || found.is(UNCHECKED_ENVELOPE))
     {
-        // One type's rule can be broken by several elements, and one element's by several values.
-        let name =
-            found.path.as_deref().and_then(|path| path.rsplit('/').next()?.split('[').next()).unwrap_or_default();
-        let key = match &found.schema_location {
-            Some(rule) => format!("{} {name} {}:{}", found.code, rule.file, rule.range.start.offset),
-            None => found.message.clone(),
-        };
+        let key = found.cause();
         let has_room = causes.len() < CAUSES_KEPT;
         match causes.iter_mut().find(|cause| cause.key == key) {
             Some(cause) => cause.count += 1,

@@ -142,10 +142,14 @@ impl Project {
         self.checks.iter().flat_map(|check| &check.files).map(|pattern| self.path_of(pattern)).collect()
     }
 
-    /// The schemas, catalogs and version of each of its checks.
+    /// The schemas, rules, catalogs and version of each of its checks.
     pub fn each_check(&self) -> impl Iterator<Item = Settings> {
-        let settings =
-            |check: &Check| Settings { schemas: check.schemas.clone(), version: check.version, ..Settings::default() };
+        let settings = |check: &Check| Settings {
+            schemas: check.schemas.clone(),
+            rules: check.rules.clone(),
+            version: check.version,
+            ..Settings::default()
+        };
         self.checks.iter().map(move |check| self.complete(&settings(check)))
     }
 

@@ -14,6 +14,9 @@ use crate::files::Files;
 pub struct LintArgs {
     #[command(flatten)]
     contract: ContractArgs,
+    /// Further contracts, which are checked one after another
+    #[arg(value_name = "MORE", conflicts_with_all = ["output", "output_format"])]
+    more: Vec<PathBuf>,
     #[command(flatten)]
     results: ResultArgs,
     /// Check against this JSON Schema instead of the rules of ODCS
@@ -25,8 +28,18 @@ pub struct LintArgs {
 }
 
 /// Runs `xmlproof lint`.
-pub fn lint(args: LintArgs, files: &Files) -> Result<Exit, Failure> {
-    let (started, results) = (Stamp::now(), args.results.open(files)?);
+pub fn lint(mut args: LintArgs, files: &Files) -> Result<Exit, Failure> {
+    let mut worst = lint_one(&args, files)?;
+    for contract in args.more.clone() {
+        args.contract.contract = contract;
+        worst = worst.max(lint_one(&args, &Files::default())?);
+    }
+    Ok(worst)
+}
+
+fn lint_one(args: &LintArgs, files: &Files) -> Result<Exit, Failure> {
+    let (started, mut results) = (Stamp::now(), args.results.open(files)?);
+    results.say((!args.more.is_empty()).then(|| format!("Linting {}", args.contract.contract.display())))?;
     let source = match args.contract.read(files) {
         Ok(source) => source,
         Err(error) => return results.deliver(&Report::refusing(&[*error], started)),

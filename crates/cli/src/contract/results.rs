@@ -117,7 +117,7 @@ fn sarif(report: &Report) -> String {
     if !could_not_check {
         findings.verdict = if report.result().is_fatal() { Verdict::Invalid } else { Verdict::Valid };
     }
-    format!("{:#}\n", ci::sarif(&[findings]))
+    format!("{:#}\n", crate::report::sarif(&[findings]))
 }
 
 /// The checks for the table, and a line that counts the others. Past a screenful, only the worst are listed.

@@ -4,6 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use anstream::AutoStream;
 use same_file::Handle;
 
 use super::staged::Staged;
@@ -15,6 +16,8 @@ const BUFFER_BYTES: usize = 64 * 1024;
 pub struct Output {
     name: String,
     writer: BufWriter<File>,
+    /// Takes the place of `writer` on a terminal. A Windows console needs its text as UTF-16, and colour turned on.
+    terminal: Option<AutoStream<io::Stdout>>,
     staged: Option<Staged>,
 }
 
@@ -27,7 +30,8 @@ impl Output {
             Some(path) => Staged::create(path).map(|(file, staged)| (file, Some(staged))),
         };
         let (file, staged) = opened.map_err(|error| cannot("write", &name, error))?;
-        Ok(Self { name, writer: BufWriter::with_capacity(BUFFER_BYTES, file), staged })
+        let terminal = (path.is_none() && file.is_terminal()).then(|| AutoStream::always(io::stdout()));
+        Ok(Self { name, writer: BufWriter::with_capacity(BUFFER_BYTES, file), terminal, staged })
     }
 
     /// Its name in messages.
@@ -85,11 +89,13 @@ impl Finished {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| cannot("write", &self.name, error))
+        let written = self.terminal.as_mut().map_or_else(|| self.writer.write(bytes), |terminal| terminal.write(bytes));
+        written.map_err(|error| cannot("write", &self.name, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush().map_err(|error| cannot("write", &self.name, error))
+        let flushed = self.terminal.as_mut().map_or_else(|| self.writer.flush(), Write::flush);
+        flushed.map_err(|error| cannot("write", &self.name, error))
     }
 }
 

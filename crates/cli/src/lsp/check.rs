@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use xmlproof::diagnostics::Location;
+use xmlproof::rules::RuleSet;
 use xmlproof::validate::codes::NO_SCHEMA;
-use xmlproof::workspace::{Choice, Compiled, Project, Settings};
+use xmlproof::workspace::{Choice, Compiled, DocumentCheck, Project, Settings};
 use xmlproof::{Diagnostic, Diagnostics, Source, contract};
 
 use super::Server;
@@ -18,6 +19,7 @@ impl Server {
             _ if text.trim().is_empty() => Ok(Vec::new()),
             Role::Document => self.check_document(path, text),
             Role::Schema => self.schema_with(path).map(|schema| schema.iter().flat_map(diagnostics_of).collect()),
+            Role::Rules => self.check_rules(path),
             Role::Catalog => Ok(self.workspace().check_catalog(path).kept),
             Role::Contract => Ok(contract::lint(path, text).diagnostics),
             Role::Project => Project::read(path, &self.files).map(|_| Vec::new()),
@@ -29,8 +31,22 @@ impl Server {
     fn check_document(&self, path: &str, text: &str) -> Result<Vec<Diagnostic>, Diagnostics> {
         let (settings, choice) = self.choose(path, text)?;
         let of_schema = with_pointer(path, "the schema", choice.schema.iter().flat_map(diagnostics_of).collect());
-        let report = Choice { is_named: true, ..choice }.check(&mut (path, Source::from(text)), &settings);
-        Ok(report.into_iter().flat_map(|report| report.diagnostics).chain(of_schema).collect())
+        let of_rules: Vec<_> = choice.rules.iter().flat_map(|rules| rules.diagnostics.kept.clone()).collect();
+        let mut check = DocumentCheck::new(path, Choice { is_named: true, ..choice }, &settings);
+        check.feed_text(text);
+        Ok([check.finish_with(&self.files).diagnostics, of_schema, of_rules].concat())
+    }
+
+    /// As a part of one of the project's rule sets, since a file that another includes is not whole; or else by itself.
+    fn check_rules(&self, path: &str) -> Result<Vec<Diagnostic>, Diagnostics> {
+        let project = Project::nearest(path, &self.files)?;
+        let mut sets =
+            project.iter().flat_map(Project::each_check).flat_map(|settings| self.workspace().compile_rules(&settings));
+        let whole = sets.find(|set| set.files.iter().any(|file| file == path));
+        Ok(whole.map_or_else(
+            || RuleSet::compile(path, &self.files, None).diagnostics.kept,
+            |set| set.diagnostics.kept.clone(),
+        ))
     }
 
     pub(super) fn choose(&self, path: &str, text: &str) -> Result<(Settings, Choice), Diagnostics> {

@@ -5,7 +5,7 @@ use xmlproof::Diagnostics;
 use xmlproof::assist::schema_file::{self, Index};
 use xmlproof::assist::{Completion, Description, Hover, Kind, document};
 use xmlproof::diagnostics::Span;
-use xmlproof::format::{Layout, format};
+use xmlproof::format::{FormatOptions, Layout, format};
 use xmlproof::validate::Resolver;
 
 use super::Server;
@@ -114,10 +114,12 @@ impl Server {
     }
 
     pub(super) fn format(&self, path: &str, options: &Value) -> Result<Option<Value>, Diagnostics> {
-        let is_xml = matches!(self.files.role(path), Role::Document | Role::Schema | Role::Catalog);
+        let is_xml = matches!(self.files.role(path), Role::Document | Role::Schema | Role::Rules | Role::Catalog);
         let Some(text) = self.files.text(path).filter(|_| is_xml) else { return Ok(None) };
         let indent = options["tabSize"].as_u64().unwrap_or(2).min(16) as usize;
-        let formatted = format(path, text, Layout::Indented(indent))?;
+        let choice = self.choose(path, text).ok().filter(|_| self.files.role(path) == Role::Document);
+        let schema = choice.and_then(|(_, choice)| choice.schema?.compilation.schema.clone());
+        let formatted = format(path, text, FormatOptions::from(Layout::Indented(indent)).with_schema(schema))?;
         let whole = Lines::new(text).span(Span::new(0, text.len() as u64));
         Ok(Some(if formatted == text { json!([]) } else { json!([{ "range": whole, "newText": formatted }]) }))
     }

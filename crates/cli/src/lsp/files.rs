@@ -12,13 +12,14 @@ use xmlproof::validate::Resolver;
 use xmlproof::workspace::{Project, is_catalog, is_schema_path};
 
 use crate::files::Files;
-use crate::schema::Disk;
+use crate::schema::{Disk, LateFiles};
 
 /// What an open file is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Document,
     Schema,
+    Rules,
     Catalog,
     Contract,
     Project,
@@ -78,6 +79,7 @@ impl EditorFiles {
         match name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
             _ if name == Project::FILE_NAME => Role::Project,
             _ if is_schema_path(name) => Role::Schema,
+            "sch" => Role::Rules,
             "yaml" | "yml" if name.contains(".odcs.") || text.contains("DataContract") => Role::Contract,
             "yaml" | "yml" | "toml" => Role::Other,
             _ if is_catalog(&text.into()) => Role::Catalog,
@@ -117,7 +119,7 @@ impl Resolver for EditorFiles {
             return Ok(text.into());
         }
         self.watch(path);
-        Disk::new(&Files::default()).read(path).map(|source| source.as_bytes().to_vec().into())
+        LateFiles.read(path)
     }
 
     /// For no file in particular, those beside every open schema.

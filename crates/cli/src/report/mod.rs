@@ -4,6 +4,7 @@ pub mod ci;
 mod excerpts;
 mod head;
 pub mod help;
+mod sarif;
 mod text;
 
 use std::io::{self, IsTerminal, Write};
@@ -13,7 +14,8 @@ use xmlproof::diagnostics::{Location, Range, UNREADABLE_FILE};
 use xmlproof::rules::codes::{RULE_FAILED, RULE_REPORTED};
 
 pub use head::Head;
-pub use text::render;
+pub use sarif::sarif;
+pub use text::{one_line, render};
 
 /// Prints diagnostics on standard error as a compiler would, with the lines of the files that they name.
 pub fn print(diagnostics: &[Diagnostic]) {
@@ -24,7 +26,7 @@ pub fn print(diagnostics: &[Diagnostic]) {
 pub fn print_with(diagnostics: &[Diagnostic], held: &[(&str, &[u8])]) {
     let text = render(diagnostics, held, wants_colour(io::stderr().is_terminal()));
     // When standard error is closed there is nobody left to tell.
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = anstream::AutoStream::always(io::stderr()).write_all(text.as_bytes());
 }
 
 /// Whether to colour a stream, by the conventions of `NO_COLOR` and `CLICOLOR_FORCE`.

@@ -1,5 +1,6 @@
 //! `xmlproof validate`: compiles each schema once, checks the documents on every core, and reports them in order.
 
+mod causes;
 mod document;
 mod printer;
 

@@ -9,6 +9,7 @@ use xmlproof::rules::{Compilation, RulesReport};
 use xmlproof::validate::{DocumentReport, Report, SchemaReport, Verdict};
 use xmlproof::workspace::Compiled;
 
+use super::causes::Causes;
 use crate::report::{self, ci, inert};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -98,11 +99,19 @@ pub struct Printer<'a> {
     verdicts: Vec<Verdict>,
     /// How many valid documents have a part that was not checked.
     partly_checked: usize,
+    causes: Causes,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(output: &'a mut dyn Write, style: Style<'a>) -> Self {
-        Self { output, style, report: Report::default(), verdicts: Vec::new(), partly_checked: 0 }
+        Self {
+            output,
+            style,
+            report: Report::default(),
+            verdicts: Vec::new(),
+            partly_checked: 0,
+            causes: Causes::default(),
+        }
     }
 
     /// Adds the schema that the arguments name.
@@ -158,8 +167,9 @@ impl<'a> Printer<'a> {
     pub fn document(&mut self, document: DocumentReport, lines: &str) -> io::Result<()> {
         self.verdicts.push(document.verdict);
         self.partly_checked += usize::from(document.valid && document.unchecked_count > 0);
-        if !matches!(self.style.format, Format::Text | Format::Github) {
-            self.report.documents.push(document);
+        match self.style.format {
+            Format::Text | Format::Github => self.causes.add(&document.diagnostics),
+            _ => self.report.documents.push(document),
         }
         self.output.write_all(lines.as_bytes())
     }
@@ -181,11 +191,11 @@ impl<'a> Printer<'a> {
             .max()
             .unwrap_or(Verdict::Valid);
         let end = match self.style.format {
-            Format::Text | Format::Github => self.totals(),
+            Format::Text | Format::Github => self.causes.summary() + &self.totals(),
             Format::Svrl => self.report.documents.pop().and_then(|document| document.svrl).unwrap_or_default(),
             Format::Json => serde_json::to_string_pretty(&self.report)? + "\n",
             Format::Junit => ci::junit(&self.take_cases()).map_err(io::Error::other)?,
-            Format::Sarif => serde_json::to_string_pretty(&ci::sarif(&self.take_cases()))? + "\n",
+            Format::Sarif => serde_json::to_string_pretty(&report::sarif(&self.take_cases()))? + "\n",
         };
         self.output.write_all(end.as_bytes())?;
         Ok(worst)

@@ -13,6 +13,7 @@ mod manual;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod project;
+mod reports;
 mod route;
 mod rules;
 mod sandbox;

@@ -19,7 +19,7 @@ pub use xmlproof_diagnostics::{FlatDiagnostic, Verdict, serialize_flat};
 pub use xmlproof_workspace::{DocumentReport, Report, SchemaReport};
 pub use xmlproof_xsd::{
     Compilation, CompileOptions, Files, Resolver, Schema, ValidateOptions, Validator, Version, codes as xsd_codes,
-    resolve_location,
+    normalised, resolve_location,
 };
 
 /// The reasons for which a document has no schema to be checked against.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use xmlproof::diagnostics::Code;
+use xmlproof::diagnostics::{CODES_BY_AREA, Code};
 
 const MARKER: &str = "<!-- A test writes the rest of this page from the source: run it with UPDATE_DOCS=1. -->\n";
 
@@ -20,19 +20,8 @@ fn assert_page_ends_with(page: &str, generated: &str) {
 
 #[test]
 fn every_code_is_listed_once() {
-    let areas: [(&str, &[&[Code]]); 9] = [
-        ("Any input", &[xmlproof_diagnostics::CODES, xmlproof_workspace::codes::CODES]),
-        ("XML syntax", &[xmlproof::xml::codes::CODES]),
-        ("Schemas and documents", &[xmlproof_xsd::codes::CODES]),
-        ("Values and facets", &[xmlproof_datatypes::codes::CODES]),
-        ("Rules and queries", &[xmlproof::rules::codes::CODES, xmlproof::query::codes::CODES]),
-        ("Contracts", &[xmlproof_contract::codes::CODES]),
-        ("Conversion", &[xmlproof_json::codes::CODES, xmlproof_convert::codes::CODES]),
-        ("Rows", &[xmlproof::rows::codes::CODES]),
-        ("Samples and inference", &[xmlproof::generate::codes::CODES]),
-    ];
     let (mut tables, mut names) = (String::new(), BTreeSet::new());
-    for (area, lists) in areas {
+    for (area, lists) in CODES_BY_AREA {
         tables += &format!("\n## {area}\n\n| Code | Meaning |\n|---|---|\n");
         for Code { name, meaning, prevents_check } in lists.concat() {
             assert!(names.insert(name), "`{name}` has two meanings");
