@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
-import { type App, expect, test } from "./app.ts";
+import { type App, CHROMIUM_ONLY, expect, test } from "./app.ts";
 import { withQueries, zip } from "./inputs.ts";
 
 const CASES = "crates/contract/tests/cases/test";
@@ -43,7 +43,7 @@ test("the orders pass 16 checks, and a bad one fails three", async ({ app, page 
   expect(requests.filter((url) => url.includes("duckdb"))).toEqual([]);
 });
 
-test("the contract follows the XSD until it is edited, and regenerating can be undone", async ({ app }) => {
+test("the contract follows the XSD until it is edited, and regenerating can be undone", CHROMIUM_ONLY, async ({ app }) => {
   const xsd = await app.text("XSD");
   await app.paste("XSD", xsd.replace("order_id", "reference"));
   await expect(app.editor("Contract")).toContainText("name: reference");

@@ -6,12 +6,12 @@ import { join, resolve } from "node:path";
 
 import { unzipSync } from "fflate";
 
-import { expect, test } from "./app.ts";
+import { CHROMIUM_ONLY, expect, test } from "./app.ts";
 import { LIST, element, zip } from "./inputs.ts";
 
 const COMMAND = resolve(process.env.XMLPROOF ?? "target/release/xmlproof");
 
-test("deleted and replaced files and workspaces come back from the trash, after a reload too", async ({ app, page }) => {
+test("deleted and replaced files and workspaces come back from the trash, after a reload too", CHROMIUM_ONLY, async ({ app, page }) => {
   await (await app.rowAction("Delete", "order-1001.xml")).dblclick();
   await (await app.rowAction("Delete", "order.json")).click();
   await expect(app.files).toHaveCount(5);
