@@ -38,6 +38,13 @@ pub(crate) fn compare_loosely(left: &Atom<'_>, relation: Relation, right: &Atom<
     if let (Some(one), Some(other)) = (left.as_str(), right.as_str()) {
         return Ok(if relation == Relation::Equal { one == other } else { relation.admits(Some(one.cmp(other))) });
     }
+    if let (Some(one), Some(other)) = (left.as_fixed(), right.as_fixed()) {
+        return Ok(relation.admits(Some(one.compare(other))));
+    }
+    compare_after_casting(left, relation, right, timezone)
+}
+
+fn compare_after_casting(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> Outcome<bool> {
     let type_for = |other: &Atom<'_>| match other.builtin() {
         Builtin::YearMonthDuration | Builtin::DayTimeDuration => other.builtin(),
         _ if other.numeric_type().is_some() => Builtin::Double,

@@ -184,18 +184,27 @@ impl<'a> Evaluator<'a> {
                     continue;
                 }
                 let last = steps.last().map(|(step, _)| step);
-                let listed = last
-                    .and_then(|step| evaluator.tested_name(&step.test, root))
-                    .map(|name| root.tree.names.nodes(name));
+                let last_name = last.and_then(|step| evaluator.tested_name(&step.test, root));
+                let listed = last_name.map(|name| root.tree.names.nodes(name));
                 let count = listed.map_or(if last.is_some() { root.tree.entries.len() } else { 1 }, <[u32]>::len);
                 let (kind, by_name) = (last.and_then(|step| step.test.kind), last.and_then(first_name_test));
+                let parent_name = match &steps[..] {
+                    [.., (parent, _), (last, _)] if matches!(last.axis, Axis::Child | Axis::Attribute) => {
+                        evaluator.tested_name(&parent.test, root)
+                    }
+                    _ => None,
+                };
+                if parent_name.zip(last_name).is_some_and(|(parent, name)| !root.tree.names.may_hold(parent, name)) {
+                    continue;
+                }
                 evaluator.spend(count)?;
                 for number in 0..count {
                     let node = Node::at(root.tree, listed.map_or(number as u32, |nodes| nodes[number]));
                     let is_ruled_out = listed.is_none()
                         && (kind.is_some_and(|kind| kind != node.entry().kind)
                             || by_name.is_some_and(|place| evaluator.known_for_name(place, node) == Some(false)));
-                    if is_ruled_out || taken(node) {
+                    let has_other_parent = |name| node.parent().is_none_or(|parent| parent.entry().name != name);
+                    if is_ruled_out || parent_name.is_some_and(has_other_parent) || taken(node) {
                         continue;
                     }
                     evaluator.bind_current(pattern, node);

@@ -76,10 +76,18 @@ pub(crate) enum Expr {
     Exists(Box<Expr>),
     Memo(Box<Memo>),
     /// A path that is empty unless the tree has each of these names.
-    IfNamed(SmallVec<[u32; 4]>, Box<Expr>),
+    IfNamed(SmallVec<[Need; 2]>, Box<Expr>),
     /// A test that looks only at the name of the context node, with the place where its results are kept.
     ByName(u32, Box<Expr>),
     InList(Box<CodeList>),
+}
+
+/// A name that a path needs the tree to have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Need {
+    pub name: u32,
+    /// The names of which its parent must have one. They may be the same, and are `NONE` if any will do.
+    pub parents: [u32; 2],
 }
 
 /// `for`, `some` or `every`, with one variable.

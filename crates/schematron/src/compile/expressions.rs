@@ -232,7 +232,8 @@ impl<'f> Compiler<'f> {
                 .find(is_whole)
                 .map_or_else(|| site.location(), |(at, _)| written.locate(at..at + word.len()))
         };
-        for location in self.set.program.documents()[known.0..].to_vec() {
+        let documents = self.set.program.documents()[known.0..].to_vec();
+        for location in documents {
             let paths = [&site.file.path, &*self.set.path].map(|base| locate(&self.set.path, base, &location));
             let [beside_file, beside_entry] = paths.map(|path| || Document::read(&path?, self.resolver));
             match beside_file().or_else(|_| beside_entry()) {

@@ -127,6 +127,7 @@ impl<'f> Compiler<'f> {
         let is_reference = name == "include"
             || name == "extends" && child.attribute("href").is_some()
             || matches!(child.xslt_name(), "include" | "import");
+        let is_check = |node| matches!(child.at(node).schematron_name(), "rule" | "assert" | "report");
         match allowed {
             _ if is_reference => {
                 let Some(target) = self.follow(child) else { return };
@@ -150,6 +151,10 @@ impl<'f> Compiler<'f> {
                     child,
                     format!("<{}> is not in the Schematron namespace, so it would be ignored", child.node.local_name()),
                 );
+            }
+            _ if name.is_empty() && matches!(outer, "pattern" | "rule") && child.node.descendants().any(is_check) => {
+                let message = format!("rules and assertions inside <{}> would be ignored", child.node.qualified_name());
+                self.mistake(child, message);
             }
             _ => children.push(child),
         }

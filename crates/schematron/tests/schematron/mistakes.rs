@@ -28,6 +28,15 @@ fn a_mistake_in_a_parameter_is_shown_there() {
 }
 
 #[test]
+fn an_assertion_that_would_be_ignored_is_a_mistake() {
+    let content = r#"<assert xmlns="" test="0"/><xsl:if test="1"><assert test="0"/></xsl:if>"#;
+    assert_eq!(
+        marked(&rule("a", content)),
+        [r#"invalid-rules: <assert xmlns="" test="0"/>"#, r#"invalid-rules: <xsl:if test="1">"#]
+    );
+}
+
+#[test]
 fn a_variable_is_declared_once() {
     let (first, second) = (r#"<let name="v" value="1"/>"#, r#"<let name="v" value="2"/>"#);
     for content in [rule("a", &[first, second].concat()), format!("{first}<pattern>{second}</pattern>")] {

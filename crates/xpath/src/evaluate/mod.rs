@@ -3,6 +3,7 @@
 //! Whatever is made is paid for by its size, so the budget bounds memory as well as time.
 
 mod calls;
+mod direct;
 mod index;
 mod memory;
 mod operators;
@@ -37,7 +38,15 @@ impl<'a> Evaluator<'a> {
             Expr::Path(parts) => self.path(parts, focus),
             Expr::IfNamed(names, _) if self.lacks_any(names, focus) => Ok(Sequence::Empty),
             Expr::IfNamed(_, path) => self.evaluate(path, focus),
-            Expr::Call(function, arguments, matcher) => function.call(self, arguments, matcher.as_deref(), focus),
+            Expr::Call(function, arguments, matcher) => {
+                match function
+                    .shortcut
+                    .and_then(|shortcut| self.direct_call(shortcut, arguments, self.direct_origin(focus)?))
+                {
+                    Some(value) => Ok(value.atom().into()),
+                    None => function.call(self, arguments, matcher.as_deref(), focus),
+                }
+            }
             Expr::Cast(cast) => cast.apply(self.atomized(&cast.operand, focus)?),
             Expr::Memo(memo) => self.recall(memo, focus),
             Expr::Comparison(comparison) => Ok(self.comparison(comparison, focus)?.map(Atom::Boolean).into()),
@@ -93,6 +102,9 @@ impl<'a> Evaluator<'a> {
     /// The effective boolean value of `expr`.
     pub(crate) fn truth(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
         match expr {
+            Expr::Not(operand) if matches!(&**operand, Expr::IfNamed(names, _) if self.lacks_any(names, focus)) => {
+                Ok(true)
+            }
             Expr::Not(operand) => self.truth(operand, focus).map(|truth| !truth),
             Expr::IfNamed(names, _) if self.lacks_any(names, focus) => Ok(false),
             Expr::IfNamed(_, path) => self.truth(path, focus),

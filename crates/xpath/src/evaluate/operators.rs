@@ -46,11 +46,15 @@ impl<'a> Evaluator<'a> {
 
     fn any_pair(&mut self, comparison: &'a Comparison, focus: Option<&Focus<'a>>) -> Outcome<bool> {
         let Comparison { kind, relation, sides: [left, right], .. } = comparison;
-        let left = self.evaluate(left, focus)?;
         if let (ComparisonKind::General, Expr::Literal(other)) = (kind, right) {
-            let left = self.atomize(left)?;
+            if let Some(value) = self.direct(left, focus) {
+                self.spend(4)?;
+                return value.atom().map_or(Ok(false), |one| compare_loosely(&one, *relation, other, self.timezone()));
+            }
+            let left = self.evaluate(left, focus).and_then(|left| self.atomize(left))?;
             return self.any_with(&left, comparison, other);
         }
+        let left = self.evaluate(left, focus)?;
         if let (Relation::Equal, Some(ends)) = (relation, right.as_range())
             && let Some(is_inside) = self.is_in_range(&left, ends, focus)?
         {
@@ -173,6 +177,9 @@ impl<'a> Evaluator<'a> {
 
     fn nodes(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
         let items = self.evaluate(expr, focus)?;
+        if matches!(expr, Expr::Step(_)) {
+            return Ok(items);
+        }
         self.spend(items.len())?;
         match items.iter().find(|item| item.node().is_none()) {
             Some(item) => {

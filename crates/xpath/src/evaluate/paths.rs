@@ -6,7 +6,7 @@ use crate::compare::is_equal;
 use crate::error::Outcome;
 use crate::optimize::is_condition;
 use crate::sequence_type::NodeTest;
-use crate::syntax::{Axis, Expr, Filter, Step};
+use crate::syntax::{Axis, Expr, Filter, Need, Step};
 use crate::tree::{NONE, Node, NodeKind};
 use crate::value::{Atom, Item, Sequence};
 
@@ -31,11 +31,22 @@ fn fixed_position(predicate: &Expr) -> Option<usize> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// Whether the context node's tree is known to lack one of the program's names.
+    /// Whether the context node's tree is known to lack something that a path needs.
     #[inline]
-    pub(super) fn lacks_any(&self, names: &[u32], focus: Option<&Focus<'a>>) -> bool {
-        names.iter().any(|&name| self.names[name as usize] == NONE)
+    pub(super) fn lacks_any(&self, needs: &[Need], focus: Option<&Focus<'a>>) -> bool {
+        self.lacks_any_of(needs)
             && focus.and_then(|focus| focus.item.node()).is_some_and(|node| self.is_in_own_tree(node))
+    }
+
+    #[inline]
+    pub(super) fn lacks_any_of(&self, needs: &[Need]) -> bool {
+        let names = &self.names[..];
+        needs.iter().any(|need| {
+            let name = names[need.name as usize];
+            let may_hold =
+                |parent: u32| names[parent as usize] != NONE && self.tree.names.may_hold(names[parent as usize], name);
+            name == NONE || need.parents[0] != NONE && !need.parents.into_iter().any(may_hold)
+        })
     }
 
     /// The number that `node`'s tree has for the name that `test` asks for, if it asks for just a name.
@@ -58,6 +69,9 @@ impl<'a> Evaluator<'a> {
 
     /// Whether `expr` gives any item. It stops at the first where it can.
     pub(super) fn exists(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+        if let Some((count, _)) = self.direct_origin(focus).and_then(|origin| self.direct_nodes(expr, origin)) {
+            return self.spend(4).map(|()| count > 0);
+        }
         let items = match expr {
             Expr::Step(step) => self.step_from(step, focus, 1)?,
             Expr::IfNamed(names, _) if self.lacks_any(names, focus) => return Ok(false),

@@ -106,7 +106,8 @@ pub struct Evaluator<'a> {
 
 #[inline(always)]
 fn stack_address() -> usize {
-    std::ptr::from_ref(std::hint::black_box(&mut 0_u8)).addr()
+    let marker = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
 impl<'a> Evaluator<'a> {

@@ -55,6 +55,9 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub(crate) fn atomized(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+        if let Some(value) = self.direct(expr, focus) {
+            return self.spend(4).map(|()| value.atom().into());
+        }
         let items = self.evaluate(expr, focus)?;
         self.atomize(items)
     }

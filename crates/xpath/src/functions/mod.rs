@@ -26,6 +26,7 @@ pub use regex::Segment;
 pub(crate) use regex::{Matcher, Matchers};
 pub(crate) use sequences::sorted_order;
 pub use strings::version_1_string;
+pub(crate) use strings::{find_in, is_in_case, trimmed};
 use xmlproof_datatypes::Builtin;
 
 use crate::error::Outcome;
@@ -96,7 +97,19 @@ pub(crate) struct Function {
     pub implied: Implied,
     is_variadic: bool,
     is_new_in_3: bool,
+    pub shortcut: Option<Shortcut>,
     body: Body,
+}
+
+/// The functions that the evaluator's fast path knows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shortcut {
+    Count,
+    NormalizeSpace,
+    String,
+    StringLength,
+    SubstringAfter,
+    UpperCase,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -158,6 +171,7 @@ const fn function(name: &'static str, parameters: &'static [Parameter], body: Bo
         implied: Implied::Nothing,
         is_variadic: false,
         is_new_in_3: false,
+        shortcut: None,
         body,
     }
 }
@@ -177,6 +191,10 @@ impl Function {
             Some((prefix, local)) => STANDARD_PREFIXES.contains(&(prefix, namespace)).then_some(local),
             None => (namespace == FUNCTION_NAMESPACE).then_some(self.name),
         }
+    }
+
+    const fn with_shortcut(self, shortcut: Shortcut) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
     }
 
     const fn new_in_3(self) -> Self {

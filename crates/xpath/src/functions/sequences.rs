@@ -24,7 +24,7 @@ pub(super) const ALL: &[Function] = &[
     function("boolean", &[ITEMS], |call| truth(effective_boolean(call.items(0))?)),
     function("position", &[], |call| integer(required(call.focus)?.position)),
     function("last", &[], |call| integer(required(call.focus)?.size)),
-    function("count", &[ITEMS], |call| integer(call.items(0).len())),
+    function("count", &[ITEMS], |call| integer(call.items(0).len())).with_shortcut(super::Shortcut::Count),
     function("empty", &[ITEMS], |call| truth(call.items(0).is_empty())),
     function("exists", &[ITEMS], |call| truth(!call.items(0).is_empty())),
     function("data", &[ATOMS], |call| Ok(call.take(0))).implying(Implied::ContextItem),

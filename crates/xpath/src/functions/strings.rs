@@ -6,7 +6,7 @@ use xmlproof_diagnostics::wording::quote;
 
 use super::{
     ATOMS, CODEPOINT_COLLATION, COLLATION, Call, DOUBLE, Function, ITEMS, Implied, OPTIONAL_ATOM, OPTIONAL_STRING,
-    Parameter, STRING, VERSION_1_STRING, Wanted, function, integer, maybe, sequence, string, truth,
+    Parameter, STRING, Shortcut, VERSION_1_STRING, Wanted, function, integer, maybe, sequence, string, truth,
 };
 use crate::DynamicError;
 use crate::error::Outcome;
@@ -20,11 +20,15 @@ pub(super) const ALL: &[Function] = &[
         [Item::Node(node)] => maybe(Some(Atom::Borrowed(Builtin::String, node.text()))),
         items => string(items.first().map(Item::text).transpose()?.unwrap_or_default()),
     })
-    .implying(Implied::ContextItem),
+    .implying(Implied::ContextItem)
+    .with_shortcut(Shortcut::String),
     function(VERSION_1_STRING, &[ITEMS], |call| maybe(Some(version_1_string(call.items(0))?))).new_in_3(),
     function("string-length", &[OPTIONAL_STRING], |call| integer(call.text(0).chars().count()))
-        .implying(Implied::ContextString),
-    function("normalize-space", &[OPTIONAL_STRING], normalize_space).implying(Implied::ContextString),
+        .implying(Implied::ContextString)
+        .with_shortcut(Shortcut::StringLength),
+    function("normalize-space", &[OPTIONAL_STRING], normalize_space)
+        .implying(Implied::ContextString)
+        .with_shortcut(Shortcut::NormalizeSpace),
     function("normalize-unicode", &[OPTIONAL_STRING, STRING], normalize_unicode).last_optional(),
     function("concat", &[OPTIONAL_ATOM, OPTIONAL_ATOM], |call| {
         string((0..call.arguments.len()).filter_map(|index| call.atom(index)).map(Atom::text).collect::<String>())
@@ -32,7 +36,8 @@ pub(super) const ALL: &[Function] = &[
     .variadic(),
     function("string-join", &[ATOMS, STRING], string_join).last_optional(),
     function("substring", &[OPTIONAL_STRING, DOUBLE, DOUBLE], substring).last_optional(),
-    function("upper-case", &[OPTIONAL_STRING], |call| change_case(call, u8::is_ascii_lowercase, str::to_uppercase)),
+    function("upper-case", &[OPTIONAL_STRING], |call| change_case(call, u8::is_ascii_lowercase, str::to_uppercase))
+        .with_shortcut(Shortcut::UpperCase),
     function("lower-case", &[OPTIONAL_STRING], |call| change_case(call, u8::is_ascii_uppercase, str::to_lowercase)),
     function("contains-token", &[Parameter::Many(Wanted::Atomic(Builtin::String)), STRING, COLLATION], |call| {
         let mut tokens = call.atoms(0).filter_map(Atom::as_str).flat_map(str::split_ascii_whitespace);
@@ -50,7 +55,8 @@ pub(super) const ALL: &[Function] = &[
         let length = call.text(0).len();
         call.part(find(call).map_or(length, |at| at + call.text(1).len())..length)
     })
-    .last_optional(),
+    .last_optional()
+    .with_shortcut(Shortcut::SubstringAfter),
     function("compare", SEARCH, |call| maybe(order(call).map(|order| Atom::integer(order as i64)))).last_optional(),
     function("codepoint-equal", &[OPTIONAL_STRING, OPTIONAL_STRING], |call| {
         maybe(order(call).map(|order| Atom::Boolean(order.is_eq())))
@@ -87,28 +93,39 @@ fn translate<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
 
 /// Where the second argument first is in the first.
 fn find(call: &Call<'_, '_>) -> Option<usize> {
-    match *call.text(1).as_bytes() {
-        [byte] => call.text(0).bytes().position(|other| other == byte),
-        _ => call.text(0).find(call.text(1)),
+    find_in(call.text(0), call.text(1))
+}
+
+#[inline]
+pub(crate) fn find_in(text: &str, sought: &str) -> Option<usize> {
+    match *sought.as_bytes() {
+        [byte] => text.bytes().position(|other| other == byte),
+        _ => text.find(sought),
     }
+}
+
+/// The bytes that `normalize-space` keeps, if it only has to trim the ends.
+#[inline]
+pub(crate) fn trimmed(text: &str) -> Option<std::ops::Range<usize>> {
+    let (inner, end) = (text.trim_ascii(), text.trim_ascii_end().len());
+    (!inner.as_bytes().windows(2).any(|pair| pair[0] < b' ' || pair == b"  ")).then(|| end - inner.len()..end)
 }
 
 fn normalize_space<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
-    let (text, inner) = (call.text(0), call.text(0).trim_ascii());
-    if inner.as_bytes().windows(2).any(|pair| pair[0] < b' ' || pair == b"  ") {
-        return string(inner.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
+    match trimmed(call.text(0)) {
+        Some(kept) => call.part(kept),
+        None => string(call.text(0).split_ascii_whitespace().collect::<Vec<_>>().join(" ")),
     }
-    let end = text.trim_ascii_end().len();
-    call.part(end - inner.len()..end)
+}
+
+/// Whether `text` is plainly unchanged by a change of case that `changes` these letters.
+#[inline]
+pub(crate) fn is_in_case(text: &str, changes: fn(&u8) -> bool) -> bool {
+    text.bytes().all(|byte| byte.is_ascii() && !changes(&byte))
 }
 
 fn change_case<'a>(call: &Call<'_, 'a>, changes: fn(&u8) -> bool, change: fn(&str) -> String) -> Outcome<Sequence<'a>> {
-    let text = call.text(0);
-    if text.bytes().any(|byte| !byte.is_ascii() || changes(&byte)) {
-        string(change(text))
-    } else {
-        call.part(0..text.len())
-    }
+    if is_in_case(call.text(0), changes) { call.part(0..call.text(0).len()) } else { string(change(call.text(0))) }
 }
 
 fn normalize_unicode<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {

@@ -4,7 +4,7 @@ use super::uses::{Role, is_condition, uses};
 use crate::evaluate::{Evaluator, Store};
 use crate::functions::Matcher;
 use crate::program::Program;
-use crate::syntax::{Axis, CodeList, Expr, Slot};
+use crate::syntax::{Axis, CodeList, Expr, SetOperator, Slot};
 use crate::value::{Atom, Item};
 
 /// Functions whose result follows from their arguments alone.
@@ -100,17 +100,35 @@ fn code_list(list: &Atom<'_>, parts: &mut [Expr]) -> Option<CodeList> {
 /// Without a predicate that counts positions, `//a` is `descendant::a`, which needs no sorting and can use the list of a name.
 fn shorten_descents(parts: &mut Vec<Expr>) {
     for mut part in std::mem::take(parts) {
-        if let (Some(Expr::Step(before)), Expr::Step(step), 2..) = (parts.last(), &mut part, parts.len())
+        if let (Some(Expr::Step(before)), 2..) = (parts.last(), parts.len())
             && before.axis == Axis::DescendantOrSelf
             && before.test.kind.is_none()
+            && before.test.tests_kind_alone()
             && before.predicates.is_empty()
-            && step.plain == step.predicates.len()
-            && matches!(step.axis, Axis::Child | Axis::Attribute)
+            && can_descend(&part)
         {
-            step.axis = if step.axis == Axis::Child { Axis::Descendant } else { Axis::AttributeBelow };
+            descend(&mut part);
             parts.pop();
         }
         parts.push(part);
+    }
+}
+
+fn can_descend(part: &Expr) -> bool {
+    match part {
+        Expr::Step(step) => step.plain == step.predicates.len() && matches!(step.axis, Axis::Child | Axis::Attribute),
+        Expr::Set(first, rest) => {
+            can_descend(first)
+                && rest.iter().all(|(operator, other)| *operator == SetOperator::Union && can_descend(other))
+        }
+        _ => false,
+    }
+}
+
+fn descend(part: &mut Expr) {
+    match part {
+        Expr::Step(step) => step.axis = if step.axis == Axis::Child { Axis::Descendant } else { Axis::AttributeBelow },
+        _ => part.for_each_child(&mut |branch, _| descend(branch)),
     }
 }
 

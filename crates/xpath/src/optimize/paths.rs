@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Planner, Repeat, Site, find_join, uses};
 use crate::Dialect;
-use crate::syntax::{Axis, Expr, Filter, Join};
+use crate::syntax::{Axis, Expr, Filter, Join, Need, SetOperator};
+use crate::tree::NONE;
 
 fn joined(mut parts: Vec<Expr>) -> Expr {
     if parts.len() == 1 { parts.remove(0) } else { Expr::Path(parts) }
@@ -21,10 +22,19 @@ fn stays_in_tree(expr: &Expr) -> bool {
 }
 
 /// The names without which the path is empty, the last first, as that is most often the one that a document lacks.
-fn required_names(parts: &[Expr]) -> SmallVec<[u32; 4]> {
+fn required_names(parts: &[Expr]) -> SmallVec<[Need; 2]> {
     let name = |part: &Expr| if let Expr::Step(step) = part { step.test.name } else { None };
+    let names = |part: &Expr| match part {
+        Expr::Set(first, rest) if let [(SetOperator::Union, second)] = &rest[..] => Some([name(first)?, name(second)?]),
+        _ => Some([name(part)?; 2]),
+    };
+    let need = |index: usize| {
+        let is_child = matches!(&parts[index], Expr::Step(step) if matches!(step.axis, Axis::Child | Axis::Attribute));
+        let parents = parts[..index].last().filter(|_| is_child).and_then(names).unwrap_or([NONE; 2]);
+        Some(Need { name: name(&parts[index])?, parents })
+    };
     let inside = parts.iter().take_while(|part| stays_in_tree(part)).count();
-    parts[..inside].iter().rev().filter_map(name).take(4).collect()
+    (0..inside).rev().filter_map(need).take(4).collect()
 }
 
 impl Planner<'_> {

@@ -239,11 +239,11 @@ impl<'a> Parser<'a> {
 }
 
 /// The error for a name that is not among the `known` local names.
-fn unknown<'n>(
+fn unknown(
     code: &'static str,
     what: &str,
     name: Token<'_>,
-    known: &mut dyn Iterator<Item = &'n str>,
+    known: &mut dyn Iterator<Item = &str>,
 ) -> Box<CompileError> {
     let (prefix, local) = name.text.split_at(name.text.find(':').map_or(0, |colon| colon + 1));
     let meant = near_miss(local, known, |known| known).filter(|&meant| meant != local);

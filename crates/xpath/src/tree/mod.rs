@@ -211,7 +211,7 @@ impl Tree {
         }
         let parent = self.open.unwrap_or(NONE);
         if !self.entries.last().is_some_and(|last| last.kind == NodeKind::Text && last.parent == parent) {
-            self.push(NodeKind::Text, NONE, None);
+            self.push_within_limits(NodeKind::Text, NONE, None);
         }
         xmlproof_xml::push_short(&mut self.text, text);
         if let Some(last) = self.entries.last_mut() {
@@ -237,7 +237,7 @@ impl Tree {
         let element = &mut self.entries[index as usize];
         (element.end, element.nilled, element.value[1]) = (end as u32, nilled, self.text.len() as u32);
         self.open = Some(element.parent).filter(|&parent| parent != NONE);
-        if !matches!(content, Content::Untyped) {
+        if nilled || !matches!(content, Content::Untyped) {
             self.annotate(index, content);
         }
     }
@@ -252,6 +252,12 @@ impl Tree {
         let Some(entry) = self.entries.get(root as usize) else { return 0 };
         let words = if root == 0 { self.words.len() } else { 0 };
         (entry.end - root) as usize + indices(entry.value).len() + words
+    }
+
+    /// Whether the value of each node is its text.
+    #[inline]
+    pub(crate) fn is_untyped(&self) -> bool {
+        self.contents.is_empty()
     }
 
     fn annotate(&mut self, index: u32, content: Content) {
@@ -285,19 +291,22 @@ impl Tree {
     /// Adds a node to the open element. Only a node that holds no text nodes has a `word` of its own.
     #[inline(always)]
     fn push(&mut self, kind: NodeKind, spelling: u32, word: Option<&str>) -> Option<u32> {
-        if !self.has_room(word.map_or(0, str::len)) {
-            return None;
-        }
+        self.has_room(word.map_or(0, str::len)).then(|| self.push_within_limits(kind, spelling, word))
+    }
+
+    #[inline(always)]
+    fn push_within_limits(&mut self, kind: NodeKind, spelling: u32, word: Option<&str>) -> u32 {
         let (index, parent) = (self.entries.len() as u32, self.open.unwrap_or(NONE));
         let value = match word {
             Some(word) => self.store(word),
             None => [self.text.len() as u32; 2],
         };
-        if let Some(parent) = self.entries.get_mut(parent as usize) {
+        let parent_name = self.entries.get_mut(parent as usize).map_or(NONE, |parent| {
             parent.children += 1;
-        }
-        let name = if spelling == NONE { NONE } else { self.names.add_node(spelling, index) };
+            parent.name
+        });
+        let name = if spelling == NONE { NONE } else { self.names.add_node(spelling, index, parent_name) };
         self.entries.push(Entry { kind, nilled: false, name, spelling, parent, end: index + 1, children: 0, value });
-        Some(index)
+        index
     }
 }

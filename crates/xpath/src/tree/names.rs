@@ -9,6 +9,9 @@ use super::{Entry, NONE, NodeKind};
 /// A reused tree keeps so many names for its next nodes.
 const KEPT_NAMES: usize = 1_000;
 
+/// Room for so many nodes of a name spares most names of a small document any growing.
+const FIRST_NODES: usize = 16;
+
 /// A name as it is written, on one kind of node and in one namespace.
 #[derive(Clone, Copy, Debug)]
 struct Spelling {
@@ -33,6 +36,8 @@ pub(crate) struct Names {
     by_local: HashTable<(u64, u32)>,
     /// For each name, its nodes in document order.
     nodes: Vec<Vec<u32>>,
+    /// For each name, a bit for each name that its nodes' parents have. Several names share a bit.
+    parents: Vec<u64>,
     hasher: DefaultHashBuilder,
 }
 
@@ -74,7 +79,8 @@ impl Names {
         let name = self.find_in(kind, namespace, local).unwrap_or_else(|| {
             let hash = self.hash(namespace, local);
             self.by_local.insert_unique(hash, (hash, index), |entry| entry.0);
-            self.nodes.push(Vec::new());
+            self.nodes.push(Vec::with_capacity(FIRST_NODES));
+            self.parents.push(0);
             self.nodes.len() as u32 - 1
         });
         self.words.push_str(qualified);
@@ -108,10 +114,17 @@ impl Names {
 
     /// Notes that `node` has this spelling, and gives its name.
     #[inline]
-    pub fn add_node(&mut self, spelling: u32, node: u32) -> u32 {
+    pub fn add_node(&mut self, spelling: u32, node: u32, parent_name: u32) -> u32 {
         let name = self.spellings[spelling as usize].name;
         self.nodes[name as usize].push(node);
+        self.parents[name as usize] |= 1 << (parent_name % u64::BITS);
         name
+    }
+
+    /// False if no node called `parent` has a child or an attribute called `name`.
+    #[inline]
+    pub fn may_hold(&self, parent: u32, name: u32) -> bool {
+        self.parents.get(name as usize).is_some_and(|parents| parents & 1 << (parent % u64::BITS) != 0)
     }
 
     #[inline]

@@ -64,11 +64,11 @@ impl<'a> Node<'a> {
     }
 
     /// Its string value: for an element, all the text in it.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> &'a str {
         match self.kind() {
             NodeKind::Document | NodeKind::Element | NodeKind::Text => &self.tree.text[indices(self.entry().value)],
-            NodeKind::Namespace => self.binding().map_or("", |(_, uri)| uri),
+            NodeKind::Namespace => self.declared_uri(),
             _ => &self.tree.words[indices(self.entry().value)],
         }
     }
@@ -150,6 +150,11 @@ impl<'a> Node<'a> {
     pub(crate) fn declarations(self) -> impl DoubleEndedIterator<Item = Self> {
         let before = |index| self.tree.bindings.partition_point(|binding| binding.element < index) as u32;
         (before(self.index)..before(self.index + 1)).map(move |binding| Self { declaration: binding + 1, ..self })
+    }
+
+    #[cold]
+    fn declared_uri(self) -> &'a str {
+        self.binding().map_or("", |(_, uri)| uri)
     }
 
     pub(crate) fn binding(self) -> Option<(&'a str, &'a str)> {
