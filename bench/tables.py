@@ -39,10 +39,11 @@ def validate(args: Namespace) -> Rows:
 
 
 def many_files(args: Namespace) -> Rows:
-    """`validate` on a file of 10 KB named 1,000 times, CPU time of the whole process on one core"""
+    """`validate` on 1,000 files of 10 KB, CPU time of the whole process on one core"""
     yield ["Document", "xmlproof", "`xmllint --sax --schema`", "Ratio"]
     for name in WORKLOADS:
-        documents = [generated(f"{name}.xml", inputs.SIZES["small"])] * 1000
+        text = generated(f"{name}.xml", inputs.SIZES["small"]).read_bytes()
+        documents = [inputs.written(f"{name}-copy-{number}.xml", text) for number in range(1000)]
         ours, theirs = compare(
             Command([args.cli, "validate", "--schema", schema(name), *documents], cores=1),
             Command([*XMLLINT, "--sax", "--schema", schema(name), *documents], cores=1),
