@@ -37,7 +37,7 @@ export const rules = [
   checked("arrays in arrays", ["XPATH_VALUE_NESTING"], 250, 500_000, /limit of 256 levels/, (depth) =>
     asserting(`data(fold-left(1 to ${depth}, 1, function($inner, $n) { [$inner] }))`),
   ),
-  checked("a back-reference that backtracks", [], 10, 60, /limit of [\d,]+ steps/, (length) => asserting(`not(matches('${"a".repeat(length)}', '(a*)*\\1b'))`)),
+  checked("a back-reference that backtracks", [], 5, 60, /limit of [\d,]+ steps/, (length) => asserting(`not(matches('${"a".repeat(length)}', '(a*)*\\1b'))`)),
   checked("a join in a rule", [], 200_000, 0, null, (count) => [
     rule('<assert test="count(../b[@id = current()/@id]) = 1"/>', "b"),
     `<a>${times(count, (n) => `<b id="${n}"/>`)}</a>`,

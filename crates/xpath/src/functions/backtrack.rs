@@ -10,7 +10,7 @@ use crate::evaluate::Evaluator;
 enum Task {
     Try(StateID, usize),
     RestoreGroup(usize, Option<NonMaxUsize>),
-    RestoreVisit(StateID, usize),
+    RestoreVisit(StateID, [usize; 2]),
 }
 
 /// The state that `byte` leads to.
@@ -21,6 +21,11 @@ pub(super) fn next(state: &State, byte: u8) -> Option<StateID> {
         State::Dense(transitions) => transitions.matches_byte(byte),
         _ => None,
     }
+}
+
+/// Notes a visit, and gives the visits as they were.
+fn visit(visits: &mut [usize; 2], at: usize) -> [usize; 2] {
+    std::mem::replace(visits, [at, visits[0]])
 }
 
 /// The length of the repetition of `group` that starts `rest`.
@@ -41,8 +46,9 @@ pub(super) fn search(
     wanted: &mut [Option<NonMaxUsize>],
 ) -> Outcome<bool> {
     let mut slots = vec![None; nfa.group_info().slot_len()];
-    // Where the present way last passed each choice. Passing it again there would be an endless loop.
-    let mut visits = vec![usize::MAX; nfa.states().len()];
+    // Where the present way passed each choice the last two times. An inner loop may end and start again in one place,
+    // but a third time there would be an endless loop.
+    let mut visits = vec![[usize::MAX; 2]; nfa.states().len()];
     let (mut tasks, mut starts) = (Vec::new(), (start..=text.len()).filter(|&at| text.is_char_boundary(at)));
     evaluator.spend(visits.len())?;
     while let Some(task) = tasks.pop().or_else(|| starts.next().map(|at| Task::Try(nfa.start_anchored(), at))) {
@@ -52,13 +58,13 @@ pub(super) fn search(
             Task::RestoreGroup(slot, earlier) => slots[slot] = earlier,
             Task::RestoreVisit(id, earlier) => visits[id] = earlier,
             Task::Try(id, at) => match nfa.state(id) {
-                State::Union { .. } | State::BinaryUnion { .. } if visits[id] == at => {}
+                State::Union { .. } | State::BinaryUnion { .. } if visits[id] == [at; 2] => {}
                 State::Union { alternates } => {
-                    tasks.push(Task::RestoreVisit(id, std::mem::replace(&mut visits[id], at)));
+                    tasks.push(Task::RestoreVisit(id, visit(&mut visits[id], at)));
                     tasks.extend(alternates.iter().rev().map(|&next| Task::Try(next, at)));
                 }
                 &State::BinaryUnion { alt1, alt2 } => {
-                    let earlier = std::mem::replace(&mut visits[id], at);
+                    let earlier = visit(&mut visits[id], at);
                     tasks.extend([Task::RestoreVisit(id, earlier), Task::Try(alt2, at), Task::Try(alt1, at)]);
                 }
                 &State::Capture { next, slot, .. } => {
