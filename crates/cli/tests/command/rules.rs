@@ -90,7 +90,7 @@ fn the_project_file_names_rules() {
         .run("validate")
         .exits(1)
         .prints("both.xml: valid against n.sch")
-        .prints("odd.xml: invalid against n.xsd, n.sch");
+        .prints("odd.xml: invalid against n.xsd and n.sch");
     sandbox.run("validate --schema n.xsd odd.xml").exits(0);
 }
 
