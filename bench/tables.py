@@ -42,8 +42,7 @@ def many_files(args: Namespace) -> Rows:
     """`validate` on 1,000 files of 10 KB, CPU time of the whole process on one core"""
     yield ["Document", "xmlproof", "`xmllint --sax --schema`", "Ratio"]
     for name in WORKLOADS:
-        text = generated(f"{name}.xml", inputs.SIZES["small"]).read_bytes()
-        documents = [inputs.written(f"{name}-copy-{number}.xml", text) for number in range(1000)]
+        documents = inputs.copies(generated(f"{name}.xml", inputs.SIZES["small"]), 1000)
         ours, theirs = compare(
             Command([args.cli, "validate", "--schema", schema(name), *documents], cores=1),
             Command([*XMLLINT, "--sax", "--schema", schema(name), *documents], cores=1),

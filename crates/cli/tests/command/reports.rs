@@ -21,9 +21,10 @@ fn sarif_doubles_braces_and_describes_its_rules() {
 
 #[test]
 fn sarif_stays_within_the_results_that_github_takes() {
-    let sandbox = Sandbox::with(&[("many.xml", &format!("<a>{}</a>", "<b:c/>\n".repeat(25_003)))]);
+    let sandbox = sandbox();
+    sandbox.write("many.xml", format!("<a>{}</a>", "<n>x</n>\n".repeat(25_003)));
     let run =
-        &parsed(sandbox.run("validate --well-formed --max-errors 25002 --output-format sarif many.xml"))["runs"][0];
+        &parsed(sandbox.run("validate -s data/a.xsd --max-errors 25002 --output-format sarif many.xml"))["runs"][0];
     assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
     assert_eq!(run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"], "3 further results left out");
 }
