@@ -7,7 +7,7 @@ ODCS_SCHEMAS := $(TOOLS)/odcs
 test: test-odcs
 
 test-odcs: tools $(ODCS_SCHEMAS)/odcs-3.2.0.schema.json
-	ODCS_SCHEMAS="$(ODCS_SCHEMAS)" cargo test --workspace --test command -- --ignored contract::official
+	ODCS_SCHEMAS="$(ODCS_SCHEMAS)" cargo test --workspace $(FAST_PATH_SWITCH) --test command -- --ignored contract::official
 
 $(ODCS_SCHEMAS)/odcs-3.2.0.schema.json:
 	python3 -m pip download --quiet --no-deps --only-binary :all: --dest "$(ODCS_SCHEMAS)" datacontract-cli==1.2.8

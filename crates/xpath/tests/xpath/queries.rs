@@ -57,7 +57,9 @@ fn a_mistake_is_placed_in_the_query_and_a_malformed_document_in_itself() {
 /// Comparing each pair would take 400 million steps, which is past the budget.
 #[test]
 fn joins_take_linear_time() {
-    let items: String = (0..20_000).map(|n| format!("<i id='{n}' ref='{}'/>", n * 7 % 20_000)).collect();
+    // The index is a fast path. Without it the answers must be the same, but each pair is compared.
+    let size = if xmlproof_diagnostics::uses_fast_paths() { 20_000 } else { 100 };
+    let items: String = (0..size).map(|n| format!("<i id='{n}' ref='{}'/>", n * 7 % size)).collect();
     let document = format!("<r>{items}</r>");
     for join in [
         "every $x in i satisfies $x/@ref = i/@id",
