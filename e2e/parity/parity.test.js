@@ -33,7 +33,7 @@ function inWorker({ files, payload = false }) {
   const worker = new PageWorker((_, output) => (answer = output));
   for (const [path, text] of Object.entries(files)) worker.receive({ Put: [path, KINDS[extname(path)] ?? "document"] }, text);
   const run = (job) => {
-    worker.receive({ Run: job }, { document: DOCUMENT, version: "auto", payload });
+    worker.receive({ Run: job }, { document: DOCUMENT, preferred: [], is_opened: false, version: "auto", payload });
     return answer;
   };
   const { outcome, diagnostics } = run("check");

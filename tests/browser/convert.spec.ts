@@ -72,7 +72,7 @@ test("switching back to XML sets the options that bring the document back", asyn
 test("documents become a table, whose cells lead to their values", async ({ app, page }) => {
   const bill = (id: number, ...prices: string[]) =>
     `<bill id="${String(id)}">\n${prices.map((price) => `<line><price>${price}</price></line>\n`).join("")}</bill>`;
-  await app.addFiles({ "a.xml": bill(7, "1.10", "2"), "b.xml": bill(8, "=3") });
+  await app.addFiles({ "a.xml": bill(7, "1.10", "2"), "b.xml": bill(8, "=3"), "c.xml": "<note/>" });
   await app.openTab("Convert");
   await app.button("XML to table").click();
   await expect(app.status).toContainText("3 rows");
