@@ -63,7 +63,7 @@ export const values = [
   validated("nested XPath", ["XPATH_NESTING"], 62, 1_000_000, /limit of 64 levels/, (depth) => asserted(nest(depth, "-abs(", "1", ")"))),
   validated("terms in XPath", [], 200_000, 0, null, (count) => asserted(`${"1 + ".repeat(count)}1`)),
   validated("steps of XPath", ["XPATH_STEPS", "XPATH_STEPS_PER_NODE"], 2_000, 900_000, /limit of [\d,]+ steps/, (count) =>
-    asserted(`every $a in 1 to ${count}, $b in 1 to ${count} satisfies $b`),
+    asserted(`every $a in 1 to ${count}, $b in 1 to ${count} satisfies $a + $b`),
   ),
   validated("items in XPath", ["XPATH_ITEMS"], 1_000_000, 1e12, /limit of [\d,]+ items/, (count) => asserted(`exists(reverse(1 to ${count}))`)),
   validated("digits that XPath multiplies", ["XPATH_OPERAND_DIGITS"], 2_000, MB, /limit of 2,?000 digits/, (digits) =>

@@ -104,6 +104,9 @@ pub struct Evaluator<'a> {
     stack_start: usize,
 }
 
+/// WebAssembly keeps most of each frame on the host's stack, which it cannot see. In V8 that is up to four times the rest.
+const STACK_WEIGHT: usize = if cfg!(target_arch = "wasm32") { 4 } else { 1 };
+
 #[inline(always)]
 fn stack_address() -> usize {
     let marker = 0_u8;
@@ -224,7 +227,7 @@ impl<'a> Evaluator<'a> {
 
     /// Refuses to go deeper when calls have filled their share of the stack.
     pub fn check_stack(&self) -> Outcome<()> {
-        if self.stack_start.abs_diff(stack_address()) > limits::XPATH_STACK_BYTES {
+        if self.stack_start.abs_diff(stack_address()) * STACK_WEIGHT > limits::XPATH_STACK_BYTES {
             let limit = limits::XPATH_STACK_BYTES / 1_000;
             return Err(DynamicError::limit(format!(
                 "functions or variables nest past the limit of {limit} KB of stack"
