@@ -14,12 +14,13 @@ const KEYSTROKES = 20;
 const REPEATS = 3;
 
 const order = await readFile("www/examples/orders/orders/order-1001.xml", "utf8");
+const schema = { name: "orders.xsd", mimeType: "", buffer: await readFile("www/examples/orders/orders.xsd") };
 const item = (price) => `  <line_item>\n    <sku>ABC-1</sku>\n    <price currency="EUR">${price}</price>\n  </line_item>\n`;
 
-/** Adds an order of 1 MB, after whose first screen every line item has this price. */
+/** Adds the schema and an order of 1 MB, after whose first screen every line item has this price. */
 const largeOrder = (price) => async (page) => {
   const buffer = Buffer.from(order.replace("</order>", `${item("49.95").repeat(100)}${item(price).repeat(11_000)}</order>`));
-  await page.locator("#pick-files").setInputFiles({ name: "large.xml", mimeType: "", buffer });
+  await page.locator("#pick-files").setInputFiles([schema, { name: "large.xml", mimeType: "", buffer }]);
   await page.getByRole("status").getByText("large.xml").waitFor();
 };
 
@@ -74,9 +75,9 @@ async function actions(probe, endTag) {
     };
     return percentile(await repeat(REPEATS, once), 0.5);
   };
+  if (await button("Dismiss").isVisible()) await button("Dismiss").click();
   await probe.putCursorBefore(endTag.slice(2));
   const name = probe.editor.getByText(endTag.slice(2, -1), { exact: true }).first();
-  if (await button("Dismiss").isVisible()) await button("Dismiss").click();
   return [
     await median(() => page.keyboard.press("Control+Space"), ".cm-tooltip-autocomplete", () => page.keyboard.press("Escape")),
     await median(() => name.hover(), ".cm-tooltip-hover", () => page.mouse.move(0, 0)),
