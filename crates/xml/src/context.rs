@@ -173,6 +173,12 @@ impl<'a> Context<'a> {
         self.document.namespaces.in_scope()
     }
 
+    /// How many bindings there are, hidden ones included, and a number that changes whenever they do.
+    #[inline]
+    pub fn binding_count_and_revision(&self) -> (u32, u64) {
+        (self.document.namespaces.count(), self.document.namespaces.changes)
+    }
+
     /// The namespace declarations on the current element's start tag, in the order written.
     #[inline]
     pub fn declarations(&self) -> impl ExactSizeIterator<Item = Binding<'a>> + use<'a> {

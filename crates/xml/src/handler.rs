@@ -2,7 +2,7 @@
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Span};
 
-use crate::{Ahead, Context, EndTag, Markup, Rest, StartTag, Text};
+use crate::{Ahead, Context, EndTag, Markup, Rest, StartTag, Text, Unread};
 
 /// Receives a document's events in order. Starts and ends always balance, whatever the document holds.
 pub trait Handler {
@@ -23,6 +23,19 @@ pub trait Handler {
     fn start_or_take<'a>(&mut self, tag: &StartTag, _ahead: Ahead<'a>, context: &Context) -> Option<Rest<'a>> {
         self.start(tag, context);
         None
+    }
+
+    /// Whether to call [`Self::take_children`] now. Asked before most tags.
+    #[inline(always)]
+    fn wants_unread(&mut self) -> bool {
+        false
+    }
+
+    /// Deals with whole children of the current element, and the text before each, and returns the place after them.
+    ///
+    /// They get no events, and the reader does not check them: the handler must know them to be well-formed.
+    fn take_children<'a>(&mut self, unread: Unread<'a>, _context: &Context) -> Unread<'a> {
+        unread
     }
 
     /// An element ends. It is still the current one in `context`, and its namespace declarations still hold.

@@ -60,6 +60,8 @@ pub(crate) struct Namespaces {
     innermost: HashTable<u32>,
     hasher: RandomState,
     cache: [Cell<(u64, Resolved)>; 1 << CACHE_BITS],
+    /// How often a binding has come or gone.
+    pub changes: u64,
     /// Of an element without a prefix.
     pub default: Resolved,
     /// Of an attribute without a prefix.
@@ -148,6 +150,7 @@ impl Namespaces {
 
     /// Keeps the shortcuts true when `prefix` comes to stand for another binding.
     fn rebind(&mut self, prefix: Range<usize>, binding: Option<u32>) {
+        self.changes += 1;
         if prefix.is_empty() {
             self.default = binding.map(|index| self.resolved(index)).unwrap_or_default();
         } else if let Some(key) = cache_key(self.text[prefix].as_bytes()) {

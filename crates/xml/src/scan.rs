@@ -8,15 +8,24 @@ use wide::u8x16;
 
 use crate::chars::{is_name_char, is_name_start_char};
 
-const LANES: usize = 16;
+pub const LANES: usize = 16;
 
 #[inline(always)]
-fn load(bytes: &[u8], at: usize) -> u8x16 {
+pub fn load(bytes: &[u8], at: usize) -> u8x16 {
     // No text is this long. Saying so lets the compiler check the bounds with one comparison.
     let at = at & isize::MAX as usize;
     match bytes.get(at..at + LANES).and_then(|block| block.try_into().ok()) {
         Some(block) => u8x16::from_array(block),
         None => u8x16::from_array(padded(bytes, at).to_le_bytes()),
+    }
+}
+
+#[inline(always)]
+pub fn load_two(bytes: &[u8], at: usize) -> [u8x16; 2] {
+    let at = at & isize::MAX as usize;
+    match bytes.get(at..at + 2 * LANES).map(<[u8]>::as_chunks) {
+        Some((&[first, second], _)) => [first, second].map(u8x16::from_array),
+        _ => [load(bytes, at), load(bytes, at + LANES)],
     }
 }
 
@@ -74,6 +83,12 @@ pub fn indentation_end(bytes: &[u8], at: usize) -> usize {
 #[inline(always)]
 pub fn text_end(bytes: &[u8], at: usize) -> usize {
     find(bytes, at, |block| is(block, b'<') | is(block, b'&') | is(block, b']') | is(block, b'\r') | is(block, 0))
+}
+
+/// The next byte from `at` that may end a CDATA section, or does not stand for itself in one.
+#[inline(always)]
+pub fn cdata_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, |block| is(block, b']') | is(block, b'\r') | is(block, 0))
 }
 
 /// The end of the part of an attribute value at `at` that stands for itself.

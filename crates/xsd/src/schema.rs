@@ -9,7 +9,7 @@ use xmlproof_xml::Source;
 use crate::components::{Components, ElementId, TypeId};
 use crate::content::ContentModel;
 use crate::load::{Files, Loaded, Resolver, load};
-use crate::validate::{Plan, ScopePlan, ValidateOptions, Validator};
+use crate::validate::{Plan, ScopePlan, TemplatePool, ValidateOptions, Validator};
 use crate::{build, check};
 
 /// A schema file that a document names for a namespace, in `xsi:schemaLocation` or `xsi:noNamespaceSchemaLocation`.
@@ -53,6 +53,7 @@ struct Compiled {
     components: Components,
     plans: Vec<OnceLock<Box<Plan>>>,
     scopes: Vec<OnceLock<Box<ScopePlan>>>,
+    templates: TemplatePool,
 }
 
 impl std::fmt::Debug for Schema {
@@ -93,7 +94,8 @@ impl Schema {
         check::check(&components, &pending, is_strict, &mut findings);
         let plans = components.type_ids().map(|_| OnceLock::new()).collect();
         let scopes = components.element_ids().map(|_| OnceLock::new()).collect();
-        let (lenient, diagnostics) = (Self(Arc::new(Compiled { components, plans, scopes })), findings.finish());
+        let lenient = Self(Arc::new(Compiled { components, plans, scopes, templates: TemplatePool::default() }));
+        let diagnostics = findings.finish();
         Compilation { schema: diagnostics.is_valid().then(|| lenient.clone()), lenient, diagnostics, version }
     }
 
@@ -131,6 +133,10 @@ impl Schema {
     #[inline]
     pub(crate) fn plan(&self, type_id: TypeId) -> &Plan {
         self.0.plans[type_id.index()].get_or_init(|| Box::new(Plan::new(self.components(), type_id)))
+    }
+
+    pub(crate) fn template_pool(&self) -> &TemplatePool {
+        &self.0.templates
     }
 
     pub(crate) fn scope_plan(&self, element: ElementId) -> &ScopePlan {

@@ -5,9 +5,9 @@
 use std::borrow::Cow;
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Span, limits};
-use xmlproof_xml::{Context, EndTag, Handler, Name, StartTag, Text};
+use xmlproof_xml::{Ahead, Context, EndTag, Handler, Name, Rest, StartTag, Text, is_blank};
 
-use super::field::ByName;
+use super::by_name::ByName;
 use super::record::Place;
 use super::{CellId, Datum, Field, FieldId, Layout, Record, Scalar, Scope};
 
@@ -131,6 +131,31 @@ impl<'a, S: Sink> Collector<'a, S> {
         }
     }
 
+    /// The cursor of the current element's parent, and the one field that the element fills, if that is all it does.
+    #[inline(always)]
+    fn only_field(&self, name: &Name<'_>, context: &Context) -> Option<(Cursor, FieldId)> {
+        let frame = self.frames.last().filter(|parent| parent.depth + 1 == context.depth())?;
+        let &[parent] = &self.cursors[frame.first_cursor..] else { return None };
+        let &[id] = self.layout[parent.field].elements.get(name.local) else { return None };
+        let field = &self.layout[id];
+        let may_be_record = self.outermost.is_none() || self.layout.names_a_schema(name.local);
+        (field.takes_namespace(name.namespace_id) && !may_be_record && field.unexpanded.is_none())
+            .then_some((parent, id))
+    }
+
+    fn push_frame(&mut self, tag: &StartTag, first_cursor: usize, wants_text: bool, is_nil: bool, context: &Context) {
+        let (depth, text_start, place) = (context.depth(), self.text.len(), Place::Pending(tag.name.span));
+        self.frames.push(Frame {
+            depth,
+            first_cursor,
+            text_start,
+            wants_text,
+            is_nil,
+            place,
+            is_placed_at_text: false,
+        });
+    }
+
     fn first_unexpanded(&self, parent: FieldId, name: &Name<'_>) -> Option<FieldId> {
         matching(self.layout, &self.layout[parent].elements, name).find(|&id| self.layout[id].unexpanded.is_some())
     }
@@ -162,6 +187,26 @@ impl<'a, S: Sink> Collector<'a, S> {
         }
     }
 
+    #[inline(never)]
+    fn add_text(&mut self, text: &Text, context: &Context) {
+        let Some(frame) = self.frames.last_mut().filter(|frame| frame.wants_text && frame.depth == context.depth())
+        else {
+            if let Some(element) = context.current().filter(|_| self.outermost.is_none() && !text.is_blank) {
+                self.sink.outside_records(element.name().rsplit(':').next().unwrap_or_default(), true, context);
+            }
+            return;
+        };
+        if self.text.len() - frame.text_start + text.value.len() > limits::VALUE_BYTES {
+            frame.wants_text = false;
+            let message = format!("this value is longer than the limit of {} MB", limits::VALUE_BYTES / 1_000_000);
+            return self.syntax.push(Diagnostic::error(LIMIT_EXCEEDED, message, context.location(text.span)));
+        }
+        self.text.push_str(text.value);
+        if !text.is_blank && !std::mem::replace(&mut frame.is_placed_at_text, true) {
+            frame.place = Place::Pending(trimmed(text.span, context.source(text.span).unwrap_or_default()));
+        }
+    }
+
     fn open_record(&mut self, field: FieldId, name: &Name<'_>) {
         self.nesting[self.layout[field].schema] += 1;
         if self.open_records == self.records.len() {
@@ -186,17 +231,14 @@ fn note_undeclared(sink: &mut impl Sink, layout: &Layout, record: &mut Record, h
 }
 
 /// The fields among `by_name` that a node called `name` fills.
+#[inline(always)]
 fn matching<'a>(layout: &'a Layout, by_name: &'a ByName, name: &Name<'_>) -> impl Iterator<Item = FieldId> + use<'a> {
     let namespace = name.namespace_id;
-    let fields = by_name.get(name.local).map_or(&[][..], Vec::as_slice);
-    // `xsi:type` is a word to the validator, and no value for a property called `type`.
-    fields
-        .iter()
-        .copied()
-        .filter(move |&id| layout[id].namespace.map_or(namespace != Layout::XSI, |wanted| wanted == namespace))
+    by_name.get(name.local).iter().copied().filter(move |&id| layout[id].takes_namespace(namespace))
 }
 
 /// Gives `field` of the cursor's object the value `written`, unless it has one.
+#[inline(always)]
 fn fill(
     record: &mut Record,
     layout: &Layout,
@@ -213,6 +255,14 @@ fn fill(
     }
 }
 
+/// `span`, whose text is `written`, less the white space at its ends.
+#[inline(always)]
+fn trimmed(span: Span, written: &str) -> Span {
+    let blanks = |trimmed: &str| (written.len() - trimmed.len()) as u64;
+    Span::new(span.start + blanks(written.trim_ascii_start()), span.end - blanks(written.trim_ascii_end()))
+}
+
+#[inline(always)]
 fn normalize<'a>(field: &'a Field, written: &'a str, is_attribute: bool) -> Cow<'a, str> {
     let written = field.default.as_deref().filter(|_| written.is_empty()).unwrap_or(written);
     match (field.scalar, field.whitespace) {
@@ -227,6 +277,7 @@ impl<S: Sink> Handler for Collector<'_, S> {
         self.layout.namespaces.iter().position(|known| known == uri).map_or(u32::MAX, |number| number as u32)
     }
 
+    #[inline(never)]
     fn start(&mut self, tag: &StartTag, context: &Context) {
         let (depth, first_cursor) = (context.depth(), self.cursors.len());
         let is_nil = tag.attributes.iter().any(|attribute| {
@@ -255,41 +306,39 @@ impl<S: Sink> Handler for Collector<'_, S> {
             }
         }
         if self.cursors.len() > first_cursor {
-            let (text_start, place) = (self.text.len(), Place::Pending(tag.name.span));
-            self.frames.push(Frame {
-                depth,
-                first_cursor,
-                text_start,
-                wants_text,
-                is_nil,
-                place,
-                is_placed_at_text: false,
-            });
+            self.push_frame(tag, first_cursor, wants_text, is_nil, context);
         }
     }
 
-    fn text(&mut self, text: &Text, context: &Context) {
-        let Some(frame) = self.frames.last_mut().filter(|frame| frame.wants_text && frame.depth == context.depth())
-        else {
-            if let Some(element) = context.current().filter(|_| self.outermost.is_none() && !text.is_blank) {
-                self.sink.outside_records(element.name().rsplit(':').next().unwrap_or_default(), true, context);
+    /// Most elements have no attributes, and are one value or one object of one record.
+    #[inline(always)]
+    fn start_or_take<'a>(&mut self, tag: &StartTag, ahead: Ahead<'a>, context: &Context) -> Option<Rest<'a>> {
+        if tag.attributes.is_empty()
+            && let Some((parent, id)) = self.only_field(&tag.name, context)
+        {
+            let (layout, record) = (&*self.layout, &mut self.records[parent.record]);
+            let field = &layout[id];
+            if field.scalar.is_none() && record.has_room(parent.object, field) {
+                let object = record.add(layout, parent.object, id, Datum::Object, "", Place::Pending(tag.name.span));
+                self.cursors.push(Cursor { field: id, object, ..parent });
+                self.push_frame(tag, self.cursors.len() - 1, !field.texts.is_empty(), false, context);
+                return None;
             }
-            return;
-        };
-        if self.text.len() - frame.text_start + text.value.len() > limits::VALUE_BYTES {
-            frame.wants_text = false;
-            let message = format!("this value is longer than the limit of {} MB", limits::VALUE_BYTES / 1_000_000);
-            return self.syntax.push(Diagnostic::error(LIMIT_EXCEEDED, message, context.location(text.span)));
+            if let Some(rest) = ahead.rest().filter(|_| field.scalar.is_some() && field.texts.is_empty()) {
+                let span = Span::new(tag.span.end, tag.span.end + rest.text.len() as u64);
+                let span = if is_blank(rest.text) { tag.name.span } else { trimmed(span, rest.text) };
+                fill(record, layout, parent.object, id, rest.text, false, Place::Pending(span));
+                return Some(rest);
+            }
         }
-        self.text.push_str(text.value);
-        if !text.is_blank && !std::mem::replace(&mut frame.is_placed_at_text, true) {
-            let written = context.source(text.span).unwrap_or_default();
-            let blanks = |trimmed: &str| (written.len() - trimmed.len()) as u64;
-            let span = Span::new(
-                text.span.start + blanks(written.trim_ascii_start()),
-                text.span.end - blanks(written.trim_ascii_end()),
-            );
-            frame.place = Place::Pending(span);
+        self.start(tag, context);
+        None
+    }
+
+    #[inline(always)]
+    fn text(&mut self, text: &Text, context: &Context) {
+        if !text.is_blank || self.frames.last().is_some_and(|frame| frame.wants_text) {
+            self.add_text(text, context);
         }
     }
 

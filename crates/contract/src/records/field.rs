@@ -1,14 +1,13 @@
 //! One property as the collector needs it. An array and its items are one field, as in XML they are one name that repeats.
 
-use hashbrown::HashMap;
 use xmlproof_datatypes::{Builtin, Datatype, Version, Whitespace};
 use xmlproof_diagnostics::Span;
 
-use super::{DateFormat, Datum, Scalar};
+use super::by_name::ByName;
+use super::{DateFormat, Datum, Layout, Scalar};
 use crate::model::{LogicalType, Property, custom};
 
 pub(crate) type FieldId = usize;
-pub(crate) type ByName = HashMap<String, Vec<FieldId>>;
 
 /// Where an element with the name of a schema is one of its records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,6 +118,13 @@ impl Field {
     /// Its name as reports show it. Where variables went into that, it is its label.
     pub fn shown_name(&self) -> &str {
         if self.is_name_expanded { &self.label } else { &self.name }
+    }
+
+    /// Whether a node with its name and in this namespace fills it.
+    #[inline(always)]
+    pub fn takes_namespace(&self, namespace: u32) -> bool {
+        // `xsi:type` is a word to the validator, and no value for a property called `type`.
+        self.namespace.map_or(namespace != Layout::XSI, |wanted| wanted == namespace)
     }
 
     /// The value of `text`, after whitespace handling.

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use xmlproof_diagnostics::limits::{CONTRACT_PROPERTIES, CONTRACT_TYPE_NESTING};
 use xmlproof_xml::Name;
 
-use super::field::ByName;
+use super::by_name::ByName;
 use super::{Field, FieldId, Scope};
 use crate::model::{Property, Types, XmlNode, custom};
 
@@ -63,10 +63,16 @@ impl Layout {
 
     pub fn add_schema(&mut self, field: Field, namespace: &str) -> FieldId {
         let (id, namespace) = (self.fields.len(), Some(self.number(namespace)));
-        self.records.entry_ref(&field.physical_name).or_default().push(id);
+        self.records.add(&field.physical_name, id);
         self.fields.push(Field { schema: self.schemas.len(), namespace, ..field });
         self.schemas.push(id);
         id
+    }
+
+    /// Whether an element of this local name may be a record.
+    #[inline(always)]
+    pub fn names_a_schema(&self, local: &str) -> bool {
+        !self.records.get(local).is_empty()
     }
 
     fn add_listed_elements(&mut self) {
@@ -156,10 +162,10 @@ impl Layout {
                 holder.texts.push(id);
             }
             if matches!(node, None | Some(XmlNode::Attribute)) {
-                holder.attributes.entry_ref(name).or_default().push(id);
+                holder.attributes.add(name, id);
             }
             if matches!(node, None | Some(XmlNode::Element)) {
-                holder.elements.entry_ref(name).or_default().push(id);
+                holder.elements.add(name, id);
             }
             holder.children.push(id);
             self.fields.push(field);
@@ -184,7 +190,7 @@ impl Layout {
     /// The schema of an element that is inside no record. Of several with its name, one with its namespace comes first.
     pub(super) fn record_named(&self, name: &Name<'_>, is_root: bool) -> Option<FieldId> {
         let has_namespace = |id: FieldId| self[id].namespace == Some(name.namespace_id);
-        let namesakes = self.records.get(name.local)?.iter().copied();
+        let namesakes = self.records.get(name.local).iter().copied();
         namesakes
             .filter(|&id| self[id].scope != Scope::DocumentRoot || (is_root && has_namespace(id)))
             .min_by_key(|&id| !has_namespace(id))

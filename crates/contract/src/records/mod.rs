@@ -4,6 +4,7 @@
 //! [`Record`] at a time, hands it on and reuses it, so memory follows the largest record rather than the document.
 //! What a record must obey is for `checks` to say.
 
+mod by_name;
 mod collector;
 mod date_format;
 mod datum;

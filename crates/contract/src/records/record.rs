@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_diagnostics::{Range, Span};
-use xmlproof_xml::Context;
+use xmlproof_xml::{Context, push_short};
 
 use super::{Datum, Field, FieldId, Layout};
 use crate::yaml::Node;
@@ -96,6 +96,7 @@ impl Record {
     }
 
     /// Adds an occurrence of the field `id` to `object`.
+    #[inline(always)]
     pub(super) fn add(
         &mut self,
         layout: &Layout,
@@ -111,7 +112,7 @@ impl Record {
             self.slots.resize(start + field.children.len(), Slot::default());
             start..self.slots.len()
         } else {
-            self.text.push_str(text);
+            push_short(&mut self.text, text);
             self.text.len() - text.len()..self.text.len()
         };
         let slot = &mut self.slots[self.cells[object].content.start + field.slot];

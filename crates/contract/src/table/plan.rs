@@ -114,8 +114,7 @@ impl Planner<'_> {
             let id =
                 self.add_field(parent, Field { scalar, is_array, is_kept_when_nil: true, ..Field::called(&path.name) });
             let holder = &mut self.layout.fields[parent];
-            (if path.is_attribute { &mut holder.attributes } else { &mut holder.elements })
-                .insert(path.name.clone(), vec![id]);
+            (if path.is_attribute { &mut holder.attributes } else { &mut holder.elements }).add(&path.name, id);
             if is_leaf {
                 self.add_column(part, &child, fields, id, &name);
             } else {

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::limits::{TABLE_NESTING, TABLE_PATHS};
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, LIMIT_EXCEEDED, Span};
-use xmlproof_xml::{Ahead, Context, EndTag, Handler, Name, Reader, Rest, StartTag, Text, is_blank};
+use xmlproof_xml::{Ahead, Context, EndTag, Handler, Name, NameKey, Reader, Rest, StartTag, Text, is_blank};
 use xmlproof_xsd::components::{Components, Content, NamespaceId, SameName, TypeId, XSI_NAMESPACE};
 use xmlproof_xsd::{Governor, Schema};
 
@@ -18,6 +18,7 @@ const LONGEST_NUMBER: usize = 400;
 #[derive(Default)]
 pub(super) struct Path {
     pub name: String,
+    key: NameKey,
     pub is_attribute: bool,
     pub parent: usize,
     /// In the order of the documents.
@@ -135,8 +136,10 @@ impl Observer {
     fn note(&mut self, name: &Name, is_attribute: bool, type_id: Option<TypeId>, context: &Context) -> Option<usize> {
         let &Open { path: parent, serial, latest_child, .. } = self.open.last().filter(|_| !self.is_past_limit)?;
         let guess = latest_child.map_or(self.paths[parent].first, |latest| self.paths[latest].next);
-        let is_right =
-            guess != DOCUMENT && self.paths[guess].name == name.local && self.paths[guess].is_attribute == is_attribute;
+        let path = &self.paths[guess];
+        let is_right = guess != DOCUMENT
+            && NameKey::new(name.local).matches(name.local, path.key, || &path.name)
+            && path.is_attribute == is_attribute;
         let index = if is_right { guess } else { self.find(name, is_attribute, type_id, context)? };
         self.open.last_mut()?.latest_child = Some(index);
         let path = &mut self.paths[index];
@@ -157,7 +160,13 @@ impl Observer {
                 self.is_past_limit = true;
                 return None;
             }
-            let mut path = Path { name: name.local.into(), is_attribute, parent, ..Path::default() };
+            let mut path = Path {
+                name: name.local.into(),
+                key: NameKey::new(name.local),
+                is_attribute,
+                parent,
+                ..Path::default()
+            };
             if let Some((schema, _)) = &self.schema {
                 describe(&mut path, schema.components(), parent_type, type_id);
             }
@@ -230,14 +239,18 @@ impl Handler for Observer {
 
     #[inline(always)]
     fn start_or_take<'a>(&mut self, tag: &StartTag, ahead: Ahead<'a>, context: &Context) -> Option<Rest<'a>> {
-        let Some(rest) = (self.schema.is_none() && tag.attributes.is_empty()).then(|| ahead.rest()).flatten() else {
+        if self.schema.is_some() || !tag.attributes.is_empty() {
             self.start(tag, context);
             return None;
-        };
-        if let Some(path) = self.note(&tag.name, false, None, context) {
-            self.paths[path].note_value(rest.text);
-            self.note_end(path, tag.span.end);
         }
+        let path = self.note(&tag.name, false, None, context)?;
+        let Some(rest) = self.paths[path].children.is_empty().then(|| ahead.rest()).flatten() else {
+            self.push(path, tag.name.span.start, None);
+            self.text.clear();
+            return None;
+        };
+        self.paths[path].note_value(rest.text);
+        self.note_end(path, tag.span.end);
         Some(rest)
     }
 

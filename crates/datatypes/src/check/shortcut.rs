@@ -167,13 +167,37 @@ fn accepts_text(datatype: &Datatype, syntax: Syntax, lengths: &RangeInclusive<u6
 
 #[inline(never)]
 fn accepts_date(datatype: &Datatype, kind: DateKind, text: &[u8]) -> bool {
-    let local = text.strip_suffix(b"Z").unwrap_or(text);
     let is_everyday = match kind {
-        DateKind::DateTime => local.as_array::<19>().is_some_and(is_everyday),
-        DateKind::Date => local.as_array::<10>().is_some_and(is_everyday),
+        DateKind::DateTime => text
+            .split_first_chunk::<19>()
+            .is_some_and(|(local, rest)| is_everyday(local) && is_everyday_zone(after_fraction(rest))),
+        DateKind::Date => {
+            text.split_first_chunk::<10>().is_some_and(|(local, rest)| is_everyday(local) && is_everyday_zone(rest))
+        }
         _ => false,
     };
     is_everyday || scans_as_date(datatype, kind, text)
+}
+
+/// `text` without the fraction of a second that it starts with, if that has at most nine digits.
+#[inline(always)]
+fn after_fraction(text: &[u8]) -> &[u8] {
+    let [b'.', rest @ ..] = text else { return text };
+    match rest.iter().take_while(|byte| byte.is_ascii_digit()).count() {
+        digits @ 1..=9 => &rest[digits..],
+        _ => text,
+    }
+}
+
+/// Whether `text` is no timezone, or one of less than 14 hours.
+#[inline(always)]
+fn is_everyday_zone(text: &[u8]) -> bool {
+    matches!(
+        text,
+        [] | [b'Z']
+            | [b'+' | b'-', b'0', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']
+            | [b'+' | b'-', b'1', b'0'..=b'3', b':', b'0'..=b'5', b'0'..=b'9']
+    )
 }
 
 #[inline(never)]

@@ -35,15 +35,21 @@ pub(crate) fn hex_octets(text: &[u8]) -> impl Iterator<Item = u8> {
 pub(crate) fn base64_length(text: &[u8]) -> Option<usize> {
     let end = text.iter().rposition(|&byte| byte != b'=' && SEXTETS[usize::from(byte)] != SPACE).map_or(0, |at| at + 1);
     let (body, tail) = text.split_at(end);
-    let (mut marks, mut sextets) = (0, 0);
-    for &byte in body {
-        marks |= SEXTETS[usize::from(byte)];
-        sextets += usize::from(byte > b' ');
+    let (mut has_foreign, mut sextets) = (false, 0);
+    // With a count of one byte and no table, this compiles to vector instructions.
+    for block in body.chunks(240) {
+        let (mut count, mut foreign) = (0_u8, 0_u8);
+        for &byte in block {
+            let is_sextet = ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'/') < 11) | (byte == b'+');
+            let is_space = (byte == b' ') | (byte.wrapping_sub(b'\t') < 2) | (byte == b'\r');
+            (count, foreign) = (count.wrapping_add(is_sextet.into()), foreign | u8::from(!(is_sextet | is_space)));
+        }
+        (has_foreign, sextets) = (has_foreign | (foreign != 0), sextets + usize::from(count));
     }
     let padding = tail.iter().filter(|&&byte| byte == b'=').count();
     let spare_bits = *[0b0, 0b11, 0b1111].get(padding)?;
     let last = body.last().map_or(0, |&byte| SEXTETS[usize::from(byte)]);
-    (marks & FOREIGN == 0 && (sextets + padding).is_multiple_of(4) && last & spare_bits == 0)
+    (!has_foreign && (sextets + padding).is_multiple_of(4) && last & spare_bits == 0)
         .then(|| (sextets + padding) / 4 * 3 - padding)
 }
 

@@ -13,7 +13,7 @@ use crate::namespaces::{Binding, Namespaces, Resolved, XML_NAMESPACE, XMLNS_NAME
 use crate::syntax::cursor::Cursor;
 use crate::syntax::problem::{Place, Problem, shorten};
 use crate::syntax::tag::WrittenAttribute;
-use crate::{Attribute, Handler, Name, is_qname};
+use crate::{Attribute, Name, is_qname};
 
 const USUAL_PREFIXES: [(&str, &str); 4] = [
     ("xsi", "http://www.w3.org/2001/XMLSchema-instance"),
@@ -102,7 +102,7 @@ pub(super) fn declare(
     attributes: &mut Vec<Attribute>,
     namespaces: &mut Namespaces,
     cursor: &mut Cursor,
-    handler: &mut dyn Handler,
+    namespace_id: &mut dyn FnMut(&str) -> u32,
 ) {
     let is_declaration = |name: Name| name.qualified == "xmlns" || name.prefix() == "xmlns";
     let first = namespaces.count();
@@ -124,13 +124,7 @@ pub(super) fn declare(
             let message = || format!("{} {complaint}", quote(name.qualified));
             cursor.error(|_| Problem::new(INVALID_NAMESPACE_DECLARATION, name.span, message()));
         } else {
-            namespaces.push(Binding {
-                prefix,
-                uri,
-                namespace_id: handler.namespace_id(uri),
-                name_span: name.span,
-                value_span,
-            });
+            namespaces.push(Binding { prefix, uri, namespace_id: namespace_id(uri), name_span: name.span, value_span });
         }
         false
     });

@@ -116,7 +116,7 @@ impl Careful<'_> {
             outer_bindings: document.namespaces.count(),
         };
         attributes.extend(buffers.collect(name, &document.dtd, &mut progress.expansion, cursor));
-        declare(&mut attributes, &mut document.namespaces, cursor, self.handler);
+        declare(&mut attributes, &mut document.namespaces, cursor, &mut |uri| self.handler.namespace_id(uri));
         let (namespaces, recovery) = (&document.namespaces, &mut progress.recovery);
         recovery.last_name_end = name.span.end;
         resolve(&mut name, namespaces.default, namespaces, recovery, cursor);

@@ -6,6 +6,7 @@
 mod attributes;
 mod careful;
 mod elements;
+mod lone_tag;
 mod quick;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use xmlproof_diagnostics::{Location, Locator, Position, Range, Span, uses_fast_p
 use self::attributes::AttributeBuffers;
 use self::careful::Careful;
 use self::elements::Recovery;
+pub use self::lone_tag::TagReader;
 use crate::context::{Document, Window};
 use crate::dtd::{Dtd, Expansion};
 use crate::encoding::Charset;

@@ -11,8 +11,8 @@ use crate::context::Window;
 use crate::namespaces::Resolved;
 use crate::open::Element;
 use crate::scan::{self, byte};
-use crate::syntax::reference;
-use crate::{Ahead, Attribute, EndTag, Handler, Name, StartTag, Text, is_blank};
+use crate::unread::decode_text;
+use crate::{Ahead, Attribute, EndTag, Handler, Name, StartTag, Text, Unread, is_blank};
 
 /// With more attributes than this, comparing each pair costs more than the careful path's sorting.
 const MOST_ATTRIBUTES: usize = 48;
@@ -64,6 +64,13 @@ impl Parser {
         window: &Window,
         handler: &mut H,
     ) -> Option<()> {
+        if handler.wants_unread() && self.document.open.depth() > 0 && !self.document.dtd.changes_attributes {
+            let unread = Unread { text: clean.text, base: clean.base, at: *at };
+            let after = handler.take_children(unread, &self.document.context(window));
+            if after.at > *at {
+                (*at, self.progress.last_end) = (after.at, after.offset());
+            }
+        }
         let text_start = *at;
         let (tag_start, written, is_blank) = match clean.byte(text_start) {
             b'<' => (text_start, Some(""), true),
@@ -205,23 +212,6 @@ fn character_data<'a>(clean: Clean<'a>, start: usize, scratch: &mut String) -> O
     if clean.byte(end) == b'<' {
         return Some((end, Some(clean.text.get(start..end)?), false));
     }
-    Some((decode(clean.text, start..end, scratch)?, None, is_blank(scratch)))
-}
-
-/// Puts the text that starts with `plain` in `output`, and returns the index of the `<` that ends it.
-#[inline(never)]
-fn decode(text: &str, mut plain: Range<usize>, output: &mut String) -> Option<usize> {
-    output.clear();
-    loop {
-        output.push_str(text.get(plain.clone())?);
-        let (character, length) = match &text.as_bytes()[plain.end..] {
-            [b'<', ..] => return Some(plain.end),
-            [b'\r', b'\n', ..] => ('\n', 2),
-            rest @ [b']', ..] if !rest.starts_with(b"]]>") => (']', 1),
-            rest => reference::character(rest)?,
-        };
-        output.push(character);
-        let start = plain.end + length;
-        plain = start..scan::text_end(text.as_bytes(), start);
-    }
+    scratch.clear();
+    Some((decode_text(clean.text, start..end, Some(scratch))?, None, is_blank(scratch)))
 }

@@ -79,3 +79,11 @@ impl IdentityConstraint {
         self.fields.iter().chain([&self.selector]).flat_map(|paths| &paths.branches)
     }
 }
+
+impl super::Components {
+    /// Whether a selector or a field ends at an element of this name.
+    #[inline]
+    pub(crate) fn is_path_end(&self, name: NameId) -> bool {
+        self.path_ends.get(name.index()) == Some(&true)
+    }
+}

@@ -261,12 +261,11 @@ impl Components {
     /// The named types that `xsi:type` may choose for `element`, its own included, unless abstract.
     pub fn xsi_types(&self, element: ElementId) -> impl Iterator<Item = TypeId> + '_ {
         let declared = self[element].type_id;
-        let blocked = self[element].block.with(self[declared].block());
         self.type_ids().filter(move |&candidate| {
             self[candidate].name.is_some_and(|name| self.global_type(name) == Some(candidate))
                 && candidate != TypeId::ERROR
                 && !self[candidate].complex().is_some_and(|complex| complex.is_abstract)
-                && self.derives(candidate, declared, blocked)
+                && self.may_replace(candidate, declared, self[element].block)
         })
     }
 

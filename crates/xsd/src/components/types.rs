@@ -176,6 +176,11 @@ impl Components {
         std::iter::successors(Some(type_id), |&at| (at != TypeId::ANY).then(|| self[at].base))
     }
 
+    /// Whether `xsi:type` may name `named` in place of `declared`, for an element that rules out the ways in `blocked`.
+    pub(crate) fn may_replace(&self, named: TypeId, declared: TypeId, blocked: Derivations) -> bool {
+        self.derives(named, declared, blocked.with(self[declared].block()))
+    }
+
     /// Whether `derived` may be used for `base` when the ways in `blocked` are ruled out (3.4.6.5 and 3.16.6.3).
     ///
     /// A type that failed to resolve passes, so that one mistake gives one error.

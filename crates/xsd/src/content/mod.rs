@@ -44,6 +44,11 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    /// The cursor after a match of `last`, in a model that counts no repeats.
+    pub(crate) fn after(last: Option<Leaf>) -> Self {
+        Self { state: last.map_or(0, |leaf| leaf.0 + 1), ..Self::default() }
+    }
+
     /// Goes back to the start, keeping its memory.
     #[inline]
     pub fn reset(&mut self) {
@@ -209,6 +214,11 @@ impl ContentModel {
     /// How many names and wildcards it accepts.
     pub(crate) fn size(&self) -> usize {
         self.entries.len() + self.wildcards.len()
+    }
+
+    /// Whether what may come next depends on more than the last leaf.
+    pub(crate) fn counts_repeats(&self) -> bool {
+        self.is_all || !self.counters.is_empty()
     }
 
     /// Whether it is an `xs:all`.

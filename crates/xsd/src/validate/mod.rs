@@ -17,6 +17,7 @@ mod report;
 mod run;
 mod skeleton;
 mod stack;
+mod templates;
 mod typing;
 mod unchecked;
 mod value;
@@ -30,6 +31,7 @@ pub use envelope::is_known_envelope;
 pub(crate) use identity::ScopePlan;
 pub(crate) use plan::Plan;
 use run::Run;
+pub(crate) use templates::TemplatePool;
 
 use crate::Schema;
 

@@ -2,7 +2,7 @@
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics};
 use xmlproof_xml::codes::MISMATCHED_END_TAG;
-use xmlproof_xml::{Ahead, Context, EndTag, Handler, Rest, StartTag, Text};
+use xmlproof_xml::{Ahead, Context, EndTag, Handler, Rest, StartTag, Text, Unread};
 
 use super::ValidateOptions;
 use super::assertions::Assertions;
@@ -14,6 +14,7 @@ use super::rearrange::{self, ChildLog};
 use super::recent::RecentText;
 use super::recovery::{PastGuesses, Recovery, Suspect};
 use super::stack::Stack;
+use super::templates::Replay;
 use super::unchecked::Unchecked;
 use super::value::ValueBuffer;
 use crate::Schema;
@@ -87,6 +88,7 @@ pub(super) struct Run<'s> {
     /// What remains for second looks at children.
     pub effort_left: u64,
     pub recent: RecentText,
+    pub replay: Replay<'s>,
     pub envelope: Envelope,
     pub unchecked: Unchecked,
     pub identity: Identity<'s>,
@@ -117,6 +119,7 @@ impl<'s> Run<'s> {
             watched_depth: 0,
             effort_left: rearrange::MOST_EFFORT,
             recent: RecentText::default(),
+            replay: Replay::new(schema),
             envelope: Envelope::new(payload),
             unchecked: Unchecked::default(),
             identity: Identity::default(),
@@ -135,6 +138,7 @@ impl<'s> Run<'s> {
         self.suspects.clear();
         self.child_logs.clear();
         self.recent.clear();
+        self.replay.clear();
         (self.watched_depth, self.effort_left) = (0, rearrange::MOST_EFFORT);
         self.envelope.clear();
         self.identity.clear();
@@ -160,6 +164,16 @@ impl Handler for Run<'_> {
     #[inline(always)]
     fn start_or_take<'a>(&mut self, tag: &StartTag, ahead: Ahead<'a>, context: &Context) -> Option<Rest<'a>> {
         self.start_element(tag, Some(ahead), context)
+    }
+
+    #[inline(always)]
+    fn wants_unread(&mut self) -> bool {
+        self.replay.is_due()
+    }
+
+    #[inline(always)]
+    fn take_children<'a>(&mut self, unread: Unread<'a>, context: &Context) -> Unread<'a> {
+        self.replay_children(unread, context)
     }
 
     #[inline(always)]

@@ -161,8 +161,8 @@ impl<'s> Run<'s> {
         let named = namespace
             .filter(|_| is_qname(written))
             .and_then(|namespace| components.global_type(components.names.find(namespace, local)?));
-        let blocked = element.map_or(Derivations::NONE, |element| element.block).with(components[selected].block());
-        if named.is_some_and(|named| components.derives(named, selected, blocked)) {
+        let blocked = element.map_or(Derivations::NONE, |element| element.block);
+        if named.is_some_and(|named| components.may_replace(named, selected, blocked)) {
             return named;
         }
         if namespace.is_some() && namespace == placement.excused {

@@ -7,6 +7,7 @@ mod fixtures;
 mod large_mistakes;
 mod limits;
 mod mutations;
+mod repeated_markup;
 mod streaming;
 
 use proptest::test_runner::{Config, RngSeed};

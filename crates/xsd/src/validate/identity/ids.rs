@@ -5,6 +5,7 @@ use xmlproof_diagnostics::wording::quote;
 use xmlproof_diagnostics::{Range, Span};
 use xmlproof_xml::Context;
 
+use super::Identity;
 use crate::codes;
 use crate::scope::ValueScope;
 use crate::validate::report::{Spot, Wording, report};
@@ -12,13 +13,41 @@ use crate::validate::run::Run;
 use crate::validate::value::Value;
 
 /// The place of `name`, which is a part of the value if that is a list.
-fn spot_of(name: &str, value: Value) -> Spot {
-    let start = name.as_ptr().addr().wrapping_sub(value.text.as_ptr().addr());
-    match value.spot {
-        Spot::Near(span) if start < value.text.len() && span.indices().len() == value.text.len() => {
+fn spot_of(name: &str, value: &str, spot: Spot) -> Spot {
+    let start = name.as_ptr().addr().wrapping_sub(value.as_ptr().addr());
+    match spot {
+        Spot::Near(span) if start < value.len() && span.indices().len() == value.len() => {
             Spot::Near(Span::new(span.start + start as u64, span.start + (start + name.len()) as u64))
         }
         spot => spot,
+    }
+}
+
+impl Identity<'_> {
+    #[inline]
+    pub fn id_count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Takes back all IDs but the first `count`.
+    pub fn forget_ids_from(&mut self, count: usize) {
+        self.ids.truncate(count);
+    }
+
+    /// Notes the IDs in an attribute's value. Returns whether it is valid, they are new, and its references are to known IDs.
+    #[inline(never)]
+    pub fn note_if_settled(&mut self, datatype: &Datatype, text: &str, span: Span, context: &Context) -> bool {
+        let mut is_settled = true;
+        let mut note = |builtin: Builtin, name: &str| {
+            is_settled &= match builtin {
+                Builtin::Id => {
+                    let spot = spot_of(name, text, Spot::Near(span));
+                    self.ids.insert(name.as_bytes(), spot, u64::MAX, context).is_none()
+                }
+                _ => builtin == Builtin::IdRef && self.ids.contains(name.as_bytes()),
+            };
+        };
+        datatype.check_identifiers(text, &(), &mut note).is_ok() && is_settled
     }
 }
 
@@ -30,7 +59,7 @@ impl Run<'_> {
         // An ID in an element's text identifies the parent.
         let owner = frames.iter().rev().nth(usize::from(value.attribute.is_none())).map(|frame| frame.serial);
         let mut note = |builtin: Builtin, name: &str| {
-            let (spot, wording) = (spot_of(name, value), Wording { components, context });
+            let (spot, wording) = (spot_of(name, value.text, value.spot), Wording { components, context });
             if builtin == Builtin::Id && (owner.is_some() || !components.is_1_1()) {
                 let first = identity.ids.insert(name.as_bytes(), spot, owner.unwrap_or(u64::MAX), context);
                 if let Some(first) =

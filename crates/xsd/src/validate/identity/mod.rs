@@ -94,6 +94,11 @@ impl Identity<'_> {
         self.slots.truncate(0);
     }
 
+    /// Whether any constraint is in scope. `None` if one may select an element of any name.
+    pub fn has_keys_by_name(&self) -> Option<bool> {
+        self.scopes.last().map_or(Some(false), |scope| (!scope.sees_all).then_some(true))
+    }
+
     /// The first selection whose fields can reach an element at `depth`, and its first slot.
     fn first_in_reach(&self, depth: usize) -> (usize, usize) {
         let far = self.selections.iter().rposition(|selection| depth - selection.depth > self.field_reach);
@@ -140,7 +145,7 @@ impl<'s> Run<'s> {
     /// Whether a selector or field may end at an element of this name here.
     #[inline]
     pub(super) fn is_keyed(&self, symbol: Symbol) -> bool {
-        let is_path_end = || symbol.name.is_some_and(|name| self.components.path_ends.get(name.index()) == Some(&true));
+        let is_path_end = || symbol.name.is_some_and(|name| self.components.is_path_end(name));
         self.identity.scopes.last().is_some_and(|scope| scope.sees_all || is_path_end() || !uses_fast_paths())
     }
 

@@ -103,6 +103,25 @@ impl Values {
         None
     }
 
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.uses.len()
+    }
+
+    /// Removes all values but the first `count`. Those must have been added since the reader last dropped text.
+    pub fn truncate(&mut self, count: usize) {
+        while self.uses.len() > count {
+            self.uses.pop();
+            let start = self.uses.last().map_or(0, |earlier| earlier.end);
+            let hash = spread(self.hash(&self.bytes[start..]));
+            self.index
+                .find_entry(hash, |stored| stored.start == start)
+                .into_iter()
+                .for_each(|entry| _ = entry.remove());
+            self.bytes.truncate(start);
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         self.uses.iter().scan(0, |start, one| Some(&self.bytes[std::mem::replace(start, one.end)..one.end]))
     }
