@@ -33,5 +33,6 @@ firefox: $(NPM_PACKAGES)
 	@scripts/setup/firefox
 
 # `make bench-page UBL=FOLDER` adds rows for a folder that holds the UBL 2.1 schemas and a valid invoice.
+# `EN16931=FOLDER` adds a row with those rules too.
 bench-page: site browser ## Measures the page: its download, and how soon it answers
-	@node bench/page/run.js $(UBL)
+	@node bench/page/run.js $(UBL) $(EN16931)

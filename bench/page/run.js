@@ -1,5 +1,5 @@
 // Measures the built page in Chromium, and prints the figures as Markdown.
-// usage: node bench/page/run.js [UBL_FOLDER]
+// usage: node bench/page/run.js [UBL_FOLDER [EN16931_FOLDER]]
 
 import { readFile } from "node:fs/promises";
 
@@ -30,13 +30,22 @@ const workspaces = [
   ["1 MB", largeOrder("49.95"), "</placed_at>"],
   ["1 MB with 11,000 errors", largeOrder("49,95"), "</placed_at>"],
 ];
-const [ubl] = process.argv.slice(2);
+const [ubl, rules] = process.argv.slice(2);
 if (ubl) {
   const open = async (page) => {
     await page.locator("#pick-folder").setInputFiles(ubl);
     await page.getByRole("status").getByText("UBL-Invoice").waitFor();
   };
   workspaces.push(["UBL 2.1", open, "</cbc:IssueDate>"]);
+  const openWithRules = async (page) => {
+    await open(page);
+    await page.locator("#pick-folder").setInputFiles(rules);
+    await page.getByRole("button", { name: "ubl-tc434-example1.xml", exact: true }).click();
+    await page.getByRole("status").getByText(/EN16931.*example1/).waitFor();
+    await page.getByRole("button", { name: "XSD", exact: true }).click();
+  };
+  // Only the rules know the currency codes.
+  if (rules) workspaces.push(["UBL 2.1 and EN 16931", openWithRules, "</cbc:DocumentCurrencyCode>"]);
 }
 
 const percentile = (times, share) => Math.round(times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1]);
@@ -103,9 +112,10 @@ for (const [name, open, endTag] of workspaces) {
   await probe.page.context().close();
 }
 console.log(`Chromium ${browser.version()}, headless.\n`);
+const downloaded = await download(browser, site.url, "dist");
 await browser.close();
 site.stop();
 
-print("The page's download", ["Part", "KB, brotli"], await download("dist"));
+print("The page's download", ["Part", "KB, brotli", "KB, gzip"], downloaded);
 print("From a keystroke to its underline, in ms", ["Workspace", "Median", "95th percentile", "Longest task over 50 ms"], typed);
 print("From an action to its result, median ms", ["Workspace", "Completion", "Hover", "Diagram", "Share"], acted);

@@ -16,7 +16,7 @@ export async function readFile(address: { href: string }): Promise<Uint8Array<Ar
   return (await fileSystem()).readFileSync(new URL(address.href));
 }
 
-/** The disk, as crates/wasm/src/disk.rs reads schemas from it. */
+/** The disk, as crates/wasm/src/api/disk.rs reads schemas from it. */
 export async function disk(): Promise<object> {
   const files = await fileSystem();
   return {

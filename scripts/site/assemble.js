@@ -16,13 +16,19 @@ import { seal } from "./seal.js";
 const { TRUNK_STAGING_DIR: site, TRUNK_PROFILE: profile } = process.env;
 const app = join(site, "app");
 const engine = resolve("target/engine", profile);
+// An unoptimised page is never downloaded, so it is spared a second engine.
+const starterBuild = profile === "release" ? "starter" : profile;
+const starter = resolve("target/engine", starterBuild);
 const duckdb = `duckdb-${manifest.dependencies["@duckdb/duckdb-wasm"]}`;
 
-execFileSync("scripts/build-engine", [profile], { stdio: "inherit" });
+for (const build of [profile, starterBuild]) execFileSync("scripts/build-engine", [build], { stdio: "inherit" });
 
 await mkdir(app, { recursive: true });
 await cp("www/public", site, { recursive: true });
 await cp(join(engine, "xmlproof_bg.wasm"), join(app, "engine.wasm"));
+await cp(join(starter, "xmlproof_bg.wasm"), join(app, "starter.wasm"));
+// The bindings hold their module's state, so each engine needs a file of its own.
+await cp(join(starter, "xmlproof.js"), join(site, "starter.js"));
 await rename(join(site, "page_bg.wasm"), join(app, "page.wasm"));
 for (const file of ["duckdb-eh.wasm", "duckdb-browser-eh.worker.js"]) {
   await cp(join("node_modules/@duckdb/duckdb-wasm/dist", file), join(site, duckdb, file));
@@ -42,12 +48,16 @@ await build({
   // The oldest browsers that docs/page.md names.
   target: ["chrome111", "firefox121", "safari16.4"],
   minify: profile === "release",
-  alias: { "#generated/page": join(site, "page.js"), "#generated/engine": join(engine, "xmlproof.js") },
+  alias: {
+    "#generated/page": join(site, "page.js"),
+    "#generated/engine": join(engine, "xmlproof.js"),
+    "#generated/starter": join(site, "starter.js"),
+  },
   define: { DUCKDB_FOLDER: JSON.stringify(`../${duckdb}/`) },
   logLevel: "warning",
   // wasm-bindgen lists a module once for each function that it imports from it.
   logOverride: { "duplicate-object-key": "silent" },
 });
-await rm(join(site, "page.js"));
+for (const bindings of ["page.js", "starter.js"]) await rm(join(site, bindings));
 
 await seal(site, duckdb);

@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 
 import { unzipSync } from "fflate";
 
-/** Each zip in `folder` with its version and the target namespaces of its schemas. */
+/** Each zip in `folder` with its version and the namespaces of its schemas and rules. */
 export async function libraryIndex(folder) {
   const files = (await readdir(folder)).filter((name) => /\.zip$/i.test(name)).sort();
   return Promise.all(files.map(async (file) => ({ file, ...describe(await readFile(join(folder, file))) })));
@@ -17,18 +17,24 @@ export async function libraryIndex(folder) {
 function describe(zip) {
   const version = createHash("sha256").update(zip).digest("hex").slice(0, 12);
   try {
-    const schemas = Object.values(unzipSync(zip, { filter: ({ name }) => /\.(xsd|wsdl)$/i.test(name) }));
-    return { version, namespaces: [...new Set(schemas.flatMap(targetNamespaces))] };
+    const texts = (pattern) => Object.values(unzipSync(zip, { filter: ({ name }) => pattern.test(name) })).map(asText);
+    const ofSchemas = texts(/\.(xsd|wsdl)$/i).flatMap((text) => namespaces(text, /targetNamespace\s*=\s*["']([^"']*)/g));
+    const ruleSets = texts(/\.sch$/i).filter((text) => /<(\w+:)?schema\s/.test(text));
+    const ofRules = ruleSets.flatMap((text) => namespaces(text, / uri=["']([^"']*)/g)).map((uri) => `rules ${uri}`);
+    return { version, namespaces: [...new Set([...ofSchemas, ...ofRules])] };
   } catch {
     // The page says what is wrong with it.
     return { version };
   }
 }
 
-function targetNamespaces(bytes) {
-  // Without its zero bytes, the ASCII in UTF-16 reads as it does in UTF-8.
-  const text = new TextDecoder().decode(bytes.filter(Boolean));
-  const found = Array.from(text.matchAll(/targetNamespace\s*=\s*["']([^"']*)/g), ([, uri]) => uri.trim());
+/** Without its zero bytes, the ASCII in UTF-16 reads as it does in UTF-8. */
+function asText(bytes) {
+  return new TextDecoder().decode(bytes.filter(Boolean));
+}
+
+function namespaces(text, attribute) {
+  const found = Array.from(text.matchAll(attribute), ([, uri]) => uri.trim());
   return found.length > 0 ? found : [""];
 }
 

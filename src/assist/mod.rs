@@ -6,34 +6,65 @@ pub use diagram::Diagram;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
-use xmlproof_protocol::Job;
 use xmlproof_protocol::assist::{Complete, Cursor, Describe};
+use xmlproof_protocol::rules::{CompleteQuery, RunQuery};
+use xmlproof_protocol::{Job, Kind};
 
 use crate::browser::from_js;
 use crate::hooks::Store;
+use crate::state::rules::is_schematron;
 
-/// What `www/glue/editor/assist.ts` is given for the XML or XSD file at `path`.
-pub fn assistant(store: &Store, path: &str) -> JsValue {
-    Assistant { store: store.clone(), path: path.to_owned() }.into()
+/// What an editor holds.
+pub enum Subject {
+    /// The file of this kind and path.
+    File(Kind, String),
+    /// The query on the shown document.
+    Query,
 }
 
-/// Passes an editor's questions about one file to the engine. Offsets count UTF-16 units.
+/// What `www/glue/editor/assist.ts` is given for `subject`.
+pub fn assistant(store: &Store, subject: Subject) -> JsValue {
+    Assistant { store: store.clone(), subject }.into()
+}
+
+/// Passes an editor's questions to the engine. Offsets count UTF-16 units.
 #[wasm_bindgen(skip_typescript)]
 pub struct Assistant {
     store: Store,
-    path: String,
+    subject: Subject,
 }
 
 #[wasm_bindgen]
 impl Assistant {
     /// What may be written at `offset`.
     pub fn complete(&self, offset: usize) -> Promise {
-        self.ask(Complete(self.cursor(offset)))
+        let workspace = self.store.latest();
+        let Subject::File(_, path) = &self.subject else {
+            let path = workspace.shown(Kind::Document).unwrap_or_default().to_owned();
+            return self.ask(CompleteQuery(
+                RunQuery { path, expression: workspace.view.options.validate.query.clone() },
+                offset,
+            ));
+        };
+        self.ask(Complete(self.cursor(path, offset)))
     }
 
     /// What the text at `offset` means.
     pub fn describe(&self, offset: usize) -> Promise {
-        self.ask(Describe(self.cursor(offset)))
+        match &self.subject {
+            Subject::File(_, path) => self.ask(Describe(self.cursor(path, offset))),
+            Subject::Query => Promise::resolve(&JsValue::UNDEFINED),
+        }
+    }
+
+    /// Takes pasted text that belongs in another editor there, and tells whether it did.
+    pub fn divert(&self, pasted: &str) -> bool {
+        let is_misplaced =
+            matches!(self.subject, Subject::File(Kind::Schema | Kind::Document, _)) && is_schematron(pasted);
+        if is_misplaced {
+            self.store.update(|workspace| workspace.add_pasted_rules(pasted));
+        }
+        is_misplaced
     }
 
     /// Goes to the declaration that `describe` gave.
@@ -45,8 +76,8 @@ impl Assistant {
 }
 
 impl Assistant {
-    fn cursor(&self, offset: usize) -> Cursor {
-        Cursor { choice: self.store.latest().schema_choice(), path: self.path.clone(), offset }
+    fn cursor(&self, path: &str, offset: usize) -> Cursor {
+        Cursor { choice: self.store.latest().schema_choice(), path: path.to_owned(), offset }
     }
 
     /// An engine that has stopped offers nothing; the verdict says why.

@@ -33,6 +33,10 @@ extern "C" {
     #[wasm_bindgen(method, js_class = "Editor", js_name = setMarks)]
     pub fn set_marks(this: &CodeMirror, marks: &JsValue);
 
+    /// Replaces the highlights with a list of ranges, each a pair of offsets.
+    #[wasm_bindgen(method, js_class = "Editor", js_name = setHighlights)]
+    pub fn set_highlights(this: &CodeMirror, ranges: &JsValue);
+
     /// Selects a range, scrolls to it and takes the focus.
     #[wasm_bindgen(method, js_class = "Editor")]
     pub fn reveal(this: &CodeMirror, from: usize, to: usize);
@@ -44,6 +48,10 @@ extern "C" {
     /// Removes the editor, and keeps its document's history.
     #[wasm_bindgen(method, js_class = "Editor")]
     pub fn destroy(this: &CodeMirror);
+
+    /// Where the cursor is in the document that is open under this [`history_key`].
+    #[wasm_bindgen(js_name = cursorIn)]
+    pub fn cursor_in(key: &str) -> usize;
 
     /// Takes along the undo histories of a renamed file or folder. Both places are given as by [`history_key`].
     #[wasm_bindgen(js_name = moveHistories)]
@@ -65,6 +73,8 @@ pub enum Language {
     Json,
     /// YAML.
     Yaml,
+    /// An XPath expression, on one line.
+    XPath,
     /// None.
     Plain,
 }

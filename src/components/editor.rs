@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
-use xmlproof_diagnostics::{Diagnostic, Locator};
+use xmlproof_diagnostics::{Diagnostic, Locator, Span};
 use yew::prelude::*;
 
 use crate::browser::codemirror::{CodeMirror, Language, Mark, Setup};
@@ -46,6 +46,9 @@ pub struct EditorProps {
     pub diagnostics: Option<Rc<[Diagnostic]>>,
     #[prop_or_default]
     pub on_action: Option<Callback<(Diagnostic, ProblemAction)>>,
+    /// What to highlight in `text`. With `None`, the earlier highlights stay and move with the edits.
+    #[prop_or(Some(Rc::default()))]
+    pub highlights: Option<Rc<[Span]>>,
     /// A range to select.
     #[prop_or_default]
     pub reveal: Option<Reveal>,
@@ -149,6 +152,11 @@ impl Mounted {
             let marks = diagnostics.iter().map(|diagnostic| Mark::new(diagnostic, &locator, props.on_action.is_some()));
             self.view.set_marks(&to_js(&marks.collect::<Vec<_>>()));
             shown.underlined = diagnostics.clone();
+        }
+        let is_same = same_document.is_some_and(|before| before.highlights == props.highlights);
+        if let Some(spans) = props.highlights.as_ref().filter(|_| !is_same) {
+            let ranges = spans.iter().map(|span| [span.start, span.end].map(|offset| locator.utf16_offset(offset)));
+            self.view.set_highlights(&to_js(&ranges.collect::<Vec<_>>()));
         }
         if props.takes_focus {
             self.view.focus();

@@ -1,14 +1,16 @@
 //! The pane that edits the workspace's current file of one kind.
 
+use std::rc::Rc;
+
 use wasm_bindgen::JsValue;
-use xmlproof_diagnostics::Setting;
 use xmlproof_diagnostics::limits::EDITOR_BYTES;
+use xmlproof_diagnostics::{Setting, Span};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::edit::Format;
 use yew::prelude::*;
 
 use super::{Button, CopyButton, Editor, Empty, Icon, Language, Look, Narrow, Pane, ProblemAction, long_name};
-use crate::assist;
+use crate::assist::{self, Subject};
 use crate::browser::codemirror::history_key;
 use crate::browser::disk::Picker;
 use crate::hooks::{Notice, Store, use_checks, use_store};
@@ -20,12 +22,21 @@ pub struct FileEditorProps {
     /// Those in the shown file are underlined.
     #[prop_or_default]
     pub problems: Problems,
+    /// A control in place of the pane's title.
+    #[prop_or_default]
+    pub heading: Option<Html>,
     /// Buttons before the pane's own.
     #[prop_or_default]
     pub actions: Html,
     /// What the editor shows while the workspace has no file of this kind. Typing makes it one.
     #[prop_or_default]
     pub draft: Text,
+    /// A bar between the pane's header and the text.
+    #[prop_or_default]
+    pub bar: Html,
+    /// What to highlight in the text, unless that is unknown since an edit.
+    #[prop_or(Some(Rc::default()))]
+    pub highlights: Option<Rc<[Span]>>,
     /// Hears that the user has typed.
     #[prop_or_default]
     pub on_edit: Callback<()>,
@@ -33,7 +44,9 @@ pub struct FileEditorProps {
 
 /// The editor for `kind`, with the file's name and actions.
 #[component]
-pub fn FileEditor(FileEditorProps { kind, problems, actions, draft, on_edit }: &FileEditorProps) -> Html {
+pub fn FileEditor(
+    FileEditorProps { kind, problems, heading, actions, draft, bar, highlights, on_edit }: &FileEditorProps,
+) -> Html {
     let (store, checks, kind) = (use_store(), use_checks(), *kind);
     let path = checks.shown(&store, kind).unwrap_or(kind.default_path()).to_owned();
     let file = checks.shown(&store, kind).and_then(|path| store.files.get(path));
@@ -41,7 +54,7 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft, on_edit }: &
     let language = language(kind, &path);
 
     let assistant = use_memo(path.clone(), |path| match language {
-        Language::Xml => assist::assistant(&store, path),
+        Language::Xml => assist::assistant(&store, Subject::File(kind, path.clone())),
         _ => JsValue::UNDEFINED,
     });
     let reveal = store.reveal.clone().filter(|reveal| *reveal.0.file == path);
@@ -80,11 +93,12 @@ pub fn FileEditor(FileEditorProps { kind, problems, actions, draft, on_edit }: &
         .on(move |workspace, (diagnostic, action): (_, ProblemAction)| action.apply(workspace, &acted_on, &diagnostic));
     let detail = html! { <span class="file-name" title={path.clone()}>{ long_name(file_name(&path)) }</span> };
     html! {
-        <Pane title={kind.label()} {detail} actions={own_actions}>
+        <Pane title={kind.label()} heading={heading.clone()} {detail} actions={own_actions}>
             if let Some(text) = text {
+                { bar.clone() }
                 <div class="editor-frame" {onkeydown}>
                     <Editor label={kind.label()} {language} {text} {reveal} {on_action} assistant={(*assistant).clone()}
-                        {onchange} {takes_focus}
+                        {onchange} {takes_focus} highlights={highlights.clone()}
                         diagnostics={problems.in_file(&path, &store.files)}
                         history={history_key(&store, &path)} placeholder={placeholder(kind)} />
                 </div>
@@ -129,7 +143,7 @@ fn formatter(store: &Store, path: String, force: bool) -> Callback<()> {
 
 fn language(kind: Kind, path: &str) -> Language {
     match kind {
-        Kind::Schema | Kind::Document => Language::Xml,
+        Kind::Schema | Kind::Rules | Kind::Document => Language::Xml,
         Kind::Contract => Language::Yaml,
         Kind::Json => Language::Json,
         Kind::Rows if Kind::of(path) == Some(Kind::Json) => Language::Json,
@@ -140,6 +154,7 @@ fn language(kind: Kind, path: &str) -> Language {
 const fn placeholder(kind: Kind) -> &'static str {
     match kind {
         Kind::Schema => "Paste an XML Schema, or drop files, a folder or a zip",
+        Kind::Rules => "Paste Schematron rules, or drop .sch files, a folder or a zip",
         Kind::Document => "Paste an XML document, or drop one of any size",
         Kind::Contract => "Paste a data contract in ODCS YAML",
         Kind::Json => "Paste JSON",

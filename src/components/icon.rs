@@ -33,6 +33,7 @@ impl Icon {
     pub const MOON: Self = Self("M13.5 9.5A5.7 5.7 0 016.5 2.5a5.7 5.7 0 107 7z");
     pub const DISK: Self = Self("M1.5 9l2-5.5h9l2 5.5v4h-13zM1.5 9h13M11.5 11h.1");
     pub const BOOKS: Self = Self("M2.5 3v10.5M6 3v10.5M9 3.8l4 9.7M1.5 13.5h13");
+    pub const TARGET: Self = Self("M8 3.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM8 1.5v4M8 10.5v4M1.5 8h4M10.5 8h4");
     pub const LOCK: Self = Self("M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 015 0v2");
 }
 

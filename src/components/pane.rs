@@ -5,6 +5,9 @@ use yew::prelude::*;
 #[derive(Properties, PartialEq)]
 pub struct PaneProps {
     pub title: AttrValue,
+    /// A control that says the title, and stands in its place.
+    #[prop_or_default]
+    pub heading: Option<Html>,
     /// What follows the title, such as a file's name.
     #[prop_or_default]
     pub detail: Html,
@@ -18,11 +21,12 @@ pub struct PaneProps {
 
 /// A titled card that fills its place. Its body scrolls.
 #[component]
-pub fn Pane(PaneProps { title, detail, actions, class, children }: &PaneProps) -> Html {
+pub fn Pane(PaneProps { title, heading, detail, actions, class, children }: &PaneProps) -> Html {
     html! {
         <section class={classes!("pane", class.clone())}>
             <header>
-                <h2>{ title }</h2>
+                <h2 class={heading.is_some().then_some("unseen")}>{ title }</h2>
+                { for heading.clone() }
                 <div class="detail">{ detail.clone() }</div>
                 <div class="actions">{ actions.clone() }</div>
             </header>

@@ -20,7 +20,7 @@ use crate::browser::{disk, from_js, to_js};
 use crate::state::{Content, Files};
 
 /// How long a withdrawn job may go on before its worker is terminated.
-const PATIENCE_MS: u32 = 3_000;
+const WITHDRAWN_JOB_MS: u32 = 3_000;
 
 #[wasm_bindgen(raw_module = "#glue/workers.ts")]
 extern "C" {
@@ -46,7 +46,7 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         let running = self.lane.state.borrow().running.as_ref().map(Weak::as_ptr);
         if running == Some(Rc::as_ptr(&self.task)) {
-            self.lane.lose_patience();
+            self.lane.start_deadline();
         }
     }
 }
@@ -161,7 +161,12 @@ impl Lane {
         let event = match reply {
             Reply::Ready => {
                 self.state.borrow_mut().connection.iter_mut().for_each(|connection| connection.is_ready = true);
-                return task.map_or_else(|| self.lose_patience(), drop);
+                return task.map_or_else(|| self.start_deadline(), drop);
+            }
+            Reply::Loading => {
+                let mut state = self.state.borrow_mut();
+                state.connection.iter_mut().for_each(|connection| connection.is_ready = false);
+                return state.deadline = None;
             }
             // Only a stream reports progress, and it may have minutes to go.
             Reply::Progress(_) if task.is_none() => return self.restart(),
@@ -181,10 +186,10 @@ impl Lane {
     }
 
     /// Sets the deadline of a withdrawn job. Waiting for the engine's download does not count: a restart would repeat it.
-    fn lose_patience(self: &Rc<Self>) {
+    fn start_deadline(self: &Rc<Self>) {
         let (mut state, lane) = (self.state.borrow_mut(), self.clone());
         if state.connection.as_ref().is_some_and(|connection| connection.is_ready) {
-            state.deadline = Some(Timeout::new(PATIENCE_MS, move || lane.restart()));
+            state.deadline = Some(Timeout::new(WITHDRAWN_JOB_MS, move || lane.restart()));
         }
     }
 

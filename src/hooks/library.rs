@@ -1,12 +1,13 @@
-//! The library of schema sets: those that the user has kept, and those of the host, which are kept once they are used.
+//! The library of schemas and rules: those that the user has kept, and those of the host, which are kept once they are used.
 //!
 //! A set is saved like a workspace, so it has the same trash.
 
 use std::collections::BTreeSet;
 
 use xmlproof_diagnostics::wording::{all_of, quote};
-use xmlproof_protocol::Kind;
+use xmlproof_protocol::rules::FindRuleSets;
 use xmlproof_protocol::survey::{Choices, FindUndeclared};
+use xmlproof_protocol::{Kind, SchemaChoice};
 
 use super::switcher::new_id;
 use super::{Notice, Store};
@@ -15,7 +16,7 @@ use crate::browser::storage;
 use crate::state::library::{SchemaSet, could_serve};
 use crate::state::{Files, Head, Stored, Workspace};
 
-/// A set that has the schema of some documents.
+/// A set that has the schema of some documents, or rules for them.
 #[derive(Clone, PartialEq)]
 pub struct Offer {
     /// The name of the set.
@@ -100,13 +101,38 @@ pub async fn offers(store: &Store, workspace: &Workspace, documents: &Files) -> 
         store.engine().ask_aside(&files, &FindUndeclared(Choices::default())).await.ok()
     };
     let (mut offers, mut tried) = (Vec::new(), Vec::new());
-    for (head, set) in sets_for(store, |namespaces| could_serve(namespaces, &documents)).await {
+    for (head, set) in sets_for(store, |namespaces| could_serve(Kind::Schema, namespaces, &documents)).await {
         let Some(files) = load(&head.id).await.filter(|_| !tried.contains(&set.fingerprints)) else { continue };
         let Some(still) = undeclared(&files).await else { continue };
         let served: Vec<_> =
             documents.iter().map(|(path, _)| path.to_owned()).filter(|path| !still.contains(path)).collect();
         offers.extend((!served.is_empty()).then_some(Offer { name: head.name, files, documents: served }));
         tried.push(set.fingerprints);
+    }
+    offers
+}
+
+/// The sets that have rules for the shown document, apart from those that `workspace` has.
+pub async fn rule_offers(store: &Store, workspace: &Workspace) -> Vec<Offer> {
+    let Some(path) = workspace.shown(Kind::Document) else { return Vec::new() };
+    let document = workspace.files.filtered(|other, _| other == path);
+    let mut offers = Vec::new();
+    for (head, _) in sets_for(store, |namespaces| could_serve(Kind::Rules, namespaces, &document)).await {
+        let own = SchemaSet::of(&workspace.files.filtered(|_, file| file.kind == Kind::Rules)).fingerprints;
+        let rules = load(&head.id).await.unwrap_or_default().filtered(|_, file| file.kind == Kind::Rules);
+        let mut files = document.clone();
+        files.fill_from(&rules);
+        let choice = SchemaChoice {
+            document: Some(path.to_owned()),
+            payload: workspace.view.options.validate.payload,
+            ..SchemaChoice::default()
+        };
+        if !SchemaSet::of(&rules).fingerprints.is_subset(&own)
+            && let Ok(sets) = store.engine().ask_aside(&files, &FindRuleSets(choice)).await
+            && sets.iter().any(|set| set.is_for_document)
+        {
+            offers.push(Offer { name: head.name, files: rules, documents: vec![path.to_owned()] });
+        }
     }
     offers
 }

@@ -61,11 +61,11 @@ async fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<Str
     if files.is_empty() {
         let skipped = if skipped.is_empty() { String::new() } else { format!(" Skipped {names}.") };
         return store.notify(Notice::failed(format!(
-            "Nothing was added: there was no XSD, XML, YAML, JSON or CSV file.{skipped}"
+            "Nothing was added: there was no XSD, Schematron, XML, YAML, JSON or CSV file.{skipped}"
         )));
     }
-    let (has_schemas, was_waiting) =
-        (files.paths(Kind::Schema).next().is_some(), store.latest().view.missing.is_some());
+    let (has_schemas, missing) =
+        (files.iter().any(|(_, file)| file.kind.judges_documents()), store.latest().view.missing.clone());
     // Dropped beside the sender's documents, a set's own examples and other schemas would only be in the way.
     if has_schemas && store.update(|workspace| workspace.supply(&[files])) {
         return store.notify(offer_to_keep(store, "These are the sender’s schemas, so the check is now live.", files));
@@ -84,8 +84,13 @@ async fn add(store: &Store, switcher: &Switcher, files: &Files, skipped: Vec<Str
         text += &format!(", and skipped {}: {names}", skipped.len());
         store.update(|workspace| workspace.note_skipped(skipped));
     }
-    text +=
-        if has_schemas && was_waiting { ". They are not the same files that the sender checked with." } else { "." };
+    text += &match missing.filter(|_| has_schemas) {
+        Some(missing) if missing.names.len() > 1 && missing.is_partly_in(files) => {
+            format!(". The link needs all of {}.", missing.wanted())
+        }
+        Some(_) => ". They are not the same files that the sender checked with.".into(),
+        None => ".".into(),
+    };
     let notice = |text: String| match replaced {
         Some(id) => store.trashed(text + " The earlier files of the same names are in the trash.", id),
         None if has_schemas => offer_to_keep(store, &text, files),

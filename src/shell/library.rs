@@ -45,11 +45,11 @@ pub fn LibraryList() -> Html {
     });
     html! {
         <>
-            <p class="note">{ "A document that you add to any workspace finds its schema here, by its root element." }</p>
-            if store.shown(Kind::Schema).is_some() {
+            <p class="note">{ "A document that you add to any workspace finds its schema here, by its root element, and is offered the rules for it." }</p>
+            if store.shown(Kind::Schema).or(store.shown(Kind::Rules)).is_some() {
                 <div class="dialog-field">
                     <TextField label="Name" value={(*name).clone()} onchange={move |name| setter.set(name)} />
-                    <Button label="Keep this workspace’s schemas" icon={Icon::PLUS} look={Look::Outlined} onclick={keep}
+                    <Button label={if store.shown(Kind::Rules).is_some() { "Keep this workspace’s schemas and rules" } else { "Keep this workspace’s schemas" }} icon={Icon::PLUS} look={Look::Outlined} onclick={keep}
                         disabled={name.trim().is_empty()} />
                 </div>
             } else if rows.is_empty() {

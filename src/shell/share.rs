@@ -70,10 +70,16 @@ fn describe(store: &Store, workspace: &Workspace, link: &Shortened, copied: bool
         ),
         None => " It holds the files themselves, so no server sees them.".to_owned(),
     };
-    let is_schema = |path: &&String| workspace.files.get(path).is_some_and(|file| file.kind == Kind::Schema);
+    let is_schema = |path: &&String| workspace.files.get(path).is_some_and(|file| file.kind.judges_documents());
     let (unused, others): (Vec<_>, Vec<_>) = link.left_out.iter().partition(is_schema);
     if !unused.is_empty() {
-        text += &format!(" It leaves out {} that no document uses.", count(unused.len() as u64, "schema file"));
+        text += &format!(
+            " It leaves out {} that no document uses.",
+            count(
+                unused.len() as u64,
+                if workspace.shown(Kind::Rules).is_some() { "schema or rule file" } else { "schema file" }
+            )
+        );
     }
     let mut warnings = String::new();
     if !others.is_empty() {

@@ -33,6 +33,17 @@ impl CommandLine {
         line.option("--xsd-version", (*version != XsdVersion::Auto).then(|| version.name()))
     }
 
+    /// Adds rule sets, and the first phase that any of them has.
+    pub fn rules(self, rules: &[(String, Option<String>)]) -> Self {
+        let line = rules.iter().fold(self, |line, (path, _)| line.option("--rules", Some(path)));
+        line.option("--phase", rules.iter().find_map(|(_, phase)| phase.as_deref()))
+    }
+
+    /// Starts a further command, which runs if this one succeeds.
+    pub fn and_then(self, subcommand: &str) -> Self {
+        Self(format!("{} && {}", self.0, Self::new(subcommand).0))
+    }
+
     /// Adds the flag `name` if it is set.
     pub fn flag(self, name: &str, set: bool) -> Self {
         if set { self.word(name) } else { self }

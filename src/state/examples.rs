@@ -40,6 +40,13 @@ pub const EXAMPLES: &[Example] = &[
         files: files!("invoice": "invoice.xml", "xsd/invoice.xsd", "xsd/common/money.xsd", "xsd/common/party.xsd"),
     },
     Example {
+        title: "Business rules",
+        summary: "An invoice follows its schema, but Schematron finds that its total is wrong. Try the XPath bar too.",
+        tab: Tab::Validate,
+        files: files!("rules": "invoice.sch", "invoice.xml";
+            "invoice": "xsd/invoice.xsd", "xsd/common/money.xsd", "xsd/common/party.xsd"),
+    },
+    Example {
         title: "Keys and references",
         summary: "One product is listed twice, and a shelf holds one that does not exist.",
         tab: Tab::Validate,
@@ -87,6 +94,7 @@ impl Example {
         }
         workspace.view.name = self.title.to_owned();
         workspace.view.tab = self.tab;
+        workspace.view.options.validate.rules = workspace.shown(Kind::Rules).is_some();
         workspace
     }
 }

@@ -1,7 +1,7 @@
 //! Share links: a workspace as the text after the `#`, which browsers never send to a server.
 //!
-//! A link is `v2.`, or `v1.` from the first release, then JSON, compressed with zlib and written in URL-safe base64. The checksum of zlib tells a
-//! damaged link from a whole one.
+//! A link is its version, such as `v2.`, then JSON, compressed with zlib and written in URL-safe base64. The checksum of
+//! zlib tells a damaged link from a whole one. Only a link with rules is `v3.`, so the others open in older releases too.
 
 use std::fmt;
 
@@ -16,7 +16,8 @@ use xmlproof_diagnostics::limits::{FILE_SET_COUNT, SHARE_LINK_BYTES};
 
 use super::{StoredFile, View, Workspace};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+const VERSION_WITHOUT_RULES: u32 = 2;
 /// Characters in a link's text that chat programs leave whole. They cut at 40,000, and the page's address counts too.
 pub const USUAL: usize = 39_700;
 /// Characters in the longest link that is made, where its documents need more than the usual.
@@ -72,7 +73,8 @@ pub fn encode(workspace: &Workspace, longest: usize) -> Option<String> {
     let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(6, 15, 0));
     let (status, _, length) = compress(&mut compressor, &json, &mut packed, TDEFLFlush::Finish);
     let fits = few_enough && status == TDEFLStatus::Done && json.len() <= SHARE_LINK_BYTES;
-    fits.then(|| format!("v{VERSION}.{}", BASE64.encode(&packed[..length])))
+    let version = if workspace.refers_to_rules() { VERSION } else { VERSION_WITHOUT_RULES };
+    fits.then(|| format!("v{version}.{}", BASE64.encode(&packed[..length])))
 }
 
 /// The workspace in the text after a link's `#`.

@@ -1,4 +1,4 @@
-//! A link that names its large schemas by fingerprint, and carries what the sender found with them.
+//! A link that names its large schemas and rule sets by fingerprint, and carries what the sender found with them.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +10,7 @@ use xmlproof_protocol::Kind;
 use xmlproof_protocol::survey::UsedSchema;
 use xmlproof_protocol::validate::Checked;
 
-use super::library::{SchemaSet, fingerprint};
+use super::library::{SchemaSet, fingerprint, namespaces_of};
 use super::summary::summary;
 use super::{File, Files, Problems, Workspace, clean_path, file_name, link};
 
@@ -22,7 +22,7 @@ const FINDINGS_KEPT: usize = 50;
 pub struct Missing {
     /// What to ask for: the names of the sender's sets, or else of the entry files.
     pub names: Vec<String>,
-    /// Their target namespaces.
+    /// Their namespaces, as in [`SchemaSet::namespaces`].
     pub namespaces: BTreeSet<String>,
     /// The fingerprint of each file, by its path.
     pub files: BTreeMap<String, String>,
@@ -90,6 +90,16 @@ impl Findings {
 }
 
 impl Missing {
+    /// Whether rules are among them.
+    pub fn has_rules(&self) -> bool {
+        namespaces_of(Kind::Rules, &self.namespaces).next().is_some()
+    }
+
+    /// Whether `files` has any of them.
+    pub fn is_partly_in(&self, files: &Files) -> bool {
+        files.iter().map(|(_, file)| fingerprint(file)).any(|own| self.files.values().any(|wanted| *wanted == own))
+    }
+
     /// What the reader is told to add.
     pub fn wanted(&self) -> String {
         let files = count(self.files.len() as u64, "file");
@@ -116,7 +126,7 @@ pub fn shorten(
     findings: Option<Findings>,
 ) -> Option<Shortened> {
     let is_used = |path: &str| used.iter().any(|schema| schema.files.iter().any(|file| file == path));
-    let schemas = workspace.files.filtered(|path, file| file.kind == Kind::Schema && is_used(path));
+    let schemas = workspace.files.filtered(|path, file| file.kind.judges_documents() && is_used(path));
     // A file that the sender has edited is in nobody's library, so it had better travel.
     let in_library = schemas.filtered(|_, file| {
         let own = fingerprint(file);
@@ -130,7 +140,7 @@ pub fn shorten(
     };
     let attempt = |named: &Files, keeps_all: bool, longest| {
         let keeps = |path: &str, file: &File| {
-            if file.kind == Kind::Schema { is_used(path) } else { keeps_all || is_shown(path, file) }
+            if file.kind.judges_documents() { is_used(path) } else { keeps_all || is_shown(path, file) }
         };
         let mut shared = workspace.clone();
         shared.files = workspace.files.filtered(|path, file| keeps(path, file) && named.get(path).is_none());
@@ -168,12 +178,15 @@ impl Workspace {
         let Some(missing) = &self.view.missing else { return false };
         let schemas = offered.iter().copied().chain([&self.files]).flat_map(Files::iter).map(|(_, file)| file);
         let mut known = BTreeMap::new();
-        schemas.filter(|file| file.kind == Kind::Schema).for_each(|file| _ = known.insert(fingerprint(file), file));
+        schemas.filter(|file| file.kind.judges_documents()).for_each(|file| _ = known.insert(fingerprint(file), file));
         let mut found = Files::default();
         for (path, fingerprint) in &missing.files {
             let Some((path, &file)) = clean_path(path).zip(known.get(fingerprint)) else { return false };
             found.insert(&path, file.clone());
         }
+        // Rules that the reader added earlier move to the sender's paths, which the sender's options are about.
+        let is_found = |file: &File| found.iter().any(|(_, named)| named == file);
+        self.files = self.files.filtered(|_, file| !(file.kind == Kind::Rules && is_found(file)));
         self.files.fill_from(&found);
         self.view.missing = None;
         true

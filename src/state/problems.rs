@@ -23,6 +23,13 @@ impl Problems {
         Self { diagnostics: diagnostics.into_iter().cloned().collect(), checked: checked.clone(), ..Self::default() }
     }
 
+    /// Those that `keep` accepts.
+    pub fn filtered(&self, keep: impl Fn(&Diagnostic) -> bool) -> Self {
+        let excerpts = self.excerpts.iter().zip(&*self.diagnostics).filter(|(_, found)| keep(found));
+        let excerpts = excerpts.map(|(excerpt, _)| excerpt.clone()).collect();
+        Self { excerpts, ..Self::new(&self.checked, self.diagnostics.iter().filter(|found| keep(found))) }
+    }
+
     /// Those in the file at `path`, or `None` if `files` holds a newer text of it.
     pub fn in_file(&self, path: &str, files: &Files) -> Option<Rc<[Diagnostic]>> {
         let is_here = |diagnostic: &&Diagnostic| *diagnostic.location.file == *path;

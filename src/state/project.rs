@@ -77,6 +77,14 @@ impl Workspace {
                 self.view.shown.insert(kind, first.to_owned());
             }
         }
+        // The file that includes the others lies nearest to the top.
+        let schematron = files.paths(Kind::Rules).filter(|path| Kind::of(path) == Some(Kind::Rules));
+        if let Some(rules) = schematron.min_by_key(|path| path.matches('/').count()) {
+            self.view.shown.insert(Kind::Rules, rules.to_owned());
+            if files.paths(Kind::Schema).next().is_none() {
+                self.show(rules);
+            }
+        }
         let (documents, schemas) = (files.paths(Kind::Document).count(), files.paths(Kind::Schema).count());
         // Unless one schema came, the one to show is the document's, which only the engine can find.
         match files.paths(Kind::Schema).next() {

@@ -34,6 +34,7 @@ impl Options {
         let encoding = routing.and_then(|routing| routing.encoding.as_deref());
         let [valid, errors] = output_names(path);
         let line = CommandLine::new("route").file(path).schemas("--schema", schema).option("--select", Some(field));
+        let line = line.rules(routing.map_or(&[], |routing| &routing.rules));
         let array = Some(self.array.trim()).filter(|path| !path.is_empty());
         let line = line.option("--rows", array).flag("--no-header", self.no_header && array.is_none());
         line.option("--encoding", encoding).option("--valid", Some(&valid)).option("--errors", Some(&errors))

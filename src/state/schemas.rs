@@ -27,7 +27,12 @@ impl View {
         if let Some(schema) = picked.remove(old) {
             picked.insert(new.to_owned(), schema);
         }
+        let rules = &mut self.options.rules;
+        if let Some(phase) = rules.phases.remove(old) {
+            rules.phases.insert(new.to_owned(), phase);
+        }
         let paths = self.shown.values_mut().chain(picked.values_mut()).chain(samples).chain(&mut self.preferred);
+        let paths = paths.chain(&mut rules.off);
         paths.filter(|path| *path == old).for_each(|path| new.clone_into(path));
     }
 }
@@ -52,6 +57,7 @@ impl Workspace {
             is_opened: self.opened(Kind::Schema).is_some(),
             version: options.version,
             payload: options.payload,
+            rules: self.shown(Kind::Rules).map(|_| self.view.options.rules.clone()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The form in which workspaces are saved in the browser. Only what has changed is written.
 //!
-//! Version 1 had no trash, and kept neither a byte order mark nor an encoding. Every field since then has a default, so
-//! one reader opens both.
+//! Version 1 had no trash, and kept neither a byte order mark nor an encoding. Version 2 had no rule files. Every later
+//! field has a default, so one reader opens all.
 
 use serde::{Deserialize, Serialize};
 use xmlproof_protocol::Kind;
@@ -10,7 +10,7 @@ use super::library::SchemaSet;
 use super::merge::merged;
 use super::{Discarded, Fate, File, Files, View, Workspace, clean_path};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// A file as it is saved and shared.
 #[derive(Clone, Debug, Serialize, Deserialize)]

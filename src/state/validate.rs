@@ -19,6 +19,10 @@ pub struct Options {
     pub diagram: bool,
     /// Whether the project file is shown in place of the schema.
     pub project: bool,
+    /// Whether the rules are shown in place of the schema.
+    pub rules: bool,
+    /// The expression in the XPath bar.
+    pub query: String,
     /// Whether any root that no schema declares is a wrapper, whose payloads are checked.
     pub payload: bool,
 }
@@ -27,16 +31,27 @@ impl Options {
     /// Brings the editor for `kind` into view, if this tab has one.
     pub(super) fn bring_forward(&mut self, kind: Kind) -> bool {
         self.diagram &= kind != Kind::Schema;
-        self.project = kind == Kind::Project || (self.project && kind != Kind::Schema);
-        matches!(kind, Kind::Schema | Kind::Document | Kind::Project)
+        if matches!(kind, Kind::Schema | Kind::Rules | Kind::Project) {
+            (self.rules, self.project) = (kind == Kind::Rules, kind == Kind::Project);
+        }
+        matches!(kind, Kind::Schema | Kind::Rules | Kind::Document | Kind::Project)
     }
 
     /// The command that checks the shown document as `arguments` say.
     pub fn command(&self, workspace: &Workspace, arguments: &SchemaArguments) -> CommandLine {
-        let line = CommandLine::new("validate")
-            .schemas("--schema", arguments)
-            .flag("--payload", arguments.payload)
-            .flag("--follow-hints", arguments.follow_hints);
-        workspace.shown(Kind::Document).into_iter().fold(line, CommandLine::file)
+        // One command runs all its rule sets in one phase, so each further phase takes another.
+        let mut phases: Vec<Option<&String>> = Vec::new();
+        for phase in arguments.rules.iter().map(|(_, phase)| phase.as_ref()) {
+            phases.extend((!phases.contains(&phase)).then_some(phase));
+        }
+        let with_rules = |line: CommandLine, phase: Option<&String>| {
+            let rules: Vec<_> = arguments.rules.iter().filter(|(_, own)| own.as_ref() == phase).cloned().collect();
+            let line = line.rules(&rules).flag("--payload", arguments.payload);
+            workspace.shown(Kind::Document).into_iter().fold(line, CommandLine::file)
+        };
+        let first =
+            CommandLine::new("validate").schemas("--schema", arguments).flag("--follow-hints", arguments.follow_hints);
+        let first = with_rules(first, phases.first().copied().flatten());
+        phases.into_iter().skip(1).fold(first, |line, phase| with_rules(line.and_then("validate"), phase))
     }
 }

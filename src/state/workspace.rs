@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::Location;
 use xmlproof_diagnostics::limits::EDITOR_BYTES;
 use xmlproof_protocol::Kind;
+use xmlproof_protocol::rules::RuleOptions;
 
 use super::named::Missing;
 use super::{Fate, File, Files, Text, Trash, contract, convert, rows, schemas, validate};
@@ -47,7 +48,7 @@ impl Tab {
     /// The tab where files of `kind` are at home.
     const fn of(kind: Kind) -> Self {
         match kind {
-            Kind::Schema | Kind::Document | Kind::Project => Self::Validate,
+            Kind::Schema | Kind::Rules | Kind::Document | Kind::Project => Self::Validate,
             Kind::Contract => Self::Contract,
             Kind::Json => Self::Convert,
             Kind::Rows => Self::Rows,
@@ -61,6 +62,8 @@ impl Tab {
 pub struct Options {
     /// The choice of schema, for all tabs.
     pub schemas: schemas::Options,
+    /// Which rule sets run, for all tabs.
+    pub rules: RuleOptions,
     /// Of the Validate tab.
     pub validate: validate::Options,
     /// Of the Contract tab.

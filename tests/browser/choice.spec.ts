@@ -24,7 +24,7 @@ test("of two schemas for one root, neither a keystroke nor a reload changes the 
   await app.button("v1.xsd").click();
   await expect(app.status).toHaveText(/in the schema v2.xsd/);
   await app.button("Not in use").click();
-  await expect(app.status).toHaveText(/^Valid n.xml follows v1.xsd/);
+  await expect(app.status).toHaveText(/^Valid against v1.xsd.*\(n.xml/);
   await expect(page.getByLabel("Entry schema")).toHaveValue("v1.xsd");
   await app.button("v2.xsd").click();
   await expect(app.status).toContainText("the schema in the editor was not used, and has");
@@ -56,7 +56,7 @@ test("each tab uses the schema of its own input, and names it", async ({ app, pa
 
   await app.openTab("Validate");
   await app.button("Sample").click();
-  await expect(app.status).toHaveText(/^Valid sample.xml follows customer.xsd/);
+  await expect(app.status).toHaveText(/^Valid against customer.xsd.*\(sample.xml/);
 });
 
 test("an inferred schema judges its documents whatever they hint at, and what Infer left out is named", async ({ app }) => {
@@ -67,7 +67,7 @@ test("an inferred schema judges its documents whatever they hint at, and what In
   await expect(app.status).toHaveText(/^Valid sample.xml/);
   await app.button("Infer XSD").click();
   await expect(app.toast).toContainText("inferred from 1 document. Left out, as not well-formed: cut.xml");
-  await expect(app.status).toHaveText(/^Valid a.xml follows (?!old.xsd)/);
+  await expect(app.status).toHaveText(/^Valid against (?!old.xsd).*\(a.xml/);
 });
 
 test("a first document gets a workspace of its own; its payload switch and project file are used and saved", async ({ app, page }) => {
@@ -88,7 +88,7 @@ test("a first document gets a workspace of its own; its payload switch and proje
   await app.addFiles({ "wrapper.xsd": element("wrapper", "int"), "xmlproof.toml": '[[check]]\nfiles = ["*.xml"]\nschema = ["n.xsd"]\n' });
   await app.button("xmlproof.toml").click();
   await expect(app.editor("Project")).toContainText("[[check]]");
-  await expect(app.status).toHaveText(/^Valid invoice-7.xml follows n.xsd/);
+  await expect(app.status).toHaveText(/^Valid against n.xsd.*\(invoice-7.xml/);
 });
 
 test("while a check runs, the old verdict and its report are withdrawn", async ({ app, page }) => {

@@ -73,7 +73,7 @@ test("Format indents XML and JSON, and says why when it cannot", async ({ app })
 
 test("Sample adds a valid document", async ({ app }) => {
   await app.button("Sample").click();
-  await expect(app.status).toHaveText(/^Valid sample.xml follows orders.xsd/);
+  await expect(app.status).toHaveText(/^Valid against orders.xsd.*\(sample.xml/);
   await expect(app.file("order-1003.xml")).toBeVisible();
 });
 
@@ -91,7 +91,7 @@ test("Sample offers the schema's other roots", async ({ app, page }) => {
 
 test("Infer XSD adds a schema that every document with that root follows", async ({ app }) => {
   await app.button("Infer XSD").click();
-  await expect(app.status).toHaveText(/^Valid order-1003.xml follows (?!orders.xsd)/);
+  await expect(app.status).toHaveText(/^Valid against (?!orders.xsd).*\(order-1003.xml/);
   await expect(app.files.getByRole("img", { name: "valid" })).toHaveCount(3);
   await expect(app.file("orders.xsd")).toBeVisible();
 });
@@ -124,7 +124,7 @@ test("panes are resized by dragging and by keys, and stay so", async ({ app, pag
 
 test("the editors work before the engine has arrived", async ({ app, page }) => {
   let held: (() => Promise<void>)[] | undefined = [];
-  await page.route("**/engine.wasm", (route) => (held ? void held.push(() => route.continue()) : route.continue()));
+  await page.route("**/{starter,engine}.wasm", (route) => (held ? void held.push(() => route.continue()) : route.continue()));
   await page.reload();
   await app.paste("XML", "<early/>");
   await expect(app.editor("XML")).toHaveText("<early/>");

@@ -2,6 +2,7 @@ import { expect, test } from "./app.ts";
 
 const VERDICTS = {
   Invoice: /^Invalid 3 errors in invoice.xml/,
+  "Business rules": /^Invalid 1 error in invoice.xml, against invoice.xsd and invoice.sch/,
   "Keys and references": /^Invalid 2 errors in stock.xml/,
   Assertions: /^Invalid 1 error .* \(XSD 1.1\)/,
   "Data contract": /^Invalid 3 of 16 checks failed/,

@@ -107,9 +107,9 @@ test("Reload, under a link of a newer version, fetches that version", async ({ p
   const app = await App.open(page, server.url);
   await installed(page);
   await deploy(outputDir, "new");
-  await page.evaluate(() => (location.hash = "v3.later"));
+  await page.evaluate(() => (location.hash = "v4.later"));
   await Promise.all([page.waitForEvent("load"), app.toast.getByRole("button", { name: "Reload" }).click()]);
-  expect([await version(page), page.url()]).toEqual(["new", `${server.url}#v3.later`]);
+  expect([await version(page), page.url()]).toEqual(["new", `${server.url}#v4.later`]);
   server.stop();
 });
 

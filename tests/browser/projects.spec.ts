@@ -50,7 +50,7 @@ test("a dropped zip is validated with no further click, each document by its own
   await expect(app.files).toHaveCount(9);
 
   await app.button("day.gpx").click();
-  await expect(app.status).toHaveText(/^Valid day.gpx follows day.xsd/);
+  await expect(app.status).toHaveText(/^Valid against day.xsd.*\(day.gpx/);
   await expect(app.editor("XSD")).toContainText("xs:date");
   await page.getByLabel("Entry schema").selectOption("xsd/main.xsd");
   await expect(app.status).toHaveText(/^Invalid .* against main.xsd/);
@@ -150,7 +150,7 @@ test("names in code page 437 or with decomposed accents match their includes", a
   const main = schema('<xs:include schemaLocation="größe.xsd"/><xs:include schemaLocation="café.xsd"/>');
   const bytes = zip({ "main.xsd": main, "gr__e.xsd": element("a", "int"), "cafe\u0301.xsd": element("b", "int"), "a.xml": "<a>1</a>" });
   await app.addFiles({ "old.zip": patched(bytes, "gr__e", Buffer.from("gr\x94\xe1e", "latin1")) });
-  await expect(app.status).toHaveText(/^Valid a.xml follows main.xsd/);
+  await expect(app.status).toHaveText(/^Valid against main.xsd.*\(a.xml/);
 });
 
 test("a file too large to edit is streamed, with progress, cancel and excerpts", async ({ app, page }) => {

@@ -19,7 +19,7 @@ test("release/site.tar.gz works from a plain file server, under a sub-path", asy
     await app.addFiles({ "count.xsd": element("count", "int"), "count.xml": "<count>many</count>" });
     await expect(app.squiggles("XML")).toHaveText(["many"]);
     await app.paste("XML", "<count>3</count>");
-    await expect(app.status).toHaveText(/^Valid count.xml follows count.xsd/);
+    await expect(app.status).toHaveText(/^Valid against count.xsd.*\(count.xml/);
   } finally {
     server.kill();
     await rm(root, { recursive: true });

@@ -83,14 +83,14 @@ test("a link that is opened while a change is being saved is still followed", as
 });
 
 test("a link of a newer version stays in the address bar, for the reload", async ({ app, page, site }) => {
-  await page.goto(`${site}#v3.later`);
+  await page.goto(`${site}#v4.later`);
   await expect(page.getByRole("alert")).toContainText("newer version");
   await app.paste("XML", "<mine/>");
   await app.saved();
   await Promise.all([page.waitForEvent("load"), app.button("Reload").click()]);
   await expect(page.getByRole("alert")).toContainText("newer version");
   await expect(app.editor("XML")).toHaveText("<mine/>");
-  await expect(page).toHaveURL(`${site}#v3.later`);
+  await expect(page).toHaveURL(`${site}#v4.later`);
 });
 
 test("a link too long to travel says so, and offers a zip", async ({ app, page, site }) => {

@@ -61,7 +61,7 @@ fn a_link_cut_anywhere_is_damaged() {
 
 #[test]
 fn a_later_version_is_not_called_damaged() {
-    assert_eq!(decode("v3.whatever"), Err(LinkError::Newer));
+    assert_eq!(decode("v4.whatever"), Err(LinkError::Newer));
 }
 
 #[test]

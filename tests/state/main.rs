@@ -4,6 +4,7 @@ mod bytes;
 mod links;
 mod named;
 mod projects;
+mod rules;
 mod saving;
 mod schemas;
 mod workspace;

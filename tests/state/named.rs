@@ -32,6 +32,8 @@ fn findings(sender: &Workspace) -> Option<Findings> {
         unchecked_count: 0,
         diagnostics: vec![Diagnostic::error(LIMIT_EXCEEDED, "no number", place)],
         aside: Vec::new(),
+        rule_sets: Vec::new(),
+        in_rule_files: Vec::new(),
         excerpts: Vec::new(),
     };
     Findings::new(sender, &checked)
@@ -78,6 +80,7 @@ fn a_link_grows_for_its_documents_and_then_keeps_the_shown_one() {
 #[test]
 fn a_set_is_tried_only_for_documents_that_use_a_namespace_of_its() {
     let set = SchemaSet::of(&workspace(&[("a.xsd", "<schema targetNamespace = 'urn:a'/>")]).files);
-    let serves = |xml| could_serve(&set.namespaces, &workspace(&[("a.xml", xml)]).files);
+    let serves =
+        |xml| could_serve(xmlproof_protocol::Kind::Schema, &set.namespaces, &workspace(&[("a.xml", xml)]).files);
     assert_eq!([serves("<a xmlns='urn:a'/>"), serves("<a xmlns='urn:b'/>")], [true, false]);
 }

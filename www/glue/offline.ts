@@ -1,5 +1,7 @@
 // The page's side of the service worker: installs it, and finds out when a newer version of the site is ready.
 
+import { engineStarted } from "./workers.ts";
+
 let registration: ServiceWorkerRegistration | undefined;
 
 export function newVersion(): Promise<void> {
@@ -13,6 +15,8 @@ export function newVersion(): Promise<void> {
 }
 
 async function watch(ready: () => void): Promise<void> {
+  // Installing fetches the whole site, which must not hold up the first verdict.
+  if (!navigator.serviceWorker.controller) await engineStarted;
   const found = (registration = await navigator.serviceWorker.register("service-worker.js"));
   found.active?.postMessage({ started: import.meta.url });
   const follow = (worker: ServiceWorker | null) => {

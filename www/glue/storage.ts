@@ -3,7 +3,7 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 
 /** Tabs of different versions neither share the database nor hear each other. */
-const VERSION = 2;
+const VERSION = 3;
 const STORES = ["workspaces", "files", "trash"] as const;
 
 interface Head {
@@ -61,7 +61,7 @@ async function connect(): Promise<IDBPDatabase<Schema>> {
         database.createObjectStore("workspaces", { keyPath: "id" });
         database.createObjectStore("files");
       }
-      database.createObjectStore("trash");
+      if (earlier < 2) database.createObjectStore("trash");
     },
     blocking(_current, _wanted, { target }) {
       (target as IDBDatabase).close();

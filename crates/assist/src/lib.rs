@@ -1,7 +1,8 @@
 //! Schema-aware editing: what may be written at the cursor, what the text there means, and a schema's outline.
 //!
-//! [`document`] serves XML documents from a compiled schema, [`schema_file`] serves XSDs from their own text, and
-//! [`outline()`] serves the diagram. Offsets count UTF-8 bytes, and texts may be half-typed.
+//! [`document`] serves XML documents from a compiled schema. [`schema_file`] and [`rules_file`] serve XSDs and Schematron
+//! from their own text, and [`xpath`] serves queries. [`outline()`] serves the diagram.
+//! Offsets count UTF-8 bytes, and texts may be half-typed.
 //!
 //! ```
 //! use xmlproof_xsd::{CompileOptions, Files, Schema};
@@ -19,8 +20,10 @@ pub mod document;
 mod offer;
 mod outline;
 mod place;
+pub mod rules_file;
 pub mod schema_file;
 mod spot;
+pub mod xpath;
 
 pub use outline::outline;
 pub use xmlproof_protocol::hints::{

@@ -11,6 +11,7 @@ pub mod limits;
 mod list;
 mod position;
 mod setting;
+mod starter;
 mod verdict;
 pub mod wording;
 
@@ -21,6 +22,7 @@ pub use flat::{FlatDiagnostic, serialize_flat};
 pub use list::Diagnostics;
 pub use position::{Location, Locator, Position, Range, Span};
 pub use setting::Setting;
+pub use starter::require_full_engine;
 pub use verdict::Verdict;
 
 codes! {

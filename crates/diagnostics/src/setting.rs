@@ -35,6 +35,8 @@ pub enum Setting {
     Root,
     /// The path of the array that holds the rows.
     Rows,
+    /// The Schematron rule files.
+    Rules,
     /// The schema files.
     Schema,
     /// The version of XML Schema.

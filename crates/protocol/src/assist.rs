@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::hints::{Completions, Hover, Outline, OutlineView};
 use crate::{Job, Kind, SchemaChoice};
 
-/// A place in an XML document or an XSD.
+/// A place in an XML document, an XSD or a rule file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cursor {
     /// The schema to ask.

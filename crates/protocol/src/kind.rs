@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// An XML Schema document, or a WSDL.
     Schema,
+    /// A Schematron file, or a file that one reads.
+    Rules,
     /// An XML document.
     Document,
     /// A data contract in YAML.
@@ -22,12 +24,14 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 6] = [Self::Schema, Self::Document, Self::Contract, Self::Json, Self::Rows, Self::Project];
+    pub const ALL: [Self; 7] =
+        [Self::Schema, Self::Rules, Self::Document, Self::Contract, Self::Json, Self::Rows, Self::Project];
 
     /// The kind that the extension of `path` names, if it names one.
     pub fn of(path: &str) -> Option<Self> {
         match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "xsd" | "wsdl" => Some(Self::Schema),
+            "sch" => Some(Self::Rules),
             "xml" => Some(Self::Document),
             "yaml" | "yml" => Some(Self::Contract),
             "json" => Some(Self::Json),
@@ -37,10 +41,16 @@ impl Kind {
         }
     }
 
+    /// Whether documents are checked against it. Such files join the library, and a link may name them.
+    pub const fn judges_documents(self) -> bool {
+        matches!(self, Self::Schema | Self::Rules)
+    }
+
     /// The name of its editor.
     pub const fn label(self) -> &'static str {
         match self {
             Self::Schema => "XSD",
+            Self::Rules => "Rules",
             Self::Document => "XML",
             Self::Contract => "Contract",
             Self::Json => "JSON",
@@ -53,6 +63,7 @@ impl Kind {
     pub const fn default_path(self) -> &'static str {
         match self {
             Self::Schema => "schema.xsd",
+            Self::Rules => "rules.sch",
             Self::Document => "document.xml",
             Self::Contract => "contract.odcs.yaml",
             Self::Json => "data.json",

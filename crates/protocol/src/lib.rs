@@ -13,6 +13,7 @@ pub mod hints;
 mod kind;
 mod message;
 pub mod rows;
+pub mod rules;
 pub mod survey;
 pub mod table;
 pub mod validate;

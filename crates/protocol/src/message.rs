@@ -38,6 +38,8 @@ pub enum Request {
 pub enum Reply {
     /// The engine has been loaded.
     Ready,
+    /// The job needs more of the engine, which is being loaded.
+    Loading,
     /// The share of the running job that is done, from 0 to 1.
     Progress(f64),
     /// The job has ended, and the payload is its output.

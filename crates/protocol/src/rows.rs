@@ -35,6 +35,8 @@ pub struct Routing {
     pub encoding: Option<String>,
     /// The entry schema.
     pub entry: Option<String>,
+    /// The rule sets that were applied, each with its phase.
+    pub rules: Vec<(String, Option<String>)>,
     /// The rows, or why they could not be routed.
     pub routed: Result<Routed, Obstacle>,
     /// The diagnostics of the input as a whole, or of a broken schema.
@@ -56,6 +58,8 @@ pub enum Obstacle {
     SeveralSchemas,
     /// The schema has errors.
     BrokenSchema,
+    /// A rule set that applies has errors.
+    BrokenRules,
     /// No field looks like XML, and none was picked.
     NoField,
     /// The input cannot be read as rows.
@@ -140,7 +144,7 @@ impl Job for Route {
     type Output = Routing;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        path == self.path || self.schema.reads(path, kind)
+        path == self.path || self.schema.checks_with(path, kind)
     }
 }
 

@@ -66,7 +66,7 @@ impl Job for Survey {
     type Output = Vec<Mark>;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        kind == Kind::Document || self.0.common.reads(path, kind)
+        kind == Kind::Document || self.0.common.checks_with(path, kind)
     }
 }
 
@@ -77,7 +77,7 @@ impl Job for SurveyStreams {
     type Output = Vec<Mark>;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        self.1.iter().any(|document| document == path) || self.0.common.reads(path, kind)
+        self.1.iter().any(|document| document == path) || kind == Kind::Rules || self.0.common.reads(path, kind)
     }
 }
 
@@ -96,11 +96,11 @@ impl Job for WriteReport {
     type Output = String;
 }
 
-/// Lists the schemas that the documents use or could use, and the one that is in view.
+/// Lists the schemas and rule sets that the documents use or could use, and the schema that is in view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListSchemas(pub Choices);
 
-/// A schema with all that it brings in.
+/// A schema or a rule set, with all that it brings in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UsedSchema {
     /// The file that it starts from.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use xmlproof_diagnostics::Diagnostic;
 use xmlproof_diagnostics::wording::count;
 
+use crate::rules::{RuleOptions, RuleSetState};
 use crate::{Job, Kind};
 
 /// The version of XML Schema to read a schema as.
@@ -53,12 +54,19 @@ pub struct SchemaChoice {
     pub version: XsdVersion,
     /// Whether any root that no schema declares is a wrapper, whose payloads are checked.
     pub payload: bool,
+    /// What the user has said about rule sets. `None` if there are no rule files.
+    pub rules: Option<RuleOptions>,
 }
 
 impl SchemaChoice {
     /// Whether this file has a say in the choice, or in what the chosen schema is.
     pub fn reads(&self, path: &str, kind: Kind) -> bool {
         kind == Kind::Schema || self.document.as_deref() == Some(path) || is_settings_file(path)
+    }
+
+    /// Whether this file has a say in a verdict, which rules have too. They can read any document as a code list.
+    pub fn checks_with(&self, path: &str, kind: Kind) -> bool {
+        self.reads(path, kind) || kind == Kind::Rules || (kind == Kind::Document && self.rules.is_some())
     }
 }
 
@@ -85,6 +93,8 @@ pub struct SchemaArguments {
     pub payload: bool,
     /// Whether the project file lets the document add schema files.
     pub follow_hints: bool,
+    /// The rule sets, each with its phase.
+    pub rules: Vec<(String, Option<String>)>,
 }
 
 impl Job for FindSchemaArguments {
@@ -92,7 +102,7 @@ impl Job for FindSchemaArguments {
     type Output = SchemaArguments;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        self.0.reads(path, kind)
+        self.0.checks_with(path, kind)
     }
 }
 
@@ -177,6 +187,10 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// The diagnostics of the shown schema when the entry does not use it, and so they have no say in the outcome.
     pub aside: Vec<Diagnostic>,
+    /// Every rule set of the workspace.
+    pub rule_sets: Vec<RuleSetState>,
+    /// The mistakes and warnings in rule files that have no say in the outcome.
+    pub in_rule_files: Vec<Diagnostic>,
     /// For a streamed document, the excerpt of each diagnostic.
     pub excerpts: Vec<Option<Excerpt>>,
 }
@@ -188,7 +202,7 @@ impl Job for Check {
     type Output = Checked;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        self.0.reads(path, kind)
+        self.0.checks_with(path, kind)
     }
 }
 
@@ -198,6 +212,6 @@ impl Job for CheckStream {
     type Output = Checked;
 
     fn reads(&self, path: &str, kind: Kind) -> bool {
-        self.0.reads(path, kind)
+        self.0.checks_with(path, kind)
     }
 }

@@ -31,7 +31,7 @@ mod xslt;
 
 pub use check::{CheckOptions, Outcome, check};
 pub use compile::Compilation;
-pub use model::RuleSet;
+pub use model::{KnownNames, RuleSet};
 pub use xmlproof_xpath::too_large;
 #[cfg(doc)]
 use xmlproof_xsd::Resolver;

@@ -24,8 +24,7 @@ pub struct RuleSet {
     pub(crate) xslt: Declarations,
     /// The documents that its expressions name with a constant, by that name.
     pub(crate) documents: HashMap<String, Document>,
-    /// The namespaces of the elements that its contexts name.
-    pub(crate) context_namespaces: HashSet<String>,
+    pub(crate) known_names: KnownNames,
     /// The element names that it tests without a namespace, each where it is first used.
     pub(crate) unprefixed: Vec<(String, Location)>,
 }
@@ -48,9 +47,38 @@ impl RuleSet {
 
     /// Whether it is written for documents whose root is in `namespace`. Rules that name no element are for any.
     pub fn knows_root(&self, namespace: &str) -> bool {
-        self.context_namespaces.is_empty()
-            || self.context_namespaces.contains(namespace)
-            || self.prefixes.iter().any(|(_, uri)| uri == namespace)
+        self.known_names.has_namespace(namespace)
+    }
+}
+
+/// The names by which a rule set shows what documents it is written for.
+#[derive(Clone, Debug, Default)]
+pub struct KnownNames {
+    /// The namespaces that it declares, and those of `elements`.
+    pub(crate) namespaces: HashSet<String>,
+    /// The local names of the elements in its contexts that have no namespace.
+    pub(crate) plain_elements: HashSet<String>,
+    pub(crate) names_any_element: bool,
+}
+
+impl KnownNames {
+    /// Whether the rules are for elements in `namespace`. Rules that name no element are for any.
+    pub fn has_namespace(&self, namespace: &str) -> bool {
+        !self.names_any_element || self.namespaces.contains(namespace)
+    }
+
+    /// Whether the rules are for an element of this name. The lack of a namespace tells no vocabularies apart.
+    pub fn has_element(&self, namespace: &str, local: &str) -> bool {
+        if namespace.is_empty() {
+            !self.names_any_element || self.has_plain_element(local)
+        } else {
+            self.has_namespace(namespace)
+        }
+    }
+
+    /// Whether a context names this element without a namespace.
+    pub fn has_plain_element(&self, local: &str) -> bool {
+        self.plain_elements.contains(local)
     }
 }
 

@@ -5,10 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use xmlproof_diagnostics::{Location, Locator, Position, Span};
+use xmlproof_protocol::rules::SCHEMATRON_NAMESPACES;
 use xmlproof_xpath::{Node, Tree};
 
-/// That of ISO Schematron, and that of its predecessor 1.5.
-const SCHEMATRON_NAMESPACES: [&str; 2] = ["http://purl.oclc.org/dsdl/schematron", "http://www.ascc.net/xml/schematron"];
 pub(crate) const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
 
 pub(crate) struct File {

@@ -1,18 +1,11 @@
 //! The engine as one WebAssembly module.
 //!
-//! The modules at this level are the JavaScript API of the npm package. `worker` answers the page.
+//! `api` is the JavaScript API of the npm package, and `worker` answers the page. With the feature `starter`, the module
+//! has only what the page needs for its first verdict.
 
-mod contract;
-mod convert;
-mod disk;
-mod format;
-mod generate;
-mod js;
+#[cfg(not(feature = "starter"))]
+mod api;
+mod clock;
 #[cfg(target_arch = "wasm32")]
 mod memory;
-mod output;
-mod rows;
-mod rules;
-mod table;
-mod validate;
 mod worker;

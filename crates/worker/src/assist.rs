@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use xmlproof::assist::schema_file::{self, Index};
-use xmlproof::assist::{document, outline};
+use xmlproof::assist::{document, outline, rules_file};
 use xmlproof::diagnostics::{Locator, Span};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::assist::{Complete, Cursor, Describe, Draw};
@@ -26,7 +26,7 @@ fn with_project<R>(session: &mut Session, work: impl FnOnce(&[&Index]) -> R) -> 
     })
 }
 
-fn in_utf16(locator: &Locator, span: Span) -> Span {
+pub(crate) fn in_utf16(locator: &Locator, span: Span) -> Span {
     (locator.utf16_offset(span.start)..locator.utf16_offset(span.end)).into()
 }
 
@@ -38,6 +38,15 @@ impl Run for Complete {
         let offset = locator.offset_of_utf16(offset) as usize;
         let mut completions = match session.files.get(&path)?.kind {
             Kind::Schema => with_project(session, |project| schema_file::complete(project, &path, &text, offset)),
+            Kind::Rules => {
+                let files = &session.files;
+                let sets = files.rule_sets();
+                let own = sets.iter().filter(|set| set.files.contains(&path)).flat_map(|set| &set.files);
+                let others: Vec<_> =
+                    own.filter(|other| **other != path).filter_map(|other| files.text(other)).collect();
+                let document = choice.document.and_then(|path| files.text(&path)).unwrap_or_default();
+                rules_file::complete(&text, offset, &Vec::from_iter(others.iter().map(|text| &**text)), &document)
+            }
             _ => document::complete(&session.schema(&choice)?.compilation.lenient, &text, offset),
         };
         completions.declare_at = locator.utf16_offset(completions.declare_at) as u64;
@@ -55,6 +64,7 @@ impl Run for Describe {
         let offset = locator.offset_of_utf16(offset) as usize;
         let mut hover = match session.files.get(&path)?.kind {
             Kind::Schema => with_project(session, |project| schema_file::hover(project, schema, &path, &text, offset)),
+            Kind::Rules => None,
             _ => document::hover(schema?, &text, offset),
         }?;
         hover.span = in_utf16(&locator, hover.span);

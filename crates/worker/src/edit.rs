@@ -18,12 +18,17 @@ const INDENT: usize = 2;
 impl Run for Open {
     fn run(self, session: &mut Session) -> Vec<Opened> {
         let files = &session.files;
+        // A code list or a stylesheet that rules read is a part of them, and no document to check.
+        let schematron = files.iter().map(|(path, _)| path).filter(|path| Kind::of(path) == Some(Kind::Rules));
+        let sets = files.workspace().rule_sets_among(&Vec::from_iter(schematron));
+        let rule_files: Vec<_> = sets.iter().flat_map(|set| set.files.clone()).collect();
         let mut room = FILE_SET_BYTES as u64;
         let open = |(path, file): (&str, &crate::File)| {
-            let kind = Kind::of(path)
+            let is_read_by_rules = rule_files.iter().any(|part| part == path) && Kind::of(path) != Some(Kind::Schema);
+            let kind = (is_read_by_rules.then_some(Kind::Rules).or(Kind::of(path)))
                 .or_else(|| is_document(path, || files.head(path).unwrap_or_default()).then_some(Kind::Document))?;
-            // A schema is compiled whole, so streaming it would save nothing.
-            let is_held = file.size() <= room && (kind == Kind::Schema || file.size() <= EDITOR_BYTES as u64);
+            // Schemas and rules are compiled whole, so streaming them would save nothing.
+            let is_held = file.size() <= room && (kind.judges_documents() || file.size() <= EDITOR_BYTES as u64);
             let bytes = is_held.then(|| files.bytes(path).ok()).flatten();
             room -= bytes.as_ref().map_or(0, |_| file.size());
             let text = bytes.as_deref().and_then(|bytes| text_of(path, kind, bytes));

@@ -1,5 +1,6 @@
 //! The worker's copy of the workspace: small files as text, large ones as streams that are read piece by piece.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::rc::Rc;
@@ -53,11 +54,23 @@ pub struct Files {
     revisions: u64,
     cache: Cache,
     host: Rc<dyn Host>,
+    /// The paths that the engine has asked for, while that is being noted.
+    reads: RefCell<Option<Vec<String>>>,
 }
 
 impl Files {
     pub(crate) fn new(host: Rc<dyn Host>) -> Self {
-        Self { by_path: BTreeMap::new(), revisions: 0, cache: Cache::default(), host }
+        Self { by_path: BTreeMap::new(), revisions: 0, cache: Cache::default(), host, reads: RefCell::default() }
+    }
+
+    /// The result of `work`, and the paths that the engine asked for during it.
+    pub(crate) fn noting_reads<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<String>) {
+        self.reads.replace(Some(Vec::new()));
+        (work(), self.reads.take().unwrap_or_default())
+    }
+
+    pub(crate) fn note_read(&self, path: &str) {
+        self.reads.borrow_mut().iter_mut().for_each(|reads| reads.push(path.into()));
     }
 
     /// Where the files come from, and where downloads go.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use xmlproof::workspace::{Compiled, DocumentOutline};
+use xmlproof::workspace::{Choice, Compiled, DocumentOutline};
 use xmlproof::{Schema, Source};
 use xmlproof_protocol::{Kind, SchemaChoice};
 
 use crate::Session;
+use crate::rules::RuleSetInUse;
 
 /// Among more schemas than this, only those that mention the first member of the JSON are compiled to try it.
 const FEW_SCHEMAS: usize = 8;
@@ -21,25 +22,36 @@ pub(crate) enum Fit {
     None,
 }
 
+impl From<Choice> for Fit {
+    fn from(chosen: Choice) -> Self {
+        chosen.schema.map_or(if chosen.candidates.len() > 1 { Self::Several } else { Self::None }, Self::One)
+    }
+}
+
 impl Session {
     /// The schema for the XML in some rows: that of their commonest root, so that one odd row changes nothing.
-    pub(crate) fn schema_for_rows(&self, choice: &SchemaChoice, path: &str, documents: &[String]) -> Fit {
+    ///
+    /// The rule sets that apply to that root come with it.
+    pub(crate) fn schema_for_rows(
+        &self,
+        choice: &SchemaChoice,
+        path: &str,
+        documents: &[String],
+    ) -> (Fit, Vec<RuleSetInUse>) {
         let roots: Vec<_> = documents.iter().map(|xml| DocumentOutline::root_of(&xml.as_str().into())).collect();
         let count = |&index: &usize| roots.iter().filter(|root| root.is_some() && **root == roots[index]).count();
         let commonest = (0..roots.len()).rev().max_by_key(count).filter(|&index| roots[index].is_some());
-        let Some(index) = commonest else { return self.schema(choice).map_or(Fit::None, Fit::One) };
-        match self.choose_for(choice, path, Some(&mut (path, Source::from(documents[index].as_str())))).1 {
-            chosen if chosen.schema.is_none() && chosen.candidates.len() > 1 => Fit::Several,
-            chosen => chosen.schema.map_or(Fit::None, Fit::One),
-        }
+        let Some(index) = commonest else { return (self.schema(choice).map_or(Fit::None, Fit::One), Vec::new()) };
+        let document = &mut (path, Source::from(documents[index].as_str()));
+        let (settings, chosen) = self.choose_for(choice, path, Some(document));
+        let mut rules = self.rule_sets_for(choice, path, Some(document), &settings);
+        rules.retain(|set| set.state.applies());
+        (chosen.into(), rules)
     }
 
     /// The schema for the XML document of `choice`.
     pub(crate) fn schema_for_document(&self, choice: &SchemaChoice) -> Fit {
-        match self.choose(choice).1 {
-            chosen if chosen.schema.is_none() && chosen.candidates.len() > 1 => Fit::Several,
-            chosen => chosen.schema.map_or(Fit::None, Fit::One),
-        }
+        self.choose(choice).1.into()
     }
 
     /// The schema for the JSON at `path`, where `fits` tells whether a schema has a root element for it.

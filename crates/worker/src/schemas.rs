@@ -81,12 +81,8 @@ impl Session {
 
     /// Adds what the nearest project file says of `document`. Without one, every catalog in the workspace applies.
     fn project_settings(&self, document: &str, given: &Settings) -> Result<Settings, Diagnostics> {
-        let folders = document.rmatch_indices('/').map(|(slash, _)| &document[..=slash]).chain([""]);
-        for folder in folders {
-            let path = format!("{folder}{}", Project::FILE_NAME);
-            if self.files.get(&path).is_some() {
-                return Ok(Project::read(&path, &self.files)?.settings_for(&[&document[folder.len()..]], given));
-            }
+        if let Some(project) = Project::nearest(document, &self.files)? {
+            return Ok(project.settings_for(&[&document[project.folder().len()..]], given));
         }
         let catalogs = self.files.iter().map(|(path, _)| path).filter(|path| self.files.is_catalog(path));
         Ok(Settings { catalogs: catalogs.map(Into::into).collect(), ..given.clone() })
@@ -101,6 +97,7 @@ impl Files {
 
 impl Resolver for Files {
     fn read(&self, path: &str) -> io::Result<Source<'_>> {
+        self.note_read(path);
         match self.get(path).map(|file| &file.content) {
             Some(Content::Text(text)) => Ok(Source::from(&**text)),
             Some(Content::Stream(_)) => self.bytes(path).map(Source::from),

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use xmlproof::Diagnostic;
+use xmlproof::rules::RulesReport;
 use xmlproof::validate::xsd_codes::{UNCHECKED_CONTENT, UNCHECKED_ENVELOPE};
 use xmlproof::validate::{DocumentReport, Report, SchemaReport};
 use xmlproof::workspace::{Choice, Compiled, Settings};
+use xmlproof::{Diagnostic, Diagnostics};
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::survey::{
     Cause, Choices, FindUndeclared, ListSchemas, Mark, Survey, SurveyStreams, UsedSchema, WriteReport,
@@ -27,7 +28,7 @@ impl Run for Survey {
         let (mut marks, mut schemas) = (Vec::new(), Schemas::new());
         note(&mut schemas, session.schema(&self.0.common));
         for path in documents(&session.files) {
-            let chosen = session.choose(&self.0.of(&path));
+            let (chosen, _) = session.choose_with_rules(&self.0.of(&path));
             note(&mut schemas, chosen.1.schema.iter().cloned().chain(rivals(session, &chosen)));
             if session.files.text(&path).is_some() {
                 marks.push(session.with_cache(|known: &mut Known<Mark>, Session { files, .. }| {
@@ -36,7 +37,10 @@ impl Run for Survey {
             }
         }
         // A schema file that several entries use has a mark from each.
-        let broken = BTreeMap::from_iter(schemas.values().flat_map(|schema| broken_files(schema)));
+        let rule_sets = session.files.rule_sets();
+        let mistakes = schemas.values().map(|schema| &schema.compilation.diagnostics);
+        let broken =
+            BTreeMap::from_iter(mistakes.chain(rule_sets.iter().map(|set| &set.diagnostics)).flat_map(broken_files));
         marks.extend(broken.into_iter().map(|(path, error_count)| Mark {
             path: path.to_owned(),
             outcome: Outcome::Invalid,
@@ -51,7 +55,7 @@ impl Run for Survey {
 impl Run for SurveyStreams {
     fn run(self, session: &mut Session) -> Vec<Mark> {
         let mark = |path: &String| {
-            let chosen = session.choose(&self.0.of(path));
+            let (chosen, _) = session.choose_with_rules(&self.0.of(path));
             mark(path, &chosen, check_stream(session, path, &chosen).0)
         };
         self.1.iter().map(mark).collect()
@@ -62,7 +66,12 @@ impl Run for WriteReport {
     fn run(self, session: &mut Session) -> String {
         let (mut report, mut schemas) = (Report { skipped: self.skipped, ..Report::default() }, Schemas::new());
         for path in documents(&session.files) {
-            let chosen = session.choose(&self.choices.of(&path));
+            let (chosen, _) = session.choose_with_rules(&self.choices.of(&path));
+            for rules in chosen.1.rules.iter().map(|rules| RulesReport::from(&**rules)) {
+                let is_new =
+                    !report.rules.iter().any(|known| (&known.file, &known.phase) == (&rules.file, &rules.phase));
+                report.rules.extend(is_new.then_some(rules));
+            }
             note(&mut schemas, chosen.1.schema.clone());
             report.documents.extend(match session.files.text(&path) {
                 Some(_) => check(&session.files, Some(&path), &chosen),
@@ -80,8 +89,13 @@ impl Run for WriteReport {
 impl Run for ListSchemas {
     fn run(self, session: &mut Session) -> Vec<UsedSchema> {
         let (Choices { common, picked }, mut schemas) = (&self.0, Schemas::new());
+        let mut rule_sets = Vec::new();
         for path in documents(&session.files) {
-            let chosen = session.choose(&self.0.of(&path));
+            let (chosen, sets) = session.choose_with_rules(&self.0.of(&path));
+            for set in sets.into_iter().map(|set| set.state).filter(|set| set.is_for_document) {
+                let used = UsedSchema { entry: set.path().into(), files: set.files };
+                rule_sets.extend((!rule_sets.contains(&used)).then_some(used));
+            }
             note(&mut schemas, chosen.1.schema.iter().cloned().chain(rivals(session, &chosen)));
         }
         for (input, _) in picked {
@@ -94,7 +108,7 @@ impl Run for ListSchemas {
             entry: schema.entries[0].clone(),
             files: schema.files().map(Into::into).collect(),
         };
-        schemas.values().map(used).collect()
+        schemas.values().map(used).chain(rule_sets).collect()
     }
 }
 
@@ -152,10 +166,10 @@ fn causes<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<Cause> {
     causes
 }
 
-/// The number of errors in each of its files that has any.
-fn broken_files(schema: &Compiled) -> BTreeMap<&str, u64> {
+/// The number of errors in each file that has any.
+fn broken_files(diagnostics: &Diagnostics) -> BTreeMap<&str, u64> {
     let mut errors = BTreeMap::new();
-    for error in schema.compilation.diagnostics.kept.iter().filter(|diagnostic| diagnostic.is_error()) {
+    for error in diagnostics.kept.iter().filter(|diagnostic| diagnostic.is_error()) {
         *errors.entry(&*error.location.file).or_default() += 1;
     }
     errors

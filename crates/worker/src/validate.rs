@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use xmlproof::Diagnostic;
 use xmlproof::diagnostics::Range;
+use xmlproof::rules::Compilation;
 use xmlproof::validate::codes::{AMBIGUOUS_SCHEMA, NO_SCHEMA};
 use xmlproof::validate::{DocumentReport, Verdict};
 use xmlproof::workspace::{Choice, Compiled, Settings};
@@ -14,6 +15,7 @@ use xmlproof_protocol::validate::{
 };
 
 use crate::files::unreadable;
+use crate::rules::RuleSetInUse;
 use crate::schemas::FileDocument;
 use crate::{Files, Run, Session};
 
@@ -21,8 +23,10 @@ use crate::{Files, Run, Session};
 pub(crate) struct Known<T>(BTreeMap<String, (Grounds, T)>);
 
 struct Grounds {
-    revision: u64,
+    /// The document and the files that rules read for it, each with its revision if it is there.
+    revisions: Vec<(String, Option<u64>)>,
     schema: Option<Weak<Compiled>>,
+    rules: Vec<Weak<Compilation>>,
     settings: Settings,
     reasons: Vec<Diagnostic>,
 }
@@ -41,16 +45,24 @@ impl<T: Clone> Known<T> {
         (settings, choice): &(Settings, Choice),
         find: impl FnOnce() -> T,
     ) -> T {
-        let revision = files.get(path).map_or(0, |file| file.revision);
+        let revision = |path: &str| files.get(path).map(|file| file.revision);
         let holds = |known: &Grounds| {
-            (known.revision, &known.settings, &known.reasons) == (revision, settings, &choice.diagnostics)
+            (&known.settings, &known.reasons) == (settings, &choice.diagnostics)
+                && known.revisions.iter().all(|(path, earlier)| revision(path) == *earlier)
                 && known.schema.as_ref().map(Weak::as_ptr) == choice.schema.as_ref().map(Arc::as_ptr)
+                && known.rules.iter().map(Weak::as_ptr).eq(choice.rules.iter().map(Arc::as_ptr))
         };
         if let Some((_, value)) = self.0.get(path).filter(|(known, _)| holds(known)) {
             return value.clone();
         }
-        let (schema, value) = (choice.schema.as_ref().map(Arc::downgrade), find());
-        let grounds = Grounds { revision, schema, settings: settings.clone(), reasons: choice.diagnostics.clone() };
+        let (value, read) = files.noting_reads(find);
+        let grounds = Grounds {
+            revisions: read.into_iter().chain([path.into()]).map(|path| (path.clone(), revision(&path))).collect(),
+            schema: choice.schema.as_ref().map(Arc::downgrade),
+            rules: choice.rules.iter().map(Arc::downgrade).collect(),
+            settings: settings.clone(),
+            reasons: choice.diagnostics.clone(),
+        };
         self.0.insert(path.to_owned(), (grounds, value.clone()));
         value
     }
@@ -58,12 +70,15 @@ impl<T: Clone> Known<T> {
 
 impl Run for FindSchemaArguments {
     fn run(self, session: &mut Session) -> SchemaArguments {
-        let (settings, chosen) = session.choose(&self.0);
+        let ((settings, chosen), sets) = session.choose_with_rules(&self.0);
         let has_document = self.0.document.as_deref().is_some_and(|path| !session.files.is_blank(path));
         let schema = chosen.schema.or_else(|| session.shown_schema(&self.0, &settings).filter(|_| !has_document));
         let Settings { catalogs, version, payload, follow_hints, .. } = settings;
         let schemas = schema.map(|schema| schema.files_to_name()).unwrap_or_default();
-        SchemaArguments { schemas, catalogs, version, payload, follow_hints }
+        let named =
+            sets.into_iter().map(|set| set.state).filter(|set| !set.is_off && (set.is_for_document || !has_document));
+        let rules = named.map(|set| (set.path().to_owned(), set.phase)).collect();
+        SchemaArguments { schemas, catalogs, version, payload, follow_hints, rules }
     }
 }
 
@@ -77,16 +92,20 @@ impl Run for FindSchemaInView {
 
 impl Run for Check {
     fn run(self, session: &mut Session) -> Checked {
-        let chosen = session.choose(&self.0);
-        with_schemas(check(&session.files, self.0.document.as_deref(), &chosen), session, &self.0, chosen)
+        let (chosen, sets) = session.choose_with_rules(&self.0);
+        with_rules(
+            with_schemas(check(&session.files, self.0.document.as_deref(), &chosen), session, &self.0, chosen),
+            sets,
+        )
     }
 }
 
 impl Run for CheckStream {
     fn run(self, session: &mut Session) -> Checked {
-        let (chosen, path) = (session.choose(&self.0), self.0.document.as_deref().unwrap_or_default());
+        let ((chosen, sets), path) =
+            (session.choose_with_rules(&self.0), self.0.document.as_deref().unwrap_or_default());
         let (report, excerpts) = check_stream(session, path, &chosen);
-        let checked = with_schemas(report, session, &self.0, chosen);
+        let checked = with_rules(with_schemas(report, session, &self.0, chosen), sets);
         let excerpts = BTreeMap::from_iter(excerpts);
         let excerpt =
             |found: &Diagnostic| excerpts.get(&found.location.range).filter(|_| *found.location.file == *path).cloned();
@@ -116,7 +135,11 @@ pub(crate) fn check(
 ) -> Option<DocumentReport> {
     let path = document.filter(|path| !files.is_blank(path))?;
     // The page lists a schema's diagnostics itself, so the report need not repeat them.
-    let report = Choice { is_named: true, ..choice.clone() }.check(&mut FileDocument { files, path }, settings);
+    let report = files.workspace().check_as_chosen(
+        &mut FileDocument { files, path },
+        &Choice { is_named: true, ..choice.clone() },
+        settings,
+    );
     Some(report.unwrap_or_else(|cause| DocumentReport::unchecked(path, vec![unreadable(path, &cause)])))
 }
 
@@ -179,8 +202,24 @@ fn with_schemas(
         unchecked_count,
         diagnostics: errors.into_iter().chain(warnings).collect(),
         aside: shown.iter().flat_map(of_schema).collect(),
+        rule_sets: Vec::new(),
+        in_rule_files: Vec::new(),
         excerpts: Vec::new(),
     }
+}
+
+/// Adds what there is to say of the rule sets. The mistakes of one that should have run come first in the list.
+fn with_rules(mut checked: Checked, sets: Vec<RuleSetInUse>) -> Checked {
+    let has_document = !matches!(checked.outcome, Outcome::Empty | Outcome::NoDocument);
+    for RuleSetInUse { state, compiled } in sets {
+        let counts = state.applies() || (!has_document && !state.is_off);
+        let (mistakes, others): (Vec<_>, Vec<_>) =
+            compiled.diagnostics.kept.iter().cloned().partition(|found| counts && found.is_error());
+        checked.diagnostics.splice(..0, mistakes);
+        checked.in_rule_files.extend(others);
+        checked.rule_sets.push(state);
+    }
+    checked
 }
 
 fn excerpts(files: &Files, path: &str, diagnostics: &[Diagnostic]) -> Vec<(Range, Excerpt)> {

@@ -33,7 +33,18 @@ impl Document for (&str, Source<'_>) {
 impl Workspace<'_> {
     /// Chooses the schema and the rules for `document`, and checks it.
     pub fn check(&self, document: &mut dyn Document, settings: &Settings) -> io::Result<DocumentReport> {
-        Ok(self.choose(document, settings)?.read(document, settings)?.finish_with(self.files))
+        let choice = self.choose(document, settings)?;
+        self.check_as_chosen(document, &choice, settings)
+    }
+
+    /// Checks `document` against `choice`. Unlike with [`Choice::check`], rules can read any file of the workspace.
+    pub fn check_as_chosen(
+        &self,
+        document: &mut dyn Document,
+        choice: &Choice,
+        settings: &Settings,
+    ) -> io::Result<DocumentReport> {
+        Ok(choice.read(document, settings)?.finish_with(self.files))
     }
 }
 

@@ -79,11 +79,13 @@ impl Project {
         let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
         let top = std::path::Path::new(path).is_relative().then_some("");
         let mut paths = folders.chain(top).map(|folder| format!("{folder}{}", Self::FILE_NAME));
-        paths.find(|path| files.read(path).is_ok()).map(|path| Self::read(&path, files)).transpose()
+        let exists = |path: &String| !files.read(path).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
+        paths.find(exists).map(|path| Self::read(&path, files)).transpose()
     }
 
     /// Reads the project file at `path`.
     pub fn read(path: &str, files: &dyn Resolver) -> Result<Self, Diagnostics> {
+        xmlproof_diagnostics::require_full_engine();
         let whole_file = || Location::new(path, Default::default());
         let unreadable = |cause| {
             Diagnostic::error(INVALID_PROJECT_FILE, format!("cannot read {}: {cause}", quote(path)), whole_file())
@@ -180,6 +182,11 @@ impl Project {
             }
         }
         settings
+    }
+
+    /// Whether any check names the document at `path`, which is its path from [`Self::folder`].
+    pub fn names(&self, path: &str) -> bool {
+        self.checks.iter().flat_map(|check| &check.globs).any(|glob| glob.covers(path))
     }
 
     fn path_of(&self, written: &str) -> String {

@@ -31,7 +31,7 @@ pub struct RulesReport {
 }
 
 impl From<&Compilation> for RulesReport {
-    fn from(Compilation { rules, diagnostics, files, phases }: &Compilation) -> Self {
+    fn from(Compilation { rules, diagnostics, files, phases, .. }: &Compilation) -> Self {
         Self {
             file: files[0].clone(),
             valid: rules.is_some(),

@@ -2,5 +2,5 @@
 
 pub use xmlproof_assist::{
     Completion, Completions, Description, Hover, Kind, Outline, OutlineNode, OutlineView, document, outline,
-    schema_file,
+    rules_file, schema_file, xpath,
 };

@@ -1,5 +1,7 @@
 //! The parts of a [`Diagnostic`], the limits on input, and the phrases that messages share.
 
+#[doc(hidden)]
+pub use xmlproof_diagnostics::require_full_engine;
 pub use xmlproof_diagnostics::{
     Code, Diagnostic, Diagnostics, Edit, Fix, LIMIT_EXCEEDED, Location, Locator, Position, Range, Related, Setting,
     Severity, Span, UNREADABLE_FILE, limits, wording,

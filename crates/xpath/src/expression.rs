@@ -1,6 +1,7 @@
 //! The test of an XSD assertion or type alternative: compiling it, asking whether it holds, and saying why it does not.
 
 use xmlproof_datatypes::{DateTime, Value};
+use xmlproof_diagnostics::require_full_engine;
 
 use crate::error::Outcome;
 use crate::evaluate::{Evaluator, Focus, Store};
@@ -23,6 +24,7 @@ pub struct Expression {
 impl Expression {
     /// Compiles `text`, or finds its first mistake.
     pub fn compile(text: &str, context: &dyn StaticContext) -> Result<Self, CompileError> {
+        require_full_engine();
         let (mut program, mut frame) = (Program::default(), Frame::default());
         let compiled = program.compile_for(Repeat::Never, text, context, &mut frame)?;
         Ok(Self { program, compiled, slots: frame.size(), paths: crate::named_paths::find(text, context) })
@@ -45,6 +47,7 @@ impl Expression {
         now: DateTime,
         body: impl for<'a> FnOnce(&mut Evaluator<'a>, &'a Compiled, Option<&Focus<'a>>) -> Outcome<T>,
     ) -> Result<T, DynamicError> {
+        require_full_engine();
         if let Some(message) = element.and_then(|(tree, _)| tree.overflow()) {
             return Err(*DynamicError::limit(message));
         }

@@ -37,6 +37,7 @@ pub use context::{Dialect, StaticContext};
 pub use error::{CompileError, DynamicError};
 pub use explain::Operand;
 pub use expression::Expression;
+pub use functions::function_names;
 pub use named_paths::PathStep;
 pub use query::{Answer, Query};
 pub use tree::{Content, Node, NodeId, NodeKind, Tree, too_large};

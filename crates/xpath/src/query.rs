@@ -1,12 +1,13 @@
 //! One XPath 3.1 expression over a document, with its items ready to show.
 
 use serde::Serialize;
-use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Span};
 use xmlproof_xml::Source;
 
 use crate::codes::QUERY_FAILED;
 use crate::error::Outcome;
 use crate::evaluate::Evaluator;
+use crate::tree::Ranks;
 use crate::value::{Atom, Item};
 use crate::{Dialect, Expression, Node, NodeId, NodeKind, STANDARD_PREFIXES, StaticContext, Tree};
 
@@ -67,20 +68,51 @@ impl Query {
 
     /// Its items for a document, which locations call `file`; or the document's syntax errors, or the query's own error.
     pub fn run<'s>(&self, file: &str, document: impl Into<Source<'s>>) -> Result<Vec<Answer>, Diagnostics> {
-        self.run_on_source(file, &document.into())
+        Ok(self.run_for_first(usize::MAX, file, &document.into())?.0)
     }
 
-    fn run_on_source(&self, file: &str, source: &Source) -> Result<Vec<Answer>, Diagnostics> {
+    /// Like [`Self::run`], but gives only the first `count` items, and how many there are in all.
+    pub fn run_for_first(
+        &self,
+        count: usize,
+        file: &str,
+        source: &Source,
+    ) -> Result<(Vec<Answer>, usize), Diagnostics> {
         let text = source.decode(file)?;
-        self.evaluate(Some((&Tree::read(file, &text)?, &Locator::new(&text))))
+        self.evaluate(Some((&Tree::read(file, &text)?, &Locator::new(&text))), count)
+    }
+
+    /// A query that selects just the node that is written at `offset` in the document `text`, if it is well-formed.
+    pub fn path_at(text: &str, offset: u64) -> Option<String> {
+        let (tree, is_around) = (Tree::read("", text).ok()?, |span: Span| span.start <= offset && offset < span.end);
+        let whole = |element: Node| {
+            let (tag, content) = (element.span(), element.value_span());
+            let end_tag = if text[tag.indices()].ends_with("/>") { 0 } else { element.qualified_name().len() + 3 };
+            Span::new(tag.start, content.end + end_tag as u64)
+        };
+        let root = tree.root()?.elements().next()?;
+        let element =
+            std::iter::successors(Some(root), |outer| outer.elements().find(|&child| is_around(whole(child))))
+                .last()?;
+        let node = element.attributes().find(|attribute| is_around(attribute.span())).unwrap_or(element);
+        // A query knows only the prefixes of the root.
+        let is_spelt_alike = |step: Node| {
+            let prefix = xmlproof_xml::split_qname(step.qualified_name()).0;
+            let is_plain_attribute = prefix.is_empty() && step.kind() != NodeKind::Element;
+            is_plain_attribute
+                || prefix == "xml"
+                || root.namespace_for(prefix).unwrap_or_default() == step.namespace_uri()
+        };
+        let ranks = &mut Ranks::default();
+        Some(if node.ancestors_or_self().all(is_spelt_alike) { node.short_path(ranks) } else { node.path(ranks) })
     }
 
     /// Its items when there is no document, and so no context item.
     pub fn run_alone(&self) -> Result<Vec<Answer>, Diagnostics> {
-        self.evaluate(None)
+        Ok(self.evaluate(None, usize::MAX)?.0)
     }
 
-    fn evaluate(&self, document: Option<(&Tree, &Locator)>) -> Result<Vec<Answer>, Diagnostics> {
+    fn evaluate(&self, document: Option<(&Tree, &Locator)>, count: usize) -> Result<(Vec<Answer>, usize), Diagnostics> {
         let failure = |code, message, bytes: std::ops::Range<usize>| {
             let location = Location::new(Self::FILE, Locator::new(&self.text).range(bytes.into()));
             Diagnostic::error(QUERY_FAILED, message, location).with_rule(code)
@@ -100,7 +132,9 @@ impl Query {
             None,
             crate::now(),
             |evaluator, compiled, focus| {
-                evaluator.value_of(compiled, focus)?.iter().map(|item| answer(evaluator, item, locator)).collect()
+                let items = evaluator.value_of(compiled, focus)?;
+                let first = items.iter().take(count).map(|item| answer(evaluator, item, locator));
+                Ok((first.collect::<Outcome<_>>()?, items.len()))
             },
         );
         answers.map_err(|error| failure(error.code, error.message, 0..self.text.len()).into())

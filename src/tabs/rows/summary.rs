@@ -1,5 +1,6 @@
 //! The verdict on all rows, with the commonest errors.
 
+use xmlproof_diagnostics::wording::all_of;
 use xmlproof_protocol::rows::{Cause, Obstacle, Route, Routed, Routing};
 use yew::prelude::*;
 
@@ -45,6 +46,9 @@ fn verdict(routing: &Routing) -> (Tone, String, String) {
                 }
                 Obstacle::SeveralSchemas => "Several schemas could be meant. Pick the entry schema.".into(),
                 Obstacle::BrokenSchema => format!("`{schema}` has errors."),
+                Obstacle::BrokenRules => {
+                    "The rules for these rows have mistakes. Mend them or switch them off on the Validate tab.".into()
+                }
                 Obstacle::NoField if routing.fields.is_empty() => {
                     "These are not JSON Lines, a JSON array or CSV.".into()
                 }
@@ -65,7 +69,15 @@ fn verdict(routing: &Routing) -> (Tone, String, String) {
     let array = array.as_ref().map(|path| format!("in `{path}`, ")).unwrap_or_default();
     let title = format!("{} valid, {} rejected", grouped(valid.count), grouped(rejected.count));
     let encoding = routing.encoding.as_ref().map(|name| format!(", read as {name}")).unwrap_or_default();
-    (tone, title, format!("{array}against `{schema}`{encoding}"))
+    let rules = routing.rules.iter().map(|(path, _)| file_name(path));
+    (
+        tone,
+        title,
+        format!(
+            "{array}against {}{encoding}",
+            all_of([schema].into_iter().chain(rules).map(|name| format!("`{name}`")))
+        ),
+    )
 }
 
 fn cause(&Cause { count, row, ref message }: &Cause, on_pick: &Callback<u64>) -> Html {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use xmlproof_protocol::rules::RuleSetState;
 use xmlproof_protocol::validate::{Check, CheckStream, Checked, Outcome};
 use xmlproof_protocol::{Kind, SchemaChoice};
 use yew::prelude::*;
@@ -41,7 +42,9 @@ pub struct CheckState {
     pub entry: Option<String>,
     /// The schemas that declare the document's root, unless one was picked.
     pub candidates: Vec<String>,
-    /// Those of the check, then the errors of a schema that is shown and was not used.
+    /// Every rule set, and how it stands to the document.
+    pub rule_sets: Rc<[RuleSetState]>,
+    /// Those of the check, then those of a schema or rule file that is shown and had no say.
     pub problems: Problems,
 }
 
@@ -58,9 +61,10 @@ pub fn use_check() -> CheckState {
         live.answer.filter(|answer| answer.job.0.document == choice.document),
         stream.answer.filter(|answer| answer.job.0.document == choice.document),
     );
-    let ended = use_memo(answers, |(live, stream)| {
-        let live = live.as_ref().map(|answer| ended(answer, &answer.job.0, &answer.files));
-        live.or_else(|| stream.as_ref().map(|answer| ended(answer, &answer.job.0, &answer.files)))
+    let rule_file = store.in_view(Kind::Rules).map(str::to_owned);
+    let ended = use_memo((answers, rule_file), |((live, stream), rule_file)| {
+        let live = live.as_ref().map(|answer| ended(answer, &answer.job.0, &answer.files, rule_file.as_deref()));
+        live.or_else(|| stream.as_ref().map(|answer| ended(answer, &answer.job.0, &answer.files, rule_file.as_deref())))
     });
 
     let state = match (live.failure.or(stream.failure), &*ended) {
@@ -87,7 +91,10 @@ pub fn use_check() -> CheckState {
         state.stage,
         Stage::Ended { outcome: Outcome::Valid | Outcome::Invalid | Outcome::SeveralSchemas, .. }
     );
-    let state = (*senders).clone().filter(|_| !has_verdict).unwrap_or(state);
+    // Without the sender's rules, a schema alone would pass a document that the sender saw refused.
+    let lacks_rules = store.view.missing.as_ref().is_some_and(|missing| missing.has_rules())
+        && !state.rule_sets.iter().any(|set| set.is_for_document);
+    let state = (*senders).clone().filter(|_| !has_verdict || lacks_rules).unwrap_or(state);
     CheckState { busy: live.running || stream.running, ..state }
 }
 
@@ -95,14 +102,22 @@ fn at(stage: Stage) -> CheckState {
     CheckState { stage, ..CheckState::default() }
 }
 
-fn ended(checked: &Checked, choice: &SchemaChoice, files: &Files) -> CheckState {
+fn ended(checked: &Checked, choice: &SchemaChoice, files: &Files, rule_file: Option<&str>) -> CheckState {
     let (title, reason) = summary(checked, choice.document.as_deref());
     let aside = checked.aside.iter().filter(|found| found.is_error() && !checked.diagnostics.contains(found));
-    let mut problems = Problems::new(files, checked.diagnostics.iter().chain(aside));
+    // A mistake in one file of a set often shows in another.
+    let sets_in_view =
+        || checked.rule_sets.iter().filter(|set| set.files.iter().any(|file| Some(&**file) == rule_file));
+    let in_rules = checked
+        .in_rule_files
+        .iter()
+        .filter(|found| sets_in_view().any(|set| set.files.iter().any(|file| **file == *found.location.file)));
+    let mut problems = Problems::new(files, checked.diagnostics.iter().chain(aside).chain(in_rules));
     problems.excerpts = checked.excerpts.as_slice().into();
     CheckState {
         entry: checked.schemas.first().cloned(),
         candidates: checked.candidates.clone(),
+        rule_sets: checked.rule_sets.as_slice().into(),
         problems,
         ..at(Stage::Ended { outcome: checked.outcome, title, reason: reason.into() })
     }

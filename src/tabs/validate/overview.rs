@@ -25,7 +25,8 @@ pub fn Scope() -> Html {
     if overview.total() < 2 && store.view.skipped.is_empty() && !store.view.shows_all {
         return Html::default();
     }
-    let options = vec![(false, "This file".into()), (true, format!("All {}", overview.total()).into())];
+    let all = if overview.total() == 0 { "All".to_owned() } else { format!("All {}", overview.total()) };
+    let options = vec![(false, "This file".into()), (true, all.into())];
     html! {
         <>
             if let Some(shortfall) = overview.shortfall() {

@@ -1,11 +1,13 @@
 //! The verdict, and the problems behind it.
 
+use xmlproof_protocol::Kind;
 use xmlproof_protocol::validate::Outcome;
 use yew::prelude::*;
 
 use super::check::{CheckState, Stage};
 use super::lacking::{NoSchema, candidates};
 use super::overview::Scope;
+use super::rule_sets::RuleOffers;
 use crate::browser::disk::Picker;
 use crate::components::{Button, Empty, Look, ProblemList, Progress, Tone, Verdict};
 use crate::hooks::{use_checks, use_store};
@@ -14,10 +16,14 @@ use crate::state::summary::COULD_NOT_CHECK;
 #[derive(Properties, PartialEq)]
 pub struct ResultsProps {
     pub check: CheckState,
+    /// The controls of the filter, which `check` has been through.
+    pub controls: Html,
+    /// Whether it had no problems before that.
+    pub is_clean: bool,
 }
 
 #[component]
-pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
+pub fn Results(ResultsProps { check, controls, is_clean }: &ResultsProps) -> Html {
     let (store, set_cancelled) = (use_store(), use_checks().set_cancelled);
     let (tone, title, detail): (_, _, AttrValue) = match &check.stage {
         Stage::Starting | Stage::Streaming(_) => (Tone::Idle, "Checking…", AttrValue::default()),
@@ -44,7 +50,7 @@ pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
         Stage::Waiting { .. } => html! {
             <div class="offers"><Button label="Add the schemas" look={Look::Outlined} onclick={|()| Picker::Files.open()} /></div>
         },
-        Stage::Ended { outcome, .. } if check.problems.diagnostics.is_empty() => {
+        Stage::Ended { outcome, .. } if *is_clean => {
             html! { <Empty>{ next_step(*outcome) }</Empty> }
         }
         Stage::Ended { .. } | Stage::Starting => Html::default(),
@@ -54,7 +60,11 @@ pub fn Results(ResultsProps { check }: &ResultsProps) -> Html {
             if let Stage::Waiting { verdict: Some(verdict), .. } = &check.stage {
                 <h3 class="senders">{ "The sender’s findings, not checked here. " }<span>{ verdict }</span></h3>
             }
+            { controls.clone() }
             <ProblemList problems={check.problems.clone()} />
+            if let Stage::Ended { outcome: Outcome::Valid | Outcome::Invalid | Outcome::NoSchema, .. } = check.stage {
+                <RuleOffers subject={format!("{} {} {}", store.shown(Kind::Document).unwrap_or_default(), check.entry.as_deref().unwrap_or_default(), check.rule_sets.len())} />
+            }
             { below }
         </Verdict>
     }

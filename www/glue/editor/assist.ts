@@ -1,4 +1,4 @@
-// Completion, hover and going to a declaration. The engine works them out; `crates/hints` describes its answers.
+// Completion, hover and going to a declaration. The engine works them out; `crates/protocol/src/hints.rs` describes its answers.
 
 import {
   type Completion,
@@ -36,11 +36,12 @@ interface Offer {
   description?: Description;
 }
 
-/** What `src/assist` gives an editor of XML or XSD. */
+/** What `src/assist` gives an editor of XML, XSD, rules or XPath. */
 export interface Assistant {
   complete(offset: number): Promise<{ span: Span; declare_at: number; items: Offer[] } | undefined>;
   describe(offset: number): Promise<{ span: Span; description: Description; declaration?: unknown } | undefined>;
   reveal(declaration: unknown): void;
+  divert(pasted: string): boolean;
 }
 
 /** While only this is typed, the list is filtered without asking the engine again. */
@@ -72,6 +73,7 @@ export function assist(assistant: Assistant): Extension {
       ]),
     ),
     EditorView.domEventHandlers({
+      paste: (event) => assistant.divert(event.clipboardData?.getData("text/plain") ?? ""),
       mousedown(event, view) {
         const offset = view.posAtCoords(event);
         return event.button === 0 && (event.ctrlKey || event.metaKey) && offset !== null && goToDeclaration(offset);

@@ -6,6 +6,7 @@ import { Annotation, EditorState, StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
 import { type Assistant, assist } from "./assist.ts";
+import { setHighlights } from "./highlights.ts";
 import { type Mark, type OnAction, toDiagnostics } from "./marks.ts";
 import { addRoot, refreshStyles, removeRoot } from "./roots.ts";
 import { type Setup, extensions } from "./setup.ts";
@@ -14,6 +15,8 @@ import { type Setup, extensions } from "./setup.ts";
 const fromPage = Annotation.define<true>();
 
 interface History {
+  /** The view that shows the document. */
+  view?: EditorView;
   /** The document with its undo steps, and how far it was scrolled, when it last went out of view. */
   parked?: { state: EditorState; scroll: StateEffect<unknown> };
 }
@@ -26,6 +29,10 @@ export function moveHistories(from: string, to: string): void {
     histories.delete(key);
     histories.set(to + key.slice(from.length), history);
   }
+}
+
+export function cursorIn(key: string): number {
+  return histories.get(key)?.view?.state.selection.main.from ?? 0;
 }
 
 export class Editor {
@@ -55,6 +62,7 @@ export class Editor {
     this.#park();
     this.#history = histories.get(setup.key ?? "") ?? {};
     if (setup.key) histories.set(setup.key, this.#history);
+    this.#history.view = this.#view;
     const all = [extensions(setup), assistant ? assist(assistant) : []];
     const earlier = this.#history.parked;
     this.#awaitsError = !setup.readOnly;
@@ -94,6 +102,13 @@ export class Editor {
     }
   }
 
+  setHighlights(ranges: [number, number][]): void {
+    const [first] = ranges;
+    // While the user types a query the text follows its result, but never while the user types in the text.
+    const scroll = first && !this.#view.hasFocus ? [EditorView.scrollIntoView(Math.min(first[0], this.#view.state.doc.length), { yMargin: 40 })] : [];
+    this.#view.dispatch({ effects: [setHighlights.of(ranges), ...scroll] });
+  }
+
   focus(): void {
     this.#view.focus();
   }
@@ -112,6 +127,7 @@ export class Editor {
   }
 
   #park(): void {
+    delete this.#history.view;
     this.#history.parked = { state: this.#view.state, scroll: this.#view.scrollSnapshot() };
   }
 }

@@ -7,7 +7,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from "@codemirror/language";
 import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, Prec } from "@codemirror/state";
 import {
   EditorView,
   drawSelection,
@@ -19,11 +19,12 @@ import {
   placeholder,
 } from "@codemirror/view";
 
+import { highlights } from "./highlights.ts";
 import { applyFix } from "./marks.ts";
 import { pairedTags } from "./tags.ts";
 import { theme } from "./theme.ts";
 
-const LANGUAGES = { xml: [xmlLanguage, pairedTags], json: json(), yaml: yaml(), plain: [] };
+const LANGUAGES = { xml: [xmlLanguage, pairedTags], json: json(), yaml: yaml(), xpath: [], plain: [] };
 
 export interface Setup {
   /** What the undo history is kept under. */
@@ -52,8 +53,7 @@ function typeOverSelection(event: InputEvent, view: EditorView): boolean {
 
 const common = [
   theme,
-  lineNumbers(),
-  foldGutter({ openText: "▾", closedText: "▸" }),
+  highlights,
   highlightSpecialChars(),
   drawSelection(),
   bracketMatching(),
@@ -76,16 +76,26 @@ const editing = [
   EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
   // The engine's offsets do not count a byte order mark, so with one in the text every fix would miss its place.
   EditorView.clipboardInputFilter.of((text) => text.replace(/^\uFEFF/, "")),
-  highlightActiveLine(),
-  highlightActiveLineGutter(),
-  keymap.of([...historyKeymap, { key: "Tab", run: indentMore, shift: indentLess }]),
+  keymap.of(historyKeymap),
+];
+
+const gutters = [lineNumbers(), foldGutter({ openText: "▾", closedText: "▸" })];
+
+const editingLines = [highlightActiveLine(), highlightActiveLineGutter(), keymap.of([{ key: "Tab", run: indentMore, shift: indentLess }])];
+
+/** A field like any other: Enter adds no line, and Tab leaves it. */
+const editingField = [
+  Prec.high(keymap.of([{ key: "Enter", run: () => true, shift: () => true }])),
+  EditorView.theme({ "& .cm-content": { padding: "5px 0" }, "& .cm-scroller": { maxHeight: "7em" } }),
 ];
 
 export function extensions(setup: Setup): Extension {
+  const isField = setup.language === "xpath";
   return [
     common,
+    isField ? [] : gutters,
     LANGUAGES[setup.language],
-    setup.readOnly ? EditorState.readOnly.of(true) : editing,
+    setup.readOnly ? EditorState.readOnly.of(true) : [editing, isField ? editingField : editingLines],
     setup.wrap ? EditorView.lineWrapping : [],
     setup.placeholder ? placeholder(setup.placeholder) : [],
     EditorView.contentAttributes.of({ "aria-label": setup.label, tabindex: "0" }),

@@ -50,6 +50,7 @@ const chrome = EditorView.theme({
     background: "var(--selection)",
   },
   "&.cm-focused .cm-matchingBracket, &.cm-focused .cm-nonmatchingBracket": { background: "var(--hover)" },
+  ".cm-found": { background: "var(--selection)", borderRadius: "2px" },
   ".cm-searchMatch": { background: "var(--unsure-wash)", outline: "1px solid var(--unsure)", borderRadius: "2px" },
 
   ".cm-lintRange-error": underline("bad"),

@@ -28,6 +28,7 @@ pub fn option(setting: Setting) -> &'static str {
         Setting::Record => "--record",
         Setting::Root => "--root",
         Setting::Rows => "--rows",
+        Setting::Rules => "--rules",
         Setting::Schema => "--schema",
         Setting::XsdVersion => "--xsd-version",
     }

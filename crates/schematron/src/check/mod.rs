@@ -49,6 +49,7 @@ pub struct Outcome {
 
 /// Checks the document `source`, which diagnostics call `file`. `files` gives the documents that rules name with a computed location.
 pub fn check(sets: &[&RuleSet], file: &str, source: &Source, files: &dyn Resolver, options: &CheckOptions) -> Outcome {
+    xmlproof_diagnostics::require_full_engine();
     let refused = |diagnostics| Outcome { diagnostics, is_read: false, applied: Vec::new(), svrl: None };
     let text = match source.decode(file) {
         Ok(text) => text,

@@ -12,13 +12,13 @@ pub(crate) use expressions::Name;
 use hashbrown::HashMap;
 use typed_arena::Arena;
 use xmlproof_diagnostics::wording::quote;
-use xmlproof_diagnostics::{Diagnostic, Diagnostics};
+use xmlproof_diagnostics::{Diagnostic, Diagnostics, require_full_engine};
 use xmlproof_xpath::Dialect;
 use xmlproof_xpath::embed::Frame;
 use xmlproof_xsd::Resolver;
 
 use crate::codes::INVALID_RULES;
-use crate::model::RuleSet;
+use crate::model::{KnownNames, RuleSet};
 use crate::site::{File, Site};
 
 /// What came of compiling a rule set.
@@ -32,6 +32,8 @@ pub struct Compilation {
     pub files: Vec<String>,
     /// The ids of the phases that it has.
     pub phases: Vec<String>,
+    /// What documents it is for, as far as that shows despite any errors.
+    pub known_names: KnownNames,
 }
 
 pub(crate) struct Compiler<'f> {
@@ -63,6 +65,7 @@ pub(crate) struct Compiler<'f> {
 impl RuleSet {
     /// Compiles the Schematron schema at `path` for a `phase`. No phase, or `#DEFAULT`, is the schema's default; `#ALL` is every pattern.
     pub fn compile(path: &str, files: &dyn Resolver, phase: Option<&str>) -> Compilation {
+        require_full_engine();
         let opened = Arena::new();
         let set = RuleSet {
             path: path.into(),
@@ -75,7 +78,7 @@ impl RuleSet {
             patterns: Vec::new(),
             xslt: Default::default(),
             documents: Default::default(),
-            context_namespaces: Default::default(),
+            known_names: Default::default(),
             unprefixed: Vec::new(),
         };
         let mut compiler = Compiler {
@@ -97,13 +100,20 @@ impl RuleSet {
         let phases = compiler.open(path, None).map(|root| compiler.schema(root, phase)).unwrap_or_default();
         let Compiler { mut set, mut diagnostics, files, lacking, .. } = compiler;
         set.xslt.lacking = lacking.into_inner();
+        set.known_names.namespaces.extend(set.prefixes.iter().map(|(_, uri)| uri.clone()));
         diagnostics.sort();
         let files = files
             .into_iter()
             .map(|(path, _)| path)
             .chain(set.documents.values().map(|document| document.path.clone()))
             .collect();
-        Compilation { rules: diagnostics.is_valid().then_some(set), diagnostics, files, phases }
+        Compilation {
+            known_names: set.known_names.clone(),
+            rules: diagnostics.is_valid().then_some(set),
+            diagnostics,
+            files,
+            phases,
+        }
     }
 }
 

@@ -54,7 +54,12 @@ impl<'f> Compiler<'f> {
         let (context, text) = context?;
         let names = context.element_names();
         let names_element = !names.is_empty();
-        self.set.context_namespaces.extend(names.into_iter().map(|(namespace, _)| namespace.into()));
+        let known = &mut self.set.known_names;
+        known.names_any_element |= names_element;
+        for (namespace, local) in names {
+            known.plain_elements.extend(namespace.is_empty().then(|| local.into()));
+            known.namespaces.insert(namespace.into());
+        }
         let labels = [vec![("context", text)], labels(site)].concat();
         Some(Rule { context, names_element, labels, location: written?.location(), frame_size, variables, assertions })
     }

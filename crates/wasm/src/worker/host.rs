@@ -22,7 +22,7 @@ impl Host for Browser {
     }
 
     fn now(&self) -> Stamp {
-        crate::contract::now()
+        crate::clock::now()
     }
 
     fn download(&self) -> Box<dyn DownloadWriter> {

@@ -7,37 +7,52 @@ use std::rc::Rc;
 use js_sys::Function;
 use serde_wasm_bindgen::{Error, from_value, to_value};
 use wasm_bindgen::prelude::*;
-use xmlproof_protocol::{Reply, Request, assist, contract, convert, edit, rows, survey, table, validate};
+use xmlproof_protocol::{Reply, Request, edit, survey, validate};
 use xmlproof_worker::{Content, Run, Session};
 
 use self::host::{BlobStream, Browser};
 
-const HANDLERS: &[Handler] = &[
-    Handler::of::<assist::Complete>(),
-    Handler::of::<assist::Describe>(),
-    Handler::of::<assist::Draw>(),
-    Handler::of::<contract::Import>(),
-    Handler::of::<contract::Test>(),
-    Handler::of::<contract::AllRecords>(),
-    Handler::of::<convert::Convert>(),
+/// The jobs on the way to a first verdict, which the starter engine has too.
+const FIRST_HANDLERS: &[Handler] = &[
     Handler::of::<edit::Open>(),
-    Handler::of::<edit::Format>(),
-    Handler::of::<edit::Sample>(),
-    Handler::of::<edit::Infer>(),
-    Handler::of::<rows::Route>(),
-    Handler::of::<rows::List>(),
-    Handler::of::<rows::Inspect>(),
-    Handler::of::<table::Tabulate>(),
     Handler::of::<validate::FindSchemaArguments>(),
     Handler::of::<validate::Check>(),
-    Handler::of::<validate::CheckStream>(),
     Handler::of::<validate::FindSchemaInView>(),
     Handler::of::<survey::Survey>(),
-    Handler::of::<survey::SurveyStreams>(),
-    Handler::of::<survey::WriteReport>(),
-    Handler::of::<survey::ListSchemas>(),
     Handler::of::<survey::FindUndeclared>(),
 ];
+
+#[cfg(feature = "starter")]
+const OTHER_HANDLERS: &[Handler] = &[];
+
+#[cfg(not(feature = "starter"))]
+const OTHER_HANDLERS: &[Handler] = {
+    use xmlproof_protocol::{assist, contract, convert, rows, rules, table};
+    &[
+        Handler::of::<assist::Complete>(),
+        Handler::of::<assist::Describe>(),
+        Handler::of::<assist::Draw>(),
+        Handler::of::<contract::Import>(),
+        Handler::of::<contract::Test>(),
+        Handler::of::<contract::AllRecords>(),
+        Handler::of::<convert::Convert>(),
+        Handler::of::<edit::Format>(),
+        Handler::of::<edit::Sample>(),
+        Handler::of::<edit::Infer>(),
+        Handler::of::<rows::Route>(),
+        Handler::of::<rows::List>(),
+        Handler::of::<rows::Inspect>(),
+        Handler::of::<rules::FindRuleSets>(),
+        Handler::of::<rules::RunQuery>(),
+        Handler::of::<rules::CompleteQuery>(),
+        Handler::of::<rules::FindPath>(),
+        Handler::of::<table::Tabulate>(),
+        Handler::of::<validate::CheckStream>(),
+        Handler::of::<survey::SurveyStreams>(),
+        Handler::of::<survey::WriteReport>(),
+        Handler::of::<survey::ListSchemas>(),
+    ]
+};
 
 /// Runs one type of job, from and to JavaScript values.
 struct Handler {
@@ -78,7 +93,7 @@ impl PageWorker {
             }
             Request::Remove(path) => self.session.files.remove(&path),
             Request::Run(name) => {
-                let handler = HANDLERS.iter().find(|handler| handler.name == name);
+                let handler = FIRST_HANDLERS.iter().chain(OTHER_HANDLERS).find(|handler| handler.name == name);
                 let handler = handler.ok_or_else(|| JsError::new(&format!("there is no job named {name}")))?;
                 reply(&self.post, &Reply::Done, &(handler.run)(&mut self.session, payload)?)?;
             }

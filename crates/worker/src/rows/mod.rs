@@ -4,12 +4,17 @@ mod listing;
 mod saved;
 
 use std::io::{BufRead, Cursor};
+use std::sync::Arc;
 
 use xmlproof::convert::format_json;
 use xmlproof::diagnostics::limits::EDITOR_BYTES;
 use xmlproof::diagnostics::{Location, Locator, Position, Range};
 use xmlproof::format::{FormatOptions, format};
-use xmlproof::rows::{Batch, Checker, Encoding, Fields, Joiner, Rejection, RouteOptions, RowFormat, Splitter};
+use xmlproof::rows::{
+    Batch, Checker, Encoding, Fields, Joiner, Rejection, RouteOptions, RowFormat, Splitter, XmlCheck, check_with_rules,
+};
+use xmlproof::rules::Compilation;
+use xmlproof::workspace::{Rules, Settings};
 use xmlproof::{Diagnostic, Diagnostics, Schema};
 use xmlproof_protocol::rows::{Cause, Inspect, Inspection, List, Obstacle, Output, Route, Routed, Routing};
 use xmlproof_protocol::{Job, SchemaChoice};
@@ -18,6 +23,7 @@ use self::listing::{Detail, Listing};
 pub(crate) use self::saved::legacy_encoding;
 use self::saved::placed_in;
 use crate::inputs::Fit;
+use crate::rules::RuleSetInUse;
 use crate::{Files, Run, Session};
 
 const CAUSES_SHOWN: usize = 20;
@@ -58,14 +64,17 @@ impl Run for Inspect {
                 None => {
                     let choice = SchemaChoice { entry: kept.routing.entry.clone(), ..kept.asked.0.schema.clone() };
                     let schema = session.schema(&choice)?.compilation.schema.clone()?;
-                    // Rows often hold a document as one line, which is hard to read. Indenting keeps its verdict.
-                    if !text.contains('\n') {
+                    // Rows often hold a document as one line, which is hard to read. Indenting keeps a schema's verdict,
+                    // but rules can see white space.
+                    if !text.contains('\n') && kept.routing.rules.is_empty() {
                         let options =
                             FormatOptions { force: true, ..Default::default() }.with_schema(Some(schema.clone()));
                         text = format("", text.as_str(), options).unwrap_or(text);
                     }
-                    let mut validator = schema.validator(format!("row {row}"), &Default::default());
-                    let found = Rejection::of(row, Some(text.as_str().into()), &mut validator)
+                    let rules = kept.routing.rules.iter().cloned().map(|(path, phase)| Rules { path, phase }).collect();
+                    let rules = session.files.workspace().compile_rules(&Settings { rules, ..Settings::default() });
+                    let mut check = row_check(&format!("row {row}"), &schema, &rules);
+                    let found = Rejection::of(row, Some(text.as_str().into()), &mut *check)
                         .map_or(Vec::new(), |rejection| rejection.diagnostics);
                     found.into_iter().map(|diagnostic| Diagnostic { fixes: Vec::new(), ..diagnostic }).collect()
                 }
@@ -111,7 +120,15 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
     });
     let picked = job.field.as_deref().filter(|picked| fields.names().any(|name| name == *picked));
     let field = picked.or(fields.likeliest()).map(str::to_owned);
-    let (compiled, lack) = match fit(job, session, field.as_deref().unwrap_or_default()) {
+    let (fit, rule_sets) = fit(job, session, field.as_deref().unwrap_or_default()).unzip();
+    let (named, rules): (Vec<_>, Vec<_>) = rule_sets
+        .into_iter()
+        .flatten()
+        .map(|set| ((set.state.path().to_owned(), set.state.phase), set.compiled))
+        .unzip();
+    let mistakes = rules.iter().filter(|set| set.rules.is_none()).flat_map(|set| set.diagnostics.kept.clone());
+    let mistakes: Vec<_> = mistakes.collect();
+    let (compiled, lack) = match fit {
         Some(Fit::One(compiled)) => (Some(compiled), Obstacle::NoSchema),
         Some(Fit::Several) => (None, Obstacle::SeveralSchemas),
         Some(Fit::None) => (None, Obstacle::Undeclared),
@@ -121,12 +138,15 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
     let (routed, diagnostics) = match (compilation.map(|compilation| (&compilation.schema, compilation)), &field) {
         (None, _) => (Err(lack), Vec::new()),
         (Some((None, broken)), _) => (Err(Obstacle::BrokenSchema), broken.diagnostics.kept.clone()),
+        _ if !mistakes.is_empty() => (Err(Obstacle::BrokenRules), mistakes),
         (_, None) => surveyed
             .map_or_else(|error| (Err(Obstacle::Unreadable), error.kept), |()| (Err(Obstacle::NoField), Vec::new())),
-        (Some((Some(schema), _)), Some(field)) => match route(job, &session.files, schema, field, listing) {
-            Ok((routed, warnings)) => (Ok(routed), warnings),
-            Err(error) => (Err(Obstacle::Unreadable), error.kept),
-        },
+        (Some((Some(schema), _)), Some(field)) => {
+            match route(job, &session.files, row_check(field, schema, &rules), field, listing) {
+                Ok((routed, warnings)) => (Ok(routed), warnings),
+                Err(error) => (Err(Obstacle::Unreadable), error.kept),
+            }
+        }
     };
     let entry = compiled.map(|compiled| compiled.entries[0].clone());
     let encoding = encoding(job, &session.files).map(|encoding| encoding.name().to_owned());
@@ -142,6 +162,7 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
         field,
         encoding,
         entry,
+        rules: named,
         routed,
         diagnostics,
         broken_rows,
@@ -150,7 +171,7 @@ fn routing(job: &Route, session: &mut Session, listing: &mut Listing) -> Routing
 }
 
 /// The schema for the XML in `field` of the first rows, unless there is no schema at all.
-fn fit(job: &Route, session: &Session, field: &str) -> Option<Fit> {
+fn fit(job: &Route, session: &Session, field: &str) -> Option<(Fit, Vec<RuleSetInUse>)> {
     // Any schema serves to take the XML out of a row.
     let (any, mut documents) = (session.schema(&job.schema)?, Vec::new());
     let mut checker = Checker::new(&any.compilation.lenient, field);
@@ -160,6 +181,11 @@ fn fit(job: &Route, session: &Session, field: &str) -> Option<Fit> {
         Ok(false)
     });
     Some(session.schema_for_rows(&job.schema, &job.path, &documents))
+}
+
+/// The check of the XML in a row, which diagnostics call `name`.
+fn row_check(name: &str, schema: &Schema, rules: &[Arc<Compilation>]) -> Box<dyn XmlCheck + Send> {
+    Box::new(check_with_rules(name, Some(schema), rules, Arc::new(xmlproof::validate::Files::default())))
 }
 
 fn encoding(job: &Route, files: &Files) -> Option<&'static Encoding> {
@@ -179,11 +205,11 @@ fn in_editor(job: &Route, files: &Files, diagnostic: Diagnostic) -> Diagnostic {
 fn route(
     job: &Route,
     files: &Files,
-    schema: &Schema,
+    check: Box<dyn XmlCheck + Send>,
     field: &str,
     listing: &mut Listing,
 ) -> Result<(Routed, Vec<Diagnostic>), Diagnostics> {
-    let (mut checker, mut joiner) = (Checker::new(schema, field), Joiner::new(field));
+    let (mut checker, mut joiner) = (Checker::with(check, field), Joiner::new(field));
     let (mut valid, mut errors) = (files.host().download(), files.host().download());
     for_each_batch(files, job, field, |batch| {
         let (checked, mut routed) = (checker.check(batch), Default::default());

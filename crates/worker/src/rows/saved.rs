@@ -9,7 +9,9 @@ pub(crate) fn legacy_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let is_plain = bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii() && !chunk.valid().contains('\0'));
     // The start of a long file may end inside a character.
     let is_broken = std::str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
-    Encoding::for_label(b"windows-1252").filter(|_| is_plain && is_broken && Encoding::for_bom(bytes).is_none())
+    (is_plain && is_broken && Encoding::for_bom(bytes).is_none()).then_some(())?;
+    xmlproof::diagnostics::require_full_engine();
+    Encoding::for_label(b"windows-1252")
 }
 
 /// `diagnostic` with the offsets that its lines and columns have in the editor's `text`.

@@ -2,6 +2,7 @@
 
 mod contract;
 mod inputs;
+mod rules;
 mod schemas;
 mod table;
 

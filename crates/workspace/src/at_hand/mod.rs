@@ -3,6 +3,7 @@
 //! Nothing but the files decides. Which schema is on the screen, and whether it is half-typed, never does.
 
 mod files;
+mod rules;
 
 use std::sync::Arc;
 

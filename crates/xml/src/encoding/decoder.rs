@@ -1,6 +1,7 @@
 //! Decodes one document, chunk by chunk. Bytes that make no character become U+FFFD.
 
 use encoding_rs::{DecoderResult, Encoding};
+use xmlproof_diagnostics::require_full_engine;
 
 use super::Charset;
 use super::labels::jis_character;
@@ -13,7 +14,8 @@ const MALFORMED_BYTE: u8 = 0xFF;
 
 pub(crate) struct Decoder {
     charset: Charset,
-    inner: encoding_rs::Decoder,
+    /// Made when it is first needed. Whole UTF-8 characters need none.
+    inner: Option<encoding_rs::Decoder>,
     /// For a single-byte encoding, the characters of the bytes from 80 up.
     upper_half: Vec<char>,
     /// The first byte of a pair whose second has not come yet.
@@ -25,6 +27,7 @@ impl Decoder {
     pub fn new(charset: Charset) -> Self {
         let (encoding, mut upper_half) = (charset.decoded_as, Vec::new());
         if encoding.is_single_byte() {
+            require_full_engine();
             let bytes: Vec<u8> = (0x80..=0xFF).collect();
             let (larger, _) = encoding.decode_without_bom_handling(&bytes);
             upper_half.extend(
@@ -32,7 +35,7 @@ impl Decoder {
             );
         }
         let watch = charset.hides_utf8().then(Utf8Watch::new);
-        Self { charset, inner: encoding.new_decoder_without_bom_handling(), upper_half, lead: None, watch }
+        Self { charset, inner: None, upper_half, lead: None, watch }
     }
 
     /// If a single-byte encoding was declared for bytes that are all UTF-8, one of their characters beyond ASCII.
@@ -48,7 +51,10 @@ impl Decoder {
 
     fn is_between_characters(&self) -> bool {
         // The decoder answers this only when it holds no part of a character.
-        self.inner.latin1_byte_compatible_up_to(&[]).is_some()
+        self.inner.as_ref().is_none_or(|inner| {
+            require_full_engine();
+            inner.latin1_byte_compatible_up_to(&[]).is_some()
+        })
     }
 
     /// How many of `bytes` to decode next so that, if possible, a cut UTF-8 character is taken on its own.
@@ -66,6 +72,7 @@ impl Decoder {
 
     /// Appends the text of `bytes`, and returns the index in `output` of the first that made no character.
     pub fn decode(&mut self, bytes: &[u8], is_last: bool, output: &mut String) -> Option<usize> {
+        require_full_engine();
         self.watch.iter_mut().for_each(|watch| watch.feed(bytes, is_last));
         if !self.upper_half.is_empty() {
             return self.decode_single_bytes(bytes, output);
@@ -119,13 +126,14 @@ impl Decoder {
     }
 
     fn decode_as_browsers_do(&mut self, mut bytes: &[u8], is_last: bool, output: &mut String) -> Option<usize> {
+        let inner = self.inner.get_or_insert_with(|| self.charset.decoded_as.new_decoder_without_bom_handling());
         let mut first_malformed = None;
         loop {
             output.reserve(bytes.len() + CARRIED_BYTES);
             let (result, read) = if first_malformed.is_none() {
-                self.inner.decode_to_string_without_replacement(bytes, output, is_last)
+                inner.decode_to_string_without_replacement(bytes, output, is_last)
             } else {
-                let (result, read, _) = self.inner.decode_to_string(bytes, output, is_last);
+                let (result, read, _) = inner.decode_to_string(bytes, output, is_last);
                 let is_done = result == encoding_rs::CoderResult::InputEmpty;
                 (if is_done { DecoderResult::InputEmpty } else { DecoderResult::OutputFull }, read)
             };

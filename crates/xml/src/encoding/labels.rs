@@ -36,6 +36,7 @@ pub(super) enum Variant {
 
 pub(super) fn charset(label: &str) -> Option<Charset> {
     use Variant::*;
+    xmlproof_diagnostics::require_full_engine();
     let named = |name, decoded_as, variant| Some(Charset { name, decoded_as, variant });
     let letters = label.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
     match &*letters {

@@ -12,6 +12,7 @@ pub(super) struct Utf8Watch {
 
 impl Utf8Watch {
     pub fn new() -> Self {
+        xmlproof_diagnostics::require_full_engine();
         Self { decoder: Some(UTF_8.new_decoder_without_bom_handling()), first: None }
     }
 

@@ -79,6 +79,11 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
     TABLES.into_iter().chain(TABLES_SINCE_3).flatten()
 }
 
+/// The name of each function, with the standard prefix if it needs one, and whether a call of it needs arguments.
+pub fn function_names() -> impl Iterator<Item = (&'static str, bool)> {
+    all().filter(|function| function.name != VERSION_1_STRING).map(|function| (function.name, function.required > 0))
+}
+
 /// Whether the standard function with this local name is supported. `None` if there is no such function.
 pub fn is_supported(local: &str) -> Option<bool> {
     Function::named(local).map(|_| true).or(UNSUPPORTED.contains(&local).then_some(false))

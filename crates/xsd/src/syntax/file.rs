@@ -1,6 +1,6 @@
 //! Finds the schemas in a file: its root, or those in the `types` of a WSDL 1.1 or 2.0.
 
-use xmlproof_diagnostics::Diagnostic;
+use xmlproof_diagnostics::{Diagnostic, Setting};
 use xmlproof_xml::{Context, EndTag, Handler, StartTag, Text};
 
 use super::parse::{Parser, mistake};
@@ -109,10 +109,11 @@ impl Handler for FileParser<'_> {
 fn not_a_schema(tag: &StartTag, context: &Context) -> Diagnostic {
     let wanted = format!("a schema starts with `<xs:schema xmlns:xs=\"{XSD_NAMESPACE}\">`");
     let (message, help) = match (context.namespace_of(&tag.name), tag.name.local) {
-        ("http://purl.oclc.org/dsdl/schematron" | "http://www.ascc.net/xml/schematron", _) => (
-            "this is a Schematron file, not an XML Schema".into(),
-            "it holds business rules; the schema is a separate file, usually named `.xsd`".into(),
-        ),
+        ("http://purl.oclc.org/dsdl/schematron" | "http://www.ascc.net/xml/schematron", _) => {
+            let error =
+                mistake(NOT_A_SCHEMA, "this is a Schematron file, not an XML Schema".into(), tag.name.span, context);
+            return error.with_help("it holds business rules, so give it as rules").with_setting(Setting::Rules);
+        }
         (
             draft @ ("http://www.w3.org/1999/XMLSchema"
             | "http://www.w3.org/2000/08/XMLSchema"

@@ -7,8 +7,8 @@ use xmlproof::rows::{self, Encoding, Rejection, Routed, RowFormat};
 use xmlproof::validate::serialize_flat;
 use xmlproof::{Diagnostic, Diagnostics};
 
-use crate::js::{self, Input};
-use crate::validate::Schema;
+use crate::api::js::{self, Input};
+use crate::api::validate::Schema;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types/rows.d.ts");

@@ -6,8 +6,8 @@ use wasm_bindgen::prelude::*;
 use xmlproof::Source;
 use xmlproof::generate::{self as engine, Inferrer, Split};
 
-use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::validate::Schema;
+use crate::api::js::{self, DOCUMENT_NAME, Input};
+use crate::api::validate::Schema;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types/generate.d.ts");

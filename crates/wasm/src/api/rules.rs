@@ -10,8 +10,8 @@ use xmlproof::rules::{Compilation, RuleSet, RulesReport};
 use xmlproof::validate::{Files, Resolver};
 use xmlproof::workspace::Choice;
 
-use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::validate::{Paths, SchemaFiles, ValidateOptions, Validator, named_sources};
+use crate::api::js::{self, DOCUMENT_NAME, Input};
+use crate::api::validate::{Paths, SchemaFiles, ValidateOptions, Validator, named_sources};
 
 /// What diagnostics call a rule file that was given no name.
 const RULES_NAME: &str = "rules.sch";

@@ -10,9 +10,9 @@ use xmlproof::rows::{XmlCheck, check_with_rules};
 use xmlproof::validate::{self as engine, Files, Resolver, SchemaReport};
 use xmlproof::workspace::{Cache, Choice, Compiled, DocumentCheck, Settings, Workspace, XsdVersion, is_schema_path};
 
-use crate::disk::Disk;
-use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::rules::Rules;
+use crate::api::disk::Disk;
+use crate::api::js::{self, DOCUMENT_NAME, Input};
+use crate::api::rules::Rules;
 
 /// What diagnostics call a schema that was given no name.
 const SCHEMA_NAME: &str = "schema.xsd";

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use xmlproof::format::{self as engine, Layout};
 
-use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::output::Output;
-use crate::validate::Schema;
+use crate::api::js::{self, DOCUMENT_NAME, Input};
+use crate::api::output::Output;
+use crate::api::validate::Schema;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types/format.d.ts");

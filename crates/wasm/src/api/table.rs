@@ -5,10 +5,10 @@ use wasm_bindgen::prelude::*;
 use xmlproof::Source;
 use xmlproof::table::{self, Survey};
 
-use crate::convert::{WarningListener, tell};
-use crate::js::{self, Input};
-use crate::output::Output;
-use crate::validate::Schema;
+use crate::api::convert::{WarningListener, tell};
+use crate::api::js::{self, Input};
+use crate::api::output::Output;
+use crate::api::validate::Schema;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types/table.d.ts");

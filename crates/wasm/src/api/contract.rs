@@ -6,12 +6,13 @@ use js_sys::{Object, Reflect};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use xmlproof::Diagnostic;
-use xmlproof::contract::{self, Category, Contract, ImportOptions, Importer, Stamp, Test, TestOptions};
+use xmlproof::contract::{self, Category, Contract, ImportOptions, Importer, Test, TestOptions};
 use xmlproof::validate::serialize_flat;
 use xmlproof::workspace::XsdVersion;
 
-use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::validate::{Paths, SchemaChoices, SchemaFiles, compile, named_sources};
+use crate::api::js::{self, DOCUMENT_NAME, Input};
+use crate::api::validate::{Paths, SchemaChoices, SchemaFiles, compile, named_sources};
+use crate::clock::now;
 
 /// What diagnostics call a contract that was given no name.
 const CONTRACT_NAME: &str = "contract.odcs.yaml";
@@ -86,11 +87,6 @@ struct Outcome {
     valid: Option<bool>,
     #[serde(serialize_with = "serialize_flat")]
     diagnostics: Vec<Diagnostic>,
-}
-
-/// The present, by JavaScript's clock.
-pub(crate) fn now() -> Stamp {
-    Stamp { microseconds: js_sys::Date::now() as i64 * 1000, seed: js_sys::Math::random().to_bits() }
 }
 
 /// The name and the text of a contract.

@@ -6,9 +6,9 @@ use xmlproof::Diagnostic;
 use xmlproof::convert::{self, Conversion, Converter, ToJson, ToXml};
 use xmlproof::xml::Source;
 
-use crate::js::{self, DOCUMENT_NAME, Input};
-use crate::output::Output;
-use crate::validate::Schema;
+use crate::api::js::{self, DOCUMENT_NAME, Input};
+use crate::api::output::Output;
+use crate::api::validate::Schema;
 
 /// What diagnostics call the JSON.
 const JSON_NAME: &str = "data.json";
