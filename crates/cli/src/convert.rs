@@ -14,7 +14,7 @@ use xmlproof::validate::Verdict;
 
 use crate::choice::choice;
 use crate::exit::{Exit, Failure, note};
-use crate::files::{Files, Input, Output};
+use crate::files::{Chunks, Files, Input, Output};
 use crate::report::{self, Head};
 use crate::schema::SchemaArgs;
 
@@ -88,7 +88,9 @@ pub fn to_xml(args: ToXmlArgs, files: &Files) -> Result<Exit, Failure> {
     let (input, schema) = (files.input(json)?, schema.load(files)?);
     let options = ToXmlOptions { schema, output_type, event, lines, root, indent, arrays, null, allow_ragged };
     let mut output = files.output(output.as_deref())?;
-    let (verdict, _) = convert(ToXml::new(input.name(), &options), &input, &mut output, &mut Warnings::all())?;
+    let mut converter = ToXml::new(input.name(), &options);
+    let chunks = input.chunks_after_look_ahead(|chunk| converter.look_ahead(chunk))?;
+    let (verdict, _) = convert(converter, &input, chunks, &mut output, &mut Warnings::all())?;
     if verdict == Verdict::Valid {
         output.write_all(if output_type == OutputType::File && !event { b"\n" } else { b"" })?;
         output.commit()?;
@@ -107,7 +109,8 @@ pub fn to_json(args: ToJsonArgs, files: &Files) -> Result<Exit, Failure> {
     let mut warnings = if is_lines { Warnings::first_of_each_kind() } else { Warnings::all() };
     let (mut worst, mut way_back) = (Verdict::Valid, BTreeSet::new());
     for input in &inputs {
-        let (verdict, options) = convert(ToJson::new(input.name(), &options), input, &mut output, &mut warnings)?;
+        let (verdict, options) =
+            convert(ToJson::new(input.name(), &options), input, input.chunks()?, &mut output, &mut warnings)?;
         worst = worst.max(verdict);
         way_back.extend(options.iter().flat_map(flags));
     }
@@ -164,10 +167,11 @@ impl Warnings {
 fn convert(
     mut converter: impl Converter,
     input: &Input,
+    mut chunks: Chunks,
     output: &mut Output,
     warnings: &mut Warnings,
 ) -> Result<(Verdict, Option<ToXmlOptions>), Failure> {
-    let (mut chunks, mut head) = (input.chunks()?, Head::of(input));
+    let mut head = Head::of(input);
     while let Some(chunk) = chunks.next_chunk()? {
         head.keep(chunk);
         converter.feed(chunk);

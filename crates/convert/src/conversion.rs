@@ -5,7 +5,7 @@ use xmlproof_diagnostics::Diagnostics;
 use crate::ToXmlOptions;
 
 /// A whole text is fed in chunks of this size, so that each pass over one finds it in the processor's cache.
-const CHUNK_BYTES: usize = 64 * 1024;
+pub(crate) const CHUNK_BYTES: usize = 64 * 1024;
 
 /// Converts an input that arrives in chunks. The result does not depend on where they are cut.
 pub trait Converter {

@@ -83,6 +83,11 @@ impl Shape {
         shape
     }
 
+    /// Whether a key means the same child whatever namespaces the JSON declares.
+    pub fn has_one_child_for_each_key(&self) -> bool {
+        self.wildcards.is_empty() && self.children.values().all(|namesakes| namesakes.len() == 1)
+    }
+
     /// The children with this local name. They differ in namespace, so there is rarely more than one.
     pub fn children(&self, local: &str) -> &[Child] {
         self.children.get(local).map_or(&[], Vec::as_slice)

@@ -6,6 +6,7 @@
 pub mod codes;
 mod error;
 mod format;
+mod outline;
 mod parser;
 mod source;
 mod stream;
@@ -15,6 +16,7 @@ mod tree;
 
 pub use error::SyntaxError;
 pub use format::{MAX_INDENT, MAX_INDENTED_DEPTH, format, new_line};
+pub use outline::{Outline, Outliner};
 pub use parser::Parser;
 pub use source::Source;
 pub use stream::{Consumer, Stream};

@@ -45,7 +45,7 @@ impl Parser {
     }
 
     /// The value that [`Self::resume`] finished in `text`. See [`Tree`] for `start` and `item`.
-    pub(crate) fn tree<'a>(&'a self, text: &'a str, start: usize, item: Option<u64>) -> Tree<'a> {
+    pub(crate) fn tree<'a>(&'a self, text: &'a str, start: usize, item: Option<(&'a str, u64)>) -> Tree<'a> {
         Tree { text, nodes: &self.nodes, start, item }
     }
 

@@ -1,7 +1,7 @@
 //! Cuts JSON that arrives in chunks into pieces that fit in memory.
 //!
 //! A long top-level array comes item by item, and so do JSON Lines, which count as the array of their lines.
-//! Any other value comes whole. The pieces do not depend on where the chunks are cut.
+//! After an [`Outline`], only the items that it lacks come. Any other value comes whole. The pieces do not depend on where the chunks are cut.
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use xmlproof_diagnostics::{Diagnostic, Position};
@@ -9,7 +9,7 @@ use xmlproof_diagnostics::{Diagnostic, Position};
 use crate::codes::JSON_ENCODING;
 use crate::error::{Expected, SyntaxError};
 use crate::token::skip_space;
-use crate::{Parser, Source, Value};
+use crate::{Outline, Parser, Source, Value};
 
 /// An error that stops a stream.
 type Refusal = Box<Diagnostic>;
@@ -25,6 +25,8 @@ pub trait Consumer {
     fn whole(&mut self, source: &Source, value: Value) -> Result<(), Refusal>;
     /// The input is a long array or, if `is_lines`, JSON Lines. It starts at the index `at`.
     fn open(&mut self, source: &Source, at: usize, is_lines: bool) -> Result<(), Refusal>;
+    /// The items that follow are those of the next gap in the outline.
+    fn open_gap(&mut self);
     /// The next item or line.
     fn item(&mut self, source: &Source, item: Value) -> Result<(), Refusal>;
     /// There are no more items, and the input has ended.
@@ -42,6 +44,8 @@ enum State {
     Item,
     AfterItem,
     AfterArray,
+    /// In text that the outline has.
+    BeforeGap,
     Done,
 }
 
@@ -69,15 +73,32 @@ struct Cursor {
     /// Where the value that `parser` has in hand starts.
     at: usize,
     items: u64,
+    /// The steps of the path to the array whose items are being read.
+    array_path: String,
+    /// With an outline, the gaps still to come, the last first: each with its offset, `array_path` and first index.
+    gaps: Option<Vec<(u64, String, u64)>>,
 }
 
 impl Stream {
     /// With `is_lines`, even one line is read as JSON Lines.
     pub fn new(file: &str, is_lines: bool) -> Self {
         let state = if is_lines { State::OpeningLines } else { State::Undecided };
-        let cursor = Cursor { state, parser: Parser::default(), at: 0, items: 0 };
+        let cursor =
+            Cursor { state, parser: Parser::default(), at: 0, items: 0, array_path: String::new(), gaps: None };
         let (decoder, origin) = (UTF_8.new_decoder(), Position::START);
         Self { file: file.into(), decoder, text: String::new(), origin, retry_length: 0, cursor }
+    }
+
+    /// Has it give only the items that `outline` lacks. It must not have been fed.
+    pub fn fill_gaps_of(&mut self, outline: &Outline) {
+        let tree = outline.tree();
+        let arrays = tree.as_ref().map(|tree| outline.arrays(tree)).unwrap_or_default();
+        let gaps = outline.gaps.iter().enumerate().rev().map(|(index, gap)| {
+            let (path, kept) =
+                arrays.get(index).map(|array| (array.path().split_off(1), array.items().count())).unwrap_or_default();
+            (gap.start, path, kept as u64)
+        });
+        (self.cursor.state, self.cursor.gaps) = (State::BeforeGap, Some(gaps.collect()));
     }
 
     /// Hands `consumer` the pieces that `bytes` complete.
@@ -119,6 +140,7 @@ impl Cursor {
             self.state = match (self.state, bytes.get(next)) {
                 (State::Done, _) => return Ok(()),
                 (State::Undecided, _) => self.decide(source, next, is_whole, consumer)?,
+                (State::BeforeGap, _) => self.skip_to_gap(source, is_whole, consumer)?,
                 (State::OpeningLines, Some(_)) => consumer.open(source, next, true).map(|()| State::Lines)?,
                 (State::OpeningLines, None) if is_whole => consumer.open(source, 0, true).map(|()| State::Lines)?,
                 (State::Lines | State::AfterArray, None) if is_whole => consumer.close().map(|()| State::Done)?,
@@ -126,7 +148,7 @@ impl Cursor {
                 (State::Lines, _) => self.item(source, is_whole, consumer).map(|()| State::Lines)?,
                 (State::FirstItem | State::AfterItem, Some(b']')) => {
                     self.at = next + 1;
-                    State::AfterArray
+                    if self.gaps.is_some() { State::BeforeGap } else { State::AfterArray }
                 }
                 (State::FirstItem | State::Item, _) => {
                     self.item(source, is_whole, consumer).map(|()| State::AfterItem)?
@@ -168,10 +190,28 @@ impl Cursor {
         Ok(State::FirstItem)
     }
 
+    fn skip_to_gap(&mut self, source: &Source, is_whole: bool, consumer: &mut dyn Consumer) -> Result<State, Stop> {
+        let (base, length) = (source.position(0).offset, source.text.len());
+        let reached = self.gaps.as_mut().and_then(|gaps| gaps.pop_if(|(start, ..)| *start < base + length as u64));
+        let Some((start, path, index)) = reached else {
+            self.at = source.text.strip_suffix('\r').map_or(length, str::len);
+            return if is_whole {
+                Ok(consumer.close().map(|()| State::Done)?)
+            } else {
+                Err(SyntaxError::new(length, Expected::Value).into())
+            };
+        };
+        // A file that has changed since its outline was made gives a syntax error.
+        let at = source.text.ceil_char_boundary(start.saturating_sub(base) as usize);
+        (self.at, self.array_path, self.items) = (at, path, index);
+        consumer.open_gap();
+        Ok(State::AfterItem)
+    }
+
     fn item(&mut self, source: &Source, is_whole: bool, consumer: &mut dyn Consumer) -> Result<(), Stop> {
         let text = &source.text[self.at..];
         let length = self.parser.resume(text, is_whole).map_err(|error| error.after(self.at))?;
-        consumer.item(source, self.parser.tree(text, self.at, Some(self.items)).root())?;
+        consumer.item(source, self.parser.tree(text, self.at, Some((&self.array_path, self.items))).root())?;
         self.parser.restart();
         self.at += length;
         self.items += 1;

@@ -58,14 +58,19 @@ pub struct Tree<'a> {
     pub(crate) nodes: &'a [Node],
     /// Where `text` starts in its source.
     pub(crate) start: usize,
-    /// Which item of a streamed array it is.
-    pub(crate) item: Option<u64>,
+    /// If it is an item of a streamed array: the steps of the path to that array, and its index there.
+    pub(crate) item: Option<(&'a str, u64)>,
 }
 
 impl Tree<'_> {
     /// The outermost value.
     pub fn root(&self) -> Value<'_> {
         Value { tree: self, index: 0 }
+    }
+
+    /// The value or key that starts at this index in the text.
+    pub fn value_at(&self, start: usize) -> Value<'_> {
+        Value { tree: self, index: self.nodes.partition_point(|node| self.start + (node.start as usize) < start) }
     }
 }
 
@@ -187,7 +192,7 @@ impl<'a> Value<'a> {
 
     /// The way to it from the root, as in `$.orders[1]["first name"]`. A key has the path of its value.
     pub fn path(self) -> String {
-        let mut steps: Vec<String> = self.tree.item.iter().map(|item| format!("[{item}]")).collect();
+        let mut steps: Vec<String> = self.tree.item.iter().map(|(array, item)| format!("{array}[{item}]")).collect();
         let holds_self = |value: &Value| self.index < value.node().next as usize;
         let mut outer = self.tree.root();
         while outer.index < self.index {

@@ -8,4 +8,6 @@ mod api;
 mod clock;
 #[cfg(target_arch = "wasm32")]
 mod memory;
+#[cfg(not(feature = "starter"))]
+mod stack;
 mod worker;

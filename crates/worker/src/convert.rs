@@ -64,7 +64,13 @@ fn check(converted: Converted, settings: &Settings, schema: &Schema) -> Converte
 fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Option<&Schema>) -> Converted {
     let (mut output, schema) = (Output { host: files.host(), text: String::new(), all: None }, schema.cloned());
     let Conversion { output: rest, diagnostics, way_back } = match (settings.direction, files.text(path)) {
-        (Direction::ToXml, _) => stream(ToXml::new(path, &xml_options(settings, schema)), files, path, &mut output),
+        (Direction::ToXml, _) => {
+            let mut converter = ToXml::new(path, &xml_options(settings, schema));
+            match files.feed_while(path, |chunk| converter.look_ahead(chunk)) {
+                Ok(()) => stream(converter, files, path, &mut output),
+                Err(cause) => unread(path, &cause),
+            }
+        }
         (_, None) => stream(ToJson::new(path, &json_options(settings, schema)), files, path, &mut output),
         (_, Some(text)) => convert::to_json(path, &*text, &json_options(settings, schema)),
     };
@@ -98,8 +104,12 @@ fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut
     });
     match read {
         Ok(()) => converter.finish(),
-        Err(cause) => Conversion { output: None, diagnostics: unreadable(path, &cause).into(), way_back: None },
+        Err(cause) => unread(path, &cause),
     }
+}
+
+fn unread(path: &str, cause: &std::io::Error) -> Conversion {
+    Conversion { output: None, diagnostics: unreadable(path, cause).into(), way_back: None }
 }
 
 /// The text for the editor and, once that would be too long, all of it for download.

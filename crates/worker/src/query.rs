@@ -17,6 +17,7 @@ impl Run for RunQuery {
     fn run(self, Session { files, .. }: &mut Session) -> QueryResult {
         let Some(text) = files.text(&self.path) else { return QueryResult::default() };
         let item = |Answer { text, kind, location }| {
+            let text = if kind == "element()" { without_declarations(&text) } else { text };
             let words = text.split_ascii_whitespace().flat_map(|word| [" ", word]).skip(1);
             let mut characters = words.flat_map(str::chars);
             let text =
@@ -30,6 +31,15 @@ impl Run for RunQuery {
             Err(errors) => QueryResult { error: errors.first_error().cloned(), ..QueryResult::default() },
         }
     }
+}
+
+/// An element as XML, less the namespace declarations of its start tag, which would fill the line.
+fn without_declarations(xml: &str) -> String {
+    let (name, mut rest) = xml.split_at(xml.find([' ', '>']).unwrap_or(0));
+    while let Some(after) = rest.strip_prefix(" xmlns").filter(|after| after.starts_with([':', '='])) {
+        rest = after.splitn(3, '"').nth(2).unwrap_or_default();
+    }
+    [name, rest].concat()
 }
 
 impl Run for CompleteQuery {

@@ -162,6 +162,11 @@ impl Writer {
         self.output.clear();
     }
 
+    /// A writer with an empty buffer that goes on from where this one is.
+    pub fn continuation(&self) -> Self {
+        Self { output: String::new(), names: self.names.clone(), name_starts: self.name_starts.clone(), ..*self }
+    }
+
     /// Moves the buffer's text to the end of `output`, without a copy if that is empty.
     pub fn move_buffer(&mut self, output: &mut String) {
         move_text(output, &mut self.output);

@@ -29,6 +29,7 @@ mod pattern;
 mod program;
 mod query;
 mod sequence_type;
+mod stack;
 mod syntax;
 mod tree;
 mod value;
@@ -40,6 +41,7 @@ pub use expression::Expression;
 pub use functions::function_names;
 pub use named_paths::PathStep;
 pub use query::{Answer, Query};
+pub use stack::set_stack_probe;
 pub use tree::{Content, Node, NodeId, NodeKind, Tree, too_large};
 
 /// What a language such as Schematron needs to hold XPath expressions.

@@ -35,6 +35,7 @@ pub struct Governed {
 }
 
 /// Follows the open elements of one document through a schema.
+#[derive(Clone)]
 pub struct Governor {
     schema: Schema,
     /// For each open element: its type, and how many of `inherited` are from its ancestors.

@@ -15,7 +15,7 @@ impl Scope for ValueConstraint {
 }
 
 /// Evaluates the XPath tests of one document.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Evaluator {
     /// `current-dateTime()` stays the same throughout a document.
     now: OnceCell<Option<DateTime>>,

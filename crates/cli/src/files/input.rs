@@ -1,7 +1,7 @@
 //! File arguments, and reading them whole or in chunks.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
@@ -13,6 +13,9 @@ use super::cannot;
 const CHUNK_BYTES: usize = 128 * 1024;
 /// Clearing a whole chunk's memory would take longer than checking a small file does.
 const FIRST_CHUNK_BYTES: usize = 16 * 1024;
+
+/// So much of a pipe is kept in memory for a second reading.
+const HELD_BYTES: usize = 1 << 20;
 
 /// A file to read, or standard input. It is opened only when it is read.
 #[derive(Clone, Debug)]
@@ -49,6 +52,23 @@ impl Input {
     /// Opens it for reading in chunks.
     pub fn chunks(&self) -> io::Result<Chunks<'_>> {
         Ok(Chunks { name: &self.name, reader: self.open()?, buffer: vec![0; FIRST_CHUNK_BYTES], was_filled: false })
+    }
+
+    /// Hands its chunks to `look` for as long as that answers `true`, and then opens it from its start.
+    ///
+    /// What was read of a pipe is kept in a temporary file.
+    pub fn chunks_after_look_ahead(&self, mut look: impl FnMut(&[u8]) -> bool) -> io::Result<Chunks<'_>> {
+        let mut chunks = self.chunks()?;
+        let mut copy = (!self.path().is_some_and(Path::is_file)).then(|| tempfile::spooled_tempfile(HELD_BYTES));
+        while let Some(chunk) = chunks.next_chunk()? {
+            copy.as_mut().map_or(Ok(()), |copy| copy.write_all(chunk))?;
+            if !look(chunk) {
+                break;
+            }
+        }
+        let Some(mut copy) = copy else { return self.chunks() };
+        copy.rewind()?;
+        Ok(Chunks { reader: Box::new(copy.chain(chunks.reader)), ..chunks })
     }
 
     /// All of its bytes.

@@ -1,10 +1,11 @@
-//! Writes documents by the rules that the options choose: each from one JSON value, or one from a streamed array.
+//! Writes documents by the rules that the options choose: each from one JSON value, or one from streamed items.
 
-use xmlproof_diagnostics::{Location, Position};
-use xmlproof_json::{Source, Value};
+use xmlproof_diagnostics::{Diagnostics, Location, Position};
+use xmlproof_json::{Outline, Source, Value};
 use xmlproof_xml::move_text;
 use xmlproof_xsd::Schema;
 
+use super::gaps::{Gaps, ItemRules, WrittenOutline};
 use super::guided::Guided;
 use super::pen::{Draft, Findings, Pen};
 use super::plain::Plain;
@@ -16,12 +17,15 @@ enum Rules {
     Guided(Box<Guided>, Schema),
 }
 
-/// The document that a streamed array is going into.
+/// The document that streamed items are going into.
 struct Streamed {
     draft: Draft,
-    /// Where the array starts.
+    /// Where the input's value starts.
     place: Location,
     verifier: Option<Verifier>,
+    /// If that value is an object: its outline, and the rules for the items of the array that is being read.
+    outline: Option<Box<WrittenOutline>>,
+    item_rules: Option<ItemRules>,
 }
 
 /// Each method appends XML to `xml`. That of an item may wait for [`Self::flush`].
@@ -30,6 +34,39 @@ pub struct Documents {
     rules: Rules,
     indent: usize,
     streamed: Option<Streamed>,
+}
+
+impl Rules {
+    /// Writes the document for `value` with `pen`. `arrays` lack items, if it is an outline.
+    fn write<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        value: Value<'a>,
+        indent: usize,
+        arrays: &[Value<'a>],
+    ) -> Result<(), Refusal> {
+        pen.gaps = Gaps::new(arrays.into());
+        let guided = match self {
+            Self::Plain(plain) => return plain.document(pen, value),
+            Self::Guided(guided, _) => guided,
+        };
+        let before = pen.findings.clone();
+        guided.hoisted.clear();
+        guided.document(pen, value)?;
+        // Only now is it known which namespaces are needed. They read best on the root, so write it again.
+        guided.hoisted = pen.draft.namespaces.take_required();
+        if !guided.hoisted.is_empty() {
+            (*pen.draft, *pen.findings, pen.marks, pen.gaps) =
+                (Draft::new(indent), before, Some(Vec::new()), Gaps::new(arrays.into()));
+            guided.document(pen, value)?;
+        }
+        Ok(())
+    }
+
+    fn verifier(&self, place: impl FnOnce() -> Location) -> Option<Verifier> {
+        let Self::Guided(_, schema) = self else { return None };
+        Some(Verifier::new(schema, place()))
+    }
 }
 
 impl Documents {
@@ -43,56 +80,76 @@ impl Documents {
 
     /// Writes the whole document for `value`.
     pub fn whole(&mut self, source: &Source, value: Value, xml: &mut String) -> Result<(), Refusal> {
-        let (mut draft, findings) = (Draft::new(self.indent), &mut self.findings);
-        let mut text = match &mut self.rules {
-            Rules::Plain(plain) => {
-                plain.document(&mut Pen { draft: &mut draft, findings, source, marks: None }, value)?;
-                draft.writer.finish()
-            }
-            Rules::Guided(guided, schema) => {
-                let before = findings.clone();
-                let mut pen = Pen { draft: &mut draft, findings, source, marks: Some(Vec::new()) };
-                guided.hoisted.clear();
-                guided.document(&mut pen, value)?;
-                // Only now is it known which namespaces are needed. They read best on the root, so write it again.
-                guided.hoisted = pen.draft.namespaces.take_required();
-                if !guided.hoisted.is_empty() {
-                    (*pen.draft, *pen.findings, pen.marks) = (Draft::new(self.indent), before, Some(Vec::new()));
-                    guided.document(&mut pen, value)?;
-                }
-                let (marks, text) = (pen.marks.unwrap_or_default(), std::mem::take(&mut pen.draft.writer).finish());
-                let stretch = Stretch { xml: &text, source, marks: &marks };
-                Verifier::new(schema, source.place(value)).finish(&stretch, &mut pen.findings.diagnostics);
-                text
-            }
-        };
+        let (mut draft, verifier) = (Draft::new(self.indent), self.rules.verifier(|| source.place(value)));
+        let mut pen = Pen::new(&mut draft, &mut self.findings, source, verifier.is_some());
+        self.rules.write(&mut pen, value, self.indent, &[])?;
+        let mut text = std::mem::take(&mut pen.draft.writer).finish();
+        if let Some((verifier, marks)) = verifier.zip(pen.marks) {
+            verifier
+                .finish(&Stretch { xml: &text, source, marks: &marks, outline: None }, &mut pen.findings.diagnostics);
+        }
         move_text(xml, &mut text);
         Ok(())
+    }
+
+    /// Starts the document for an object from its outline. Returns that if the items of its arrays can be streamed.
+    ///
+    /// They cannot if the schema puts the arrays in another order, or has them take turns.
+    pub fn open_outline(&mut self, outline: Outline) -> Result<Option<&Outline>, Refusal> {
+        let (source, mut draft) = (outline.source(), Draft::new(self.indent));
+        let Some(tree) = outline.tree() else { return Ok(None) };
+        let place = source.place(tree.root());
+        let verifier = self.rules.verifier(|| place.clone());
+        let mut pen = Pen::new(&mut draft, &mut self.findings, &source, verifier.is_some());
+        let written = self.rules.write(&mut pen, tree.root(), self.indent, &outline.arrays(&tree));
+        let Pen { marks, gaps, findings: Findings { diagnostics: Diagnostics { kept, .. }, .. }, .. } = pen;
+        *kept = kept.drain(..).map(|found| outline.relocated(found)).collect();
+        written.map_err(|refusal| outline.relocated(*refusal))?;
+        let Some(cuts) = gaps.into_cuts() else { return Ok(None) };
+        let marks = marks.into_iter().flatten().map(|(at, value)| (at, value.indices().start)).collect();
+        let outline = Some(Box::new(WrittenOutline { outline, xml: draft.writer.finish(), marks, cuts, written: 0 }));
+        let streamed = self.streamed.insert(Streamed {
+            draft: Draft::new(self.indent).continuation(),
+            place,
+            verifier,
+            outline,
+            item_rules: None,
+        });
+        Ok(streamed.outline.as_ref().map(|written| &written.outline))
+    }
+
+    /// Writes the outline up to where the items of its next long array go.
+    pub fn open_gap(&mut self, xml: &mut String) {
+        self.flush(xml);
+        if let Some(Streamed { draft, verifier, outline: Some(outline), item_rules, .. }) = &mut self.streamed
+            && let Some(cut) = outline.write_to_cut(verifier.as_mut(), xml)
+        {
+            (*draft, *item_rules) = (cut.draft, Some(cut.rules));
+        }
     }
 
     /// Starts the document for the array at the index `at`.
     pub fn open(&mut self, source: &Source, at: usize) {
         let (mut draft, place) = (Draft::new(self.indent), source.location(at..at));
-        let verifier = match &mut self.rules {
-            Rules::Plain(plain) => {
-                plain.open(&mut Pen { draft: &mut draft, findings: &mut self.findings, source, marks: None });
-                None
-            }
-            Rules::Guided(_, schema) => Some(Verifier::new(schema, place.clone())),
-        };
-        self.streamed = Some(Streamed { draft, place, verifier });
+        if let Rules::Plain(plain) = &mut self.rules {
+            plain.open(&mut Pen::new(&mut draft, &mut self.findings, source, false));
+        }
+        let verifier = self.rules.verifier(|| place.clone());
+        self.streamed = Some(Streamed { draft, place, verifier, outline: None, item_rules: None });
     }
 
-    /// Writes one item of the array.
+    /// Writes one streamed item.
     pub fn item(&mut self, source: &Source, item: Value, xml: &mut String) -> Result<(), Refusal> {
-        let Some(Streamed { draft, place, verifier }) = &mut self.streamed else { return Ok(()) };
-        let mut pen = Pen { draft, findings: &mut self.findings, source, marks: verifier.as_ref().map(|_| Vec::new()) };
-        match &mut self.rules {
-            Rules::Plain(plain) => plain.item(&mut pen, item)?,
-            Rules::Guided(guided, _) => guided.item(&mut pen, item, place)?,
+        let Some(Streamed { draft, place, verifier, item_rules, .. }) = &mut self.streamed else { return Ok(()) };
+        let mut pen = Pen::new(draft, &mut self.findings, source, verifier.is_some());
+        match (&mut self.rules, item_rules) {
+            (_, Some(ItemRules::Plain(items))) => items.write(&mut pen, item)?,
+            (Rules::Guided(guided, _), Some(ItemRules::Guided(items))) => guided.further_item(&mut pen, items, item)?,
+            (Rules::Plain(plain), _) => plain.item(&mut pen, item)?,
+            (Rules::Guided(guided, _), None) => guided.item(&mut pen, item, place)?,
         }
         if let Some((verifier, marks)) = verifier.as_mut().zip(pen.marks) {
-            verifier.feed(&Stretch { xml: pen.draft.writer.buffer(), source, marks: &marks });
+            verifier.feed(&Stretch { xml: pen.draft.writer.buffer(), source, marks: &marks, outline: None });
             self.flush(xml);
         }
         Ok(())
@@ -105,16 +162,21 @@ impl Documents {
         }
     }
 
-    /// Ends the document of the array.
+    /// Ends the document of the streamed items.
     pub fn close(&mut self, xml: &mut String) -> Result<(), Refusal> {
-        let Some(Streamed { mut draft, place, verifier }) = self.streamed.take() else { return Ok(()) };
+        let Some(Streamed { mut draft, place, verifier, outline, .. }) = self.streamed.take() else { return Ok(()) };
         let (source, findings) = (&Source::new(&place.file, "", Position::START), &mut self.findings);
+        if let Some(outline) = outline {
+            draft.writer.move_buffer(xml);
+            outline.finish(verifier, xml, &mut findings.diagnostics);
+            return Ok(());
+        }
         if let Rules::Guided(guided, _) = &mut self.rules {
-            guided.open(&mut Pen { draft: &mut draft, findings, source, marks: None }, None, &place)?;
+            guided.open(&mut Pen::new(&mut draft, findings, source, false), None, &place)?;
         }
         let text = draft.writer.finish();
         if let Some(verifier) = verifier {
-            verifier.finish(&Stretch { xml: &text, source, marks: &[] }, &mut findings.diagnostics);
+            verifier.finish(&Stretch { xml: &text, source, marks: &[], outline: None }, &mut findings.diagnostics);
         }
         xml.push_str(&text);
         Ok(())

@@ -5,6 +5,7 @@
 
 mod document;
 mod event;
+mod gaps;
 mod guided;
 mod namespaces;
 mod pen;
@@ -13,10 +14,11 @@ mod verify;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use xmlproof_json::{Consumer, Source, Stream, Value};
+use xmlproof_json::{Consumer, Outline, Outliner, Source, Stream, Value};
 use xmlproof_xml::move_text;
 
 use self::document::Documents;
+use crate::conversion::CHUNK_BYTES;
 use crate::{Conversion, Converter, OutputType, Refusal, ToXmlOptions};
 
 /// Converts a whole JSON text. `file` names it in diagnostics.
@@ -30,11 +32,18 @@ use crate::{Conversion, Converter, OutputType, Refusal, ToXmlOptions};
 /// # Ok::<(), xmlproof_diagnostics::Diagnostics>(())
 /// ```
 pub fn to_xml(file: &str, json: impl AsRef<[u8]>, options: &ToXmlOptions) -> Conversion {
-    Conversion::run(ToXml::new(file, options), json.as_ref())
+    let (mut converter, json) = (ToXml::new(file, options), json.as_ref());
+    _ = json.chunks(CHUNK_BYTES).all(|chunk| converter.look_ahead(chunk));
+    Conversion::run(converter, json)
 }
 
 /// Converts JSON that arrives in chunks. Memory does not grow with the length of a top-level array or of JSON Lines.
+///
+/// Nor does it grow with the arrays in an object, if the input first goes through [`Self::look_ahead`].
 pub struct ToXml {
+    file: String,
+    /// Until the first bytes are fed.
+    outliner: Option<Box<Outliner>>,
     stream: Stream,
     job: Job,
     output: String,
@@ -46,22 +55,60 @@ struct Job {
     documents: Documents,
     /// What is ready to leave, before any base64.
     text: String,
+    /// A syntax error in the outline. It is reported unless the arrays before it have one.
+    late_refusal: Option<Refusal>,
 }
 
 impl ToXml {
     /// A converter for the JSON that diagnostics will call `file`. A name in `.jsonl` or `.ndjson` means JSON Lines.
     pub fn new(file: &str, options: &ToXmlOptions) -> Self {
-        let job = Job { options: options.clone(), documents: Documents::new(options), text: String::new() };
+        let job = Job {
+            options: options.clone(),
+            documents: Documents::new(options),
+            text: String::new(),
+            late_refusal: None,
+        };
         let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_lines = options.lines || ["jsonl", "ndjson"].iter().any(|lines| extension.eq_ignore_ascii_case(lines));
-        Self { stream: Stream::new(file, is_lines), job, output: String::new(), is_refused: false }
+        let outliner = (!is_lines && !options.event).then(Box::default);
+        Self {
+            file: file.into(),
+            outliner,
+            stream: Stream::new(file, is_lines),
+            job,
+            output: String::new(),
+            is_refused: false,
+        }
+    }
+
+    /// Takes the next bytes of a first reading, and returns whether it wants more. [`Converter::feed`] then starts again
+    /// from the first byte.
+    ///
+    /// Give it the input until it has had enough or the input ends, or else give it nothing.
+    pub fn look_ahead(&mut self, bytes: &[u8]) -> bool {
+        self.outliner.as_mut().is_some_and(|outliner| outliner.feed(bytes))
+    }
+
+    fn follow(&mut self, mut outline: Outline) -> Result<(), Refusal> {
+        if outline.error.is_some() {
+            self.stream.fill_gaps_of(&outline);
+            self.job.late_refusal = outline.error.take().map(Box::new);
+            return Ok(());
+        }
+        match self.job.documents.open_outline(outline)? {
+            Some(outline) => self.stream.fill_gaps_of(outline),
+            None => self.job.documents = Documents::new(&self.job.options),
+        }
+        Ok(())
     }
 
     fn take(&mut self, bytes: &[u8], is_last: bool) {
         if self.is_refused {
             return;
         }
-        if let Err(refusal) = self.stream.feed(bytes, is_last, &mut self.job) {
+        let outline = self.outliner.take().and_then(|outliner| outliner.finish(&self.file));
+        let followed = outline.map_or(Ok(()), |outline| self.follow(outline));
+        if let Err(refusal) = followed.and_then(|()| self.stream.feed(bytes, is_last, &mut self.job)) {
             self.job.documents.findings.diagnostics.push(*refusal);
             self.is_refused = true;
         } else {
@@ -133,11 +180,15 @@ impl Consumer for Job {
         Ok(())
     }
 
+    fn open_gap(&mut self) {
+        self.documents.open_gap(&mut self.text);
+    }
+
     fn item(&mut self, source: &Source, item: Value) -> Result<(), Refusal> {
         if self.options.event { self.event(source, item) } else { self.documents.item(source, item, &mut self.text) }
     }
 
     fn close(&mut self) -> Result<(), Refusal> {
-        self.documents.close(&mut self.text)
+        self.late_refusal.take().map_or_else(|| self.documents.close(&mut self.text), Err)
     }
 }

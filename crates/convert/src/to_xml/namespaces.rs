@@ -1,9 +1,13 @@
 //! Which prefix stands for which namespace, at the place being written.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use hashbrown::HashMap;
 use xmlproof_xml::{XML_NAMESPACE, XMLNS_NAMESPACE, is_ncname};
 
 /// A prefix and its namespace. The empty prefix is the default namespace, and the empty URI is none.
+#[derive(Clone)]
 pub struct Binding {
     pub prefix: String,
     pub uri: String,
@@ -11,12 +15,14 @@ pub struct Binding {
     depth: usize,
     /// Whether the JSON declares it.
     is_given: bool,
+    /// A hash of it and of all before it.
+    fingerprint: u64,
     /// The bindings that this one hides in `by_prefix` and `by_uri`.
     hidden: [Option<usize>; 2],
 }
 
 /// The bindings in scope.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Namespaces {
     bindings: Vec<Binding>,
     by_prefix: HashMap<String, usize>,
@@ -53,15 +59,25 @@ impl Namespaces {
 
     /// Declares `prefix` on the element at `depth`.
     pub fn bind(&mut self, prefix: &str, uri: &str, depth: usize) {
-        let index = self.bindings.len();
-        let hidden = [self.by_prefix.insert(prefix.into(), index), self.by_uri.insert(uri.into(), index)];
-        self.bindings.push(Binding { prefix: prefix.into(), uri: uri.into(), depth, is_given: false, hidden });
+        self.push(prefix, uri, depth, false);
     }
 
     /// Like [`Self::bind`], for a declaration in the JSON.
     pub fn bind_given(&mut self, prefix: &str, uri: &str, depth: usize) {
-        self.bind(prefix, uri, depth);
-        self.bindings.last_mut().into_iter().for_each(|binding| binding.is_given = true);
+        self.push(prefix, uri, depth, true);
+    }
+
+    fn push(&mut self, prefix: &str, uri: &str, depth: usize, is_given: bool) {
+        let (index, fingerprint) =
+            (self.bindings.len(), FixedState::default().hash_one((self.fingerprint(), prefix, uri, is_given)));
+        let hidden = [self.by_prefix.insert(prefix.into(), index), self.by_uri.insert(uri.into(), index)];
+        self.bindings.push(Binding { prefix: prefix.into(), uri: uri.into(), depth, is_given, fingerprint, hidden });
+    }
+
+    /// The same wherever the same bindings are in scope.
+    #[inline]
+    pub fn fingerprint(&self) -> u64 {
+        self.bindings.last().map_or(0, |binding| binding.fingerprint)
     }
 
     /// Whether the JSON declares the default namespace that is in scope.

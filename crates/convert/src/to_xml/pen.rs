@@ -10,10 +10,13 @@ use xmlproof_diagnostics::{Diagnostic, Diagnostics, Severity, limits};
 use xmlproof_json::{LoneSurrogate, MAX_INDENT, MAX_INDENTED_DEPTH, Member, Source, Value};
 use xmlproof_xml::{Unwritable, Writer, check_writable};
 
+use super::gaps::Gaps;
 use super::namespaces::Namespaces;
 use crate::Refusal;
 use crate::codes::{KEY_ESCAPED, UNWRITABLE_CHARACTER, UNWRITABLE_MEMBER};
 use crate::names::{self, XSI_NAMESPACE};
+
+const MARKS_OF_AN_ITEM: usize = 40;
 
 /// An XML document in the making. It outlives the pieces of JSON that are written into it.
 pub struct Draft {
@@ -31,6 +34,16 @@ impl Draft {
         let inline_depth = if indent == 0 { 1 } else { MAX_INDENTED_DEPTH };
         Self { writer, namespaces: Namespaces::new(), inline_depth, scratch: String::new() }
     }
+
+    /// A draft without text that goes on from where this one is.
+    pub fn continuation(&self) -> Self {
+        Self {
+            writer: self.writer.continuation(),
+            namespaces: self.namespaces.clone(),
+            scratch: String::new(),
+            ..*self
+        }
+    }
 }
 
 /// What has gone wrong so far, over all pieces and documents.
@@ -47,9 +60,21 @@ pub struct Pen<'a> {
     pub source: &'a Source<'a>,
     /// If wanted: which key or value each stretch of the writer's buffer came from, by where the stretch starts.
     pub marks: Option<Vec<(usize, Value<'a>)>>,
+    /// Where the items that an outline lacks are to go. It has none unless an outline is being written.
+    pub gaps: Gaps<'a>,
 }
 
 impl<'a> Pen<'a> {
+    pub fn new(draft: &'a mut Draft, findings: &'a mut Findings, source: &'a Source<'a>, keeps_marks: bool) -> Self {
+        Self {
+            draft,
+            findings,
+            source,
+            marks: keeps_marks.then(|| Vec::with_capacity(MARKS_OF_AN_ITEM)),
+            gaps: Gaps::default(),
+        }
+    }
+
     /// Says that what is written next comes from `origin`.
     #[inline]
     pub fn mark(&mut self, origin: Value<'a>) {
@@ -169,6 +194,18 @@ impl<'a> Pen<'a> {
     pub fn leaf(&mut self, name: &str, value: Value<'a>) -> Result<(), Refusal> {
         let text = scalar(self.source, value, &mut self.draft.scratch)?;
         self.draft.writer.leaf(name, text).map_err(|error| unwritable(self.source, value, error))
+    }
+
+    /// [`Self::leaf`] with the mark of its value.
+    #[inline(always)]
+    pub fn marked_leaf(&mut self, name: &str, value: Value<'a>) -> Result<(), Refusal> {
+        let before = self.draft.writer.buffer().len();
+        self.leaf(name, value)?;
+        let written = &self.draft.writer.buffer().as_bytes()[before..];
+        // As with `start` and `text`, the value's stretch begins where the name in the start tag ends.
+        let name_start = before + written.iter().position(|&byte| byte != b'>' && byte > b' ').unwrap_or(0) + 1;
+        self.marks.iter_mut().for_each(|marks| marks.push((name_start + name.len(), value)));
+        Ok(())
     }
 
     /// Adds text to the open element.

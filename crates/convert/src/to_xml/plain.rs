@@ -8,12 +8,14 @@ use xmlproof_diagnostics::Setting;
 use xmlproof_diagnostics::wording::count;
 use xmlproof_json::{Items, Kind, Member, Members, Value};
 
+use super::gaps::ItemRules;
 use super::pen::Pen;
 use crate::codes::{RAGGED_ARRAY, UNWRITABLE_MEMBER};
 use crate::names::{ITEM, Role, XSI_NAMESPACE, is_ordinary};
 use crate::{Arrays, Null, Refusal, ToXmlOptions};
 
 /// The rules, and what they remember from one item of a streamed array to the next.
+#[derive(Clone)]
 pub struct Plain {
     arrays: Arrays,
     null: Null,
@@ -23,10 +25,24 @@ pub struct Plain {
     lengths: Vec<usize>,
 }
 
+/// How the further items of an array in an outline are written.
+pub struct PlainItems {
+    rules: Plain,
+    name: String,
+    level: usize,
+}
+
+impl PlainItems {
+    pub fn write<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>) -> Result<(), Refusal> {
+        self.rules.tree(pen, &self.name, None, item, Some(self.level))
+    }
+}
+
 /// An array or object whose contents are being written.
 enum Frame<'a> {
     Members(Members<'a>),
     Items {
+        array: Value<'a>,
         items: Items<'a>,
         /// The key whose element each item repeats. Without one, the items are `<value>` inside an element to close.
         repeated: Option<Value<'a>>,
@@ -108,7 +124,7 @@ impl Plain {
                 }
                 pen.end();
             }
-            Frame::Items { items, repeated, level, is_outermost } => {
+            Frame::Items { array, items, repeated, level, is_outermost } => {
                 let name = repeated.map_or(Cow::Borrowed(ITEM), Value::text);
                 for item in items {
                     if repeated.is_none() && is_leaf(pen, item) {
@@ -118,6 +134,11 @@ impl Plain {
                     }
                 }
                 if *is_outermost {
+                    if let Some((gap, _)) = pen.gaps.around(*array).filter(|(_, own)| own.indices() == array.indices())
+                    {
+                        let items = PlainItems { rules: self.clone(), name: name.into(), level: *level };
+                        pen.gaps.cut(gap, pen.draft, ItemRules::Plain(items));
+                    }
                     self.lengths.truncate(*level);
                 }
                 if repeated.is_none() {
@@ -140,7 +161,13 @@ impl Plain {
             Role::Text => pen.text(value).map(|()| None),
             Role::Element if self.arrays == Arrays::Repeat && value.kind() == Kind::Array => {
                 let level = self.lengths.len();
-                Ok(Some(Frame::Items { items: value.items(), repeated: Some(key), level, is_outermost: true }))
+                Ok(Some(Frame::Items {
+                    array: value,
+                    items: value.items(),
+                    repeated: Some(key),
+                    level,
+                    is_outermost: true,
+                }))
             }
             Role::Element => self.element(pen, &name, Some(key), value, None),
         }
@@ -201,7 +228,7 @@ impl Plain {
             }
         }
         let inner = level.map_or(self.lengths.len(), |level| level + 1);
-        Ok(Frame::Items { items: array.items(), repeated: None, level: inner, is_outermost: level.is_none() })
+        Ok(Frame::Items { array, items: array.items(), repeated: None, level: inner, is_outermost: level.is_none() })
     }
 
     /// Starts the element of an object. Declarations and attributes go into the tag wherever their members stand.
@@ -230,7 +257,7 @@ pub fn preserves_space(Member { key, value }: Member) -> bool {
     value.spelling().len() >= "preserve".len() && key.text() == "@xml:space" && value.text() == "preserve"
 }
 
-/// Whether the element of `value` is only its text, whatever the options are. Most are, and they take a short way.
+/// Whether the element of `value` is only its text, whatever the options are. Most are, and they take a fast path.
 #[inline(always)]
 fn is_leaf(pen: &Pen, value: Value) -> bool {
     matches!(value.kind(), Kind::String | Kind::Number | Kind::Boolean) && pen.marks.is_none()

@@ -1,7 +1,7 @@
 //! Validates the XML as it is written, and moves each diagnostic to the JSON that its place came from.
 
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Fix, Location, Related};
-use xmlproof_json::{Kind, Source, Value, push_quoted};
+use xmlproof_json::{Kind, Outline, Source, Value, push_quoted};
 use xmlproof_xsd::{Schema, ValidateOptions, Validator};
 
 /// The name of the XML in the validator's diagnostics, which tells places in it from places in the schema.
@@ -13,6 +13,8 @@ pub struct Stretch<'a> {
     pub source: &'a Source<'a>,
     /// See [`super::pen::Pen::marks`].
     pub marks: &'a [(usize, Value<'a>)],
+    /// The outline that `source` is the text of, if it is.
+    pub outline: Option<&'a Outline>,
 }
 
 pub struct Verifier {
@@ -73,7 +75,17 @@ impl Verifier {
             return Diagnostic { location: self.fallback.clone(), related, fixes: Vec::new(), ..diagnostic };
         };
         let fixes = diagnostic.fixes.iter().filter_map(|fix| self.value_fix(fix, origin, stretch)).collect();
-        Diagnostic { location: stretch.source.place(origin), path: Some(origin.path()), related, fixes, ..diagnostic }
+        let moved = Diagnostic {
+            location: stretch.source.place(origin),
+            path: Some(origin.path()),
+            related,
+            fixes,
+            ..diagnostic
+        };
+        match stretch.outline {
+            Some(outline) => outline.relocated(moved),
+            None => moved,
+        }
     }
 
     /// The key or value that the XML at `location` was written from.

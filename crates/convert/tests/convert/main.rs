@@ -1,5 +1,6 @@
 //! Conversion through the public API.
 
+mod long_arrays;
 mod properties;
 mod round_trip;
 mod schema;

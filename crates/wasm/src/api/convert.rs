@@ -80,6 +80,7 @@ fn json_to_xml(
     warn: Option<WarningListener>,
 ) -> Result<JsString, JsValue> {
     let (mut converter, mut output) = (ToXml::new(JSON_NAME, options), Output::default());
+    json.stream_while(&mut |part| converter.look_ahead(part.as_bytes()))?;
     json.stream(|part| {
         converter.feed(part.as_bytes());
         output.offer(converter.output());

@@ -44,12 +44,23 @@ impl Input {
     pub fn source(&self) -> Result<Source<'static>, JsValue> {
         let Some(text) = self.dyn_ref::<JsString>() else { return Ok(self.bytes()?.to_vec().into()) };
         let mut whole = String::with_capacity(text.length() as usize);
-        encode_in_parts(text, |part| whole.push_str(part));
+        encode_in_parts(text, |part| {
+            whole.push_str(part);
+            true
+        });
         Ok(whole.into())
     }
 
     /// Hands it to `take` part by part, without holding all of it.
     pub fn stream(&self, mut take: impl FnMut(Source)) -> Result<(), JsValue> {
+        self.stream_while(&mut |part| {
+            take(part);
+            true
+        })
+    }
+
+    /// [`Self::stream`], for as long as `take` answers `true`.
+    pub fn stream_while(&self, take: &mut dyn FnMut(Source) -> bool) -> Result<(), JsValue> {
         if let Some(text) = self.dyn_ref::<JsString>() {
             encode_in_parts(text, |part| take(part.into()));
             return Ok(());
@@ -61,7 +72,9 @@ impl Input {
             let end = start + (length - start).min(PART_BYTES);
             let part = &mut buffer[..(end - start) as usize];
             bytes.subarray(start, end).copy_to(part);
-            take((&*part).into());
+            if !take((&*part).into()) {
+                break;
+            }
         }
         Ok(())
     }
@@ -77,14 +90,17 @@ impl Input {
     }
 }
 
-fn encode_in_parts(text: &JsString, mut take: impl FnMut(&str)) {
+fn encode_in_parts(text: &JsString, mut take: impl FnMut(&str) -> bool) {
     let (mut start, length) = (0, text.length());
     let mut buffer = vec![0; length.saturating_mul(3).min(PART_BYTES) as usize];
     while start < length {
         // The buffer is full before the last of these units is reached, should that be half of a pair.
         let units = text.substring(start, start.saturating_add(PART_BYTES));
         let encoded = ENCODER.with(|encoder| encoder.encode_into(&units, &mut buffer));
-        take(simdutf8::basic::from_utf8(&buffer[..encoded.written()]).expect("TextEncoder writes whole characters"));
+        if !take(simdutf8::basic::from_utf8(&buffer[..encoded.written()]).expect("TextEncoder writes whole characters"))
+        {
+            return;
+        }
         start += encoded.read();
     }
 }

@@ -182,3 +182,12 @@ fn the_path_at_any_place_selects_one_node_there() {
         assert_eq!(RunQuery { path: "o.xml".into(), expression }.run(&mut session).count, 1);
     }
 }
+
+#[test]
+fn an_element_in_a_result_is_shown_on_one_line_without_its_declarations() {
+    let mut session = session(&[("o.xml", "<o xmlns='urn:p' xmlns:q='urn:q'><n id='1'>\n 2</n></o>")]);
+    assert_eq!(
+        RunQuery { path: "o.xml".into(), expression: "//n".into() }.run(&mut session).items[0].text,
+        "<n id=\"1\"> 2</n>"
+    );
+}

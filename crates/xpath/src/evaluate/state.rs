@@ -14,6 +14,7 @@ use crate::DynamicError;
 use crate::error::Outcome;
 use crate::functions::Matchers;
 use crate::program::{Compiled, Program};
+use crate::stack;
 use crate::syntax::{Expr, Slot};
 use crate::tree::{Node, Tree};
 use crate::value::{Item, Sequence};
@@ -104,15 +105,6 @@ pub struct Evaluator<'a> {
     stack_start: usize,
 }
 
-/// WebAssembly keeps most of each frame on the host's stack, which it cannot see. In V8 that is up to four times the rest.
-const STACK_WEIGHT: usize = if cfg!(target_arch = "wasm32") { 4 } else { 1 };
-
-#[inline(always)]
-fn stack_address() -> usize {
-    let marker = 0_u8;
-    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
-}
-
 impl<'a> Evaluator<'a> {
     /// An evaluator for the document under `root`. The timezone of `now` is the implicit one.
     pub fn new(program: &Program, root: Option<Node<'a>>, store: &'a Store, now: DateTime) -> Self {
@@ -134,7 +126,7 @@ impl<'a> Evaluator<'a> {
             kept: Vec::new(),
             input_size: 0,
             steps_left: limits::XPATH_STEPS,
-            stack_start: stack_address(),
+            stack_start: stack::address(),
         };
         evaluator.admit(tree.size_under(root));
         evaluator
@@ -227,10 +219,10 @@ impl<'a> Evaluator<'a> {
 
     /// Refuses to go deeper when calls have filled their share of the stack.
     pub fn check_stack(&self) -> Outcome<()> {
-        if self.stack_start.abs_diff(stack_address()) * STACK_WEIGHT > limits::XPATH_STACK_BYTES {
+        if !stack::has_room(self.stack_start) {
             let limit = limits::XPATH_STACK_BYTES / 1_000;
             return Err(DynamicError::limit(format!(
-                "functions or variables nest past the limit of {limit} KB of stack"
+                "functions or variables nest past the limit of {limit} KB of stack, or of this host's"
             )));
         }
         Ok(())

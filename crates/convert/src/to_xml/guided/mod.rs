@@ -7,6 +7,7 @@ mod choose;
 mod keys;
 mod order;
 mod plan;
+mod recipes;
 mod tag;
 mod value;
 
@@ -17,10 +18,12 @@ use xmlproof_xsd::components::{ElementId, NamespaceId, TypeId};
 use xmlproof_xsd::{Governor, Schema};
 
 use self::choose::Contents;
-use self::keys::{Lookup, Meaning, given_attributes, known_keys};
+use self::keys::{Lookup, Meaning, Target, given_attributes, known_keys};
 use self::order::{Order, Orderer};
 use self::plan::{Plan, Planned, Planner};
+use self::recipes::Recipes;
 use self::tag::Tag;
+use super::gaps::ItemRules;
 use super::pen::Pen;
 use super::plain::Plain;
 use crate::codes::AMBIGUOUS_ARRAYS;
@@ -33,6 +36,7 @@ pub struct Guided {
     schema: Schema,
     shapes: Shapes,
     governor: Governor,
+    recipes: Recipes,
     root: Option<String>,
     /// Writes what only a wildcard admits.
     plain: Plain,
@@ -44,6 +48,26 @@ pub struct Guided {
     pub hoisted: Vec<(String, String)>,
 }
 
+/// An element that has started, and its children that are still to be written.
+struct Open<'a> {
+    element: ElementId,
+    type_id: TypeId,
+    value: Value<'a>,
+    children: std::vec::IntoIter<Planned<'a>>,
+    /// The child that was last written, and whether all so far came from the same member as it.
+    last: Option<(Planned<'a>, bool)>,
+}
+
+/// How the further items of an array in an outline are written.
+pub struct GuidedItems {
+    /// The element that they go into.
+    element: ElementId,
+    type_id: TypeId,
+    /// The key of the array and the child that it stands for, unless the array stands for that element itself.
+    member: Option<(String, Target)>,
+    governor: Governor,
+}
+
 impl Guided {
     pub fn new(schema: &Schema, options: &ToXmlOptions) -> Self {
         let loose = ToXmlOptions { arrays: Arrays::Repeat, null: Null::Nil, allow_ragged: true, ..Default::default() };
@@ -51,6 +75,7 @@ impl Guided {
             schema: schema.clone(),
             shapes: Shapes::new(schema),
             governor: Governor::new(schema),
+            recipes: Recipes::default(),
             root: options.root.clone(),
             plain: Plain::new(&loose),
             derived: HashMap::new(),
@@ -64,8 +89,35 @@ impl Guided {
         let place = pen.source.place(value);
         let (root, member) = choose::root(&mut self.shapes, self.root.as_deref(), Contents::Value(value), &place)?;
         let (origin, value) = member.map_or((value, value), |member| (member.key, member.value));
-        let children = self.start(pen, root, origin, value)?;
-        self.children(pen, children)?;
+        self.element_without_recipe(pen, root, origin, value)
+    }
+
+    /// Writes one element, with all inside it.
+    #[inline(always)]
+    fn element<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        element: ElementId,
+        origin: Value<'a>,
+        value: Value<'a>,
+    ) -> Result<(), Refusal> {
+        if self.write_by_recipe(pen, element, origin, value)? {
+            Ok(())
+        } else {
+            self.element_without_recipe(pen, element, origin, value)
+        }
+    }
+
+    #[inline(never)]
+    fn element_without_recipe<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        element: ElementId,
+        origin: Value<'a>,
+        value: Value<'a>,
+    ) -> Result<(), Refusal> {
+        let open = self.start(pen, element, origin, value)?;
+        self.children(pen, open)?;
         self.end(pen);
         Ok(())
     }
@@ -84,30 +136,84 @@ impl Guided {
 
     /// Writes one item of the streamed array at `place`.
     pub fn item<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>, place: &Location) -> Result<(), Refusal> {
-        let (root, schema) = (self.open(pen, Some(item), place)?, self.schema.clone());
-        let plan = self.plan(&schema, pen, root, schema.components()[root].type_id, |planner| _ = planner.item(item));
-        let mut children = plan.children;
-        children.retain(|child| !self.is_absent(child));
-        self.children(pen, children)
+        let root = self.open(pen, Some(item), place)?;
+        self.streamed_item(pen, root, self.schema.components()[root].type_id, None, item)
     }
 
-    /// Writes `children` into the open element, with all inside them.
-    fn children<'a>(&mut self, pen: &mut Pen<'a>, children: Vec<Planned<'a>>) -> Result<(), Refusal> {
-        let (mut current, mut outer) = (children.into_iter(), Vec::new());
+    /// Writes one of the items that an outline lacks.
+    pub fn further_item<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        items: &mut GuidedItems,
+        item: Value<'a>,
+    ) -> Result<(), Refusal> {
+        std::mem::swap(&mut self.governor, &mut items.governor);
+        let written = self.streamed_item(pen, items.element, items.type_id, items.member.as_ref(), item);
+        std::mem::swap(&mut self.governor, &mut items.governor);
+        written
+    }
+
+    fn streamed_item<'a>(
+        &mut self,
+        pen: &mut Pen<'a>,
+        element: ElementId,
+        type_id: TypeId,
+        member: Option<&(String, Target)>,
+        item: Value<'a>,
+    ) -> Result<(), Refusal> {
+        let plan = self
+            .plan(&self.schema.clone(), pen, element, type_id, |planner| match member {
+                Some((key, target)) => planner.item_of_member(key, *target, item),
+                None => _ = planner.item(item),
+            })
+            .children;
+        let children = Vec::from_iter(plan.into_iter().filter(|child| !self.is_absent(child))).into_iter();
+        self.children(pen, Open { element, type_id, value: item, children, last: None })
+    }
+
+    /// Writes the children of `current`, with all inside them.
+    fn children<'a>(&mut self, pen: &mut Pen<'a>, mut current: Open<'a>) -> Result<(), Refusal> {
+        let mut outer = Vec::new();
         loop {
-            let Some(Planned { target, key, origin, value, .. }) = current.next() else {
-                let Some(siblings) = outer.pop() else { return Ok(()) };
-                current = siblings;
+            let next = current.children.next();
+            if !pen.gaps.is_empty() {
+                self.cut_before(pen, &mut current, next);
+            }
+            let Some(Planned { target, key, origin, value, .. }) = next else {
+                let Some(parent) = outer.pop() else { return Ok(()) };
+                current = parent;
                 self.end(pen);
                 continue;
             };
-            match (target.element, key) {
-                (Some(element), _) => {
-                    let children = self.start(pen, element, origin, value)?;
-                    outer.push(std::mem::replace(&mut current, children.into_iter()));
-                }
-                (None, key) => self.undeclared(pen, target.place.symbol.namespace, key, value)?,
+            match target.element {
+                Some(element) if self.write_by_recipe(pen, element, origin, value)? => {}
+                Some(element) => outer.push(std::mem::replace(&mut current, self.start(pen, element, origin, value)?)),
+                None => self.undeclared(pen, target.place.symbol.namespace, key, value)?,
             }
+        }
+    }
+
+    /// Makes a cut if the last child of `open` came from an array that lacks items, and `next` does not.
+    fn cut_before<'a>(&self, pen: &mut Pen<'a>, open: &mut Open<'a>, next: Option<Planned<'a>>) {
+        let gap_of = |child: &Planned| {
+            pen.gaps.around(child.value).filter(|(_, array)| array.indices() != child.value.indices())
+        };
+        let number = |child: &Planned| gap_of(child).map(|(number, _)| number);
+        let last = open.last;
+        open.last =
+            next.map(|next| (next, last.is_none_or(|(last, are_all)| are_all && number(&last) == number(&next))));
+        let Some(((last, are_all), (gap, array))) = last.and_then(|last| Some((last, gap_of(&last.0)?))) else {
+            return;
+        };
+        let is_own = open.value.indices().start <= array.indices().start;
+        // In a repeating group with others, further items might belong between those.
+        let is_alone = last.target.place.repeat_start.is_none() || (are_all && next.is_none());
+        if is_own && is_alone && last.target.element.is_some() && next.as_ref().and_then(number) != Some(gap) {
+            let key = last.key.filter(|_| open.value.kind() == Kind::Object);
+            let member = key.map(|key| (key.text().into_owned(), last.target));
+            let items =
+                GuidedItems { element: open.element, type_id: open.type_id, member, governor: self.governor.clone() };
+            pen.gaps.cut(gap, pen.draft, ItemRules::Guided(items));
         }
     }
 
@@ -127,16 +233,24 @@ impl Guided {
         self.plain.tree(pen, &name, key, value, None)
     }
 
-    /// Writes the start tag and the text of an element, and returns its children in order.
+    /// Writes the start tag and the text of an element, and puts its children in order.
     fn start<'a>(
         &mut self,
         pen: &mut Pen<'a>,
         element: ElementId,
         origin: Value<'a>,
         value: Value<'a>,
-    ) -> Result<Vec<Planned<'a>>, Refusal> {
+    ) -> Result<Open<'a>, Refusal> {
         let schema = self.schema.clone();
         let components = schema.components();
+        let state = |pen: &Pen| {
+            (
+                pen.draft.namespaces.fingerprint(),
+                pen.findings.diagnostics.error_count,
+                pen.findings.diagnostics.kept.len(),
+            )
+        };
+        let before = state(pen);
         pen.mark(origin);
         for member in value.members().filter(|member| Role::of(&member.key.text()) == Role::Declaration) {
             pen.declare(member)?;
@@ -147,12 +261,15 @@ impl Guided {
         self.governor.open(Some(type_id), &|| given_attributes(&[lookup], value));
         let mut plan = self.plan(&schema, pen, element, type_id, |planner| planner.value(value));
         let hoisted = if pen.draft.writer.depth() == 0 { &self.hoisted[..] } else { &[] };
-        Tag { components, element, type_id, is_derived }.write(pen, &plan, hoisted)?;
-        if !plan.texts.is_empty() && plan.children.is_empty() && components.datatype(type_id).is_some() {
-            return Ok(Vec::new());
-        }
+        let tag = Tag { components, element, type_id, is_derived };
+        tag.write(pen, &plan, hoisted)?;
         let orderer = Orderer { components, model: schema.model(type_id), has_one_order: shape.has_one_order };
-        Ok(self.order(pen, &orderer, std::mem::take(&mut plan.children)))
+        let children = std::mem::take(&mut plan.children);
+        let children = if children.is_empty() { children } else { self.order(pen, &orderer, children) };
+        if state(pen) == before && pen.draft.writer.depth() > 1 && shape.has_one_child_for_each_key() {
+            self.recipes.learn(pen, &tag, &plan, &orderer, &children, value);
+        }
+        Ok(Open { element, type_id, value, children: children.into_iter(), last: None })
     }
 
     /// The children to write, in order.

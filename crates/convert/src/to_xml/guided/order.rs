@@ -69,7 +69,7 @@ impl Orderer<'_> {
         if self.accepts(children) { Order::Fits } else { Order::Unfit }
     }
 
-    fn accepts(&self, children: &[Planned]) -> bool {
+    pub fn accepts(&self, children: &[Planned]) -> bool {
         let mut cursor = Cursor::default();
         children.iter().all(|child| self.model.step(self.components, &mut cursor, child.target.place.symbol).is_some())
             && self.model.can_end(&cursor)

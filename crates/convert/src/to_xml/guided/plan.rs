@@ -84,6 +84,12 @@ impl<'s, 'a> Planner<'s, 'a, '_> {
         true
     }
 
+    /// Takes an item of the array of the member `key`, which stands for a child that repeats.
+    pub fn item_of_member(&mut self, key: &str, first: Target, item: Value<'a>) {
+        let target = if let Meaning::Child(own) = self.lookup.meaning(key, item) { own } else { first };
+        self.plan.children.push(Planned { target, key: None, origin: item, value: item, index: None });
+    }
+
     fn member(&mut self, object: Value<'a>, member: Member<'a>) {
         let key = member.key.text();
         let sample = member.value.items().next().unwrap_or(member.value);

@@ -51,7 +51,7 @@ impl<'s> Tag<'s> {
     }
 
     /// Whether indentation inside the element would be text. `xs:anyType` is mixed only because it allows anything.
-    fn has_significant_space(&self, plan: &Plan) -> bool {
+    pub fn has_significant_space(&self, plan: &Plan) -> bool {
         let (components, names) = (self.components, &self.components.names);
         let is_mixed = matches!(components.content(self.type_id), Content::Elements(content) if content.is_mixed);
         let is_space = |name| names.namespace(name) == NamespaceId::XML && names.local(name) == "space";
@@ -66,7 +66,7 @@ impl<'s> Tag<'s> {
     }
 
     /// The root's namespace becomes the default, unless unqualified children would have to undo that one by one.
-    fn element_name(&self, pen: &mut Pen) -> Cow<'s, str> {
+    pub fn element_name(&self, pen: &mut Pen) -> Cow<'s, str> {
         let (name, names) = (self.components[self.element].name, &self.components.names);
         let (uri, local, depth) = (names.namespace_uri(name), names.local(name), pen.draft.writer.depth() + 1);
         let namespaces = &mut pen.draft.namespaces;
@@ -95,7 +95,7 @@ impl<'s> Tag<'s> {
     }
 
     /// `name` as an attribute's name, or as a QName in a value.
-    fn prefixed(&self, pen: &mut Pen, name: NameId) -> Cow<'s, str> {
+    pub fn prefixed(&self, pen: &mut Pen, name: NameId) -> Cow<'s, str> {
         let (uri, local) = (self.components.names.namespace_uri(name), self.components.names.local(name));
         match pen.draft.namespaces.prefix(uri) {
             _ if uri.is_empty() => local.into(),

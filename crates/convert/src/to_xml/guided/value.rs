@@ -27,9 +27,14 @@ pub fn respell(source: &Source, datatype: &Datatype, value: Value) -> Result<Opt
 
 /// Decimals have no exponent and integers no point, but JSON writers give `1e-7` and `3.0`.
 fn decimal(datatype: &Datatype, value: Value) -> Option<String> {
-    let builtin = datatype.nearest_builtin();
-    let foreign: &[char] = if builtin.derives_from(Builtin::Integer) { &['e', 'E', '.'] } else { &['e', 'E'] };
-    let is_misspelt =
-        value.kind() == Kind::Number && builtin.primitive() == Builtin::Decimal && value.spelling().contains(foreign);
+    let is_misspelt = value.kind() == Kind::Number && has_foreign_number(datatype, value);
     is_misspelt.then(|| Decimal::parse_scientific(value.spelling())).flatten().map(|decimal| decimal.to_string())
+}
+
+/// Whether `number` has an exponent or a point that its decimal type does not allow.
+#[inline]
+pub fn has_foreign_number(datatype: &Datatype, number: Value) -> bool {
+    let builtin = datatype.nearest_builtin();
+    let is_foreign = |byte| byte | 0x20 == b'e' || (byte == b'.' && builtin != Builtin::Decimal);
+    number.spelling().bytes().any(is_foreign) && builtin.primitive() == Builtin::Decimal
 }
