@@ -161,9 +161,7 @@ impl<'a> Evaluator<'a> {
                 let (is_rooted, steps) = match alternative {
                     Alternative::Steps { is_rooted, steps } => (*is_rooted, steps),
                     Alternative::Other(expr, reads_focus) => {
-                        for origin in
-                            root.walk(Axis::DescendantOrSelf, 0).take(if *reads_focus { usize::MAX } else { 1 })
-                        {
+                        for origin in root.descendants_or_self().take(if *reads_focus { usize::MAX } else { 1 }) {
                             evaluator.bind_current(pattern, origin);
                             match evaluator.evaluate(expr, Some(&origin.into())) {
                                 Ok(items) => found.extend(
@@ -198,10 +196,12 @@ impl<'a> Evaluator<'a> {
                     continue;
                 }
                 evaluator.spend(count)?;
-                for number in 0..count {
-                    let node = Node::at(root.tree, listed.map_or(number as u32, |nodes| nodes[number]));
+                let stored = |number| Node::at(root.tree, listed.map_or(number as u32, |nodes| nodes[number]));
+                let may_be_text = last.is_some() && listed.is_none() && kind.is_none_or(|kind| kind == NodeKind::Text);
+                let texts = may_be_text.then(|| root.descendants().filter(|node| !node.is_stored()));
+                for node in (0..count).map(stored).chain(texts.into_iter().flatten()) {
                     let is_ruled_out = listed.is_none()
-                        && (kind.is_some_and(|kind| kind != node.entry().kind)
+                        && (kind.is_some_and(|kind| kind != node.kind())
                             || by_name.is_some_and(|place| evaluator.known_for_name(place, node) == Some(false)));
                     let has_other_parent = |name| node.parent().is_none_or(|parent| parent.entry().name != name);
                     if is_ruled_out || parent_name.is_some_and(has_other_parent) || taken(node) {
@@ -255,7 +255,7 @@ impl<'a> Evaluator<'a> {
         self.spend(1)?;
         let passes_test = self
             .tested_name(&step.test, node)
-            .map_or_else(|| step.test.accepts(self, node), |name| name == node.entry().name);
+            .map_or_else(|| step.test.accepts(self, node), |name| name != NONE && name == node.name_number());
         if !passes_test
             || (node.kind() == NodeKind::Attribute) != matches!(step.axis, Axis::Attribute | Axis::AttributeBelow)
         {

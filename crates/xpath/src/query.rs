@@ -85,11 +85,7 @@ impl Query {
     /// A query that selects just the node that is written at `offset` in the document `text`, if it is well-formed.
     pub fn path_at(text: &str, offset: u64) -> Option<String> {
         let (tree, is_around) = (Tree::read("", text).ok()?, |span: Span| span.start <= offset && offset < span.end);
-        let whole = |element: Node| {
-            let (tag, content) = (element.span(), element.value_span());
-            let end_tag = if text[tag.indices()].ends_with("/>") { 0 } else { element.qualified_name().len() + 3 };
-            Span::new(tag.start, content.end + end_tag as u64)
-        };
+        let whole = |element: Node| Span::new(element.span().start, element.end_offset());
         let root = tree.root()?.elements().next()?;
         let element =
             std::iter::successors(Some(root), |outer| outer.elements().find(|&child| is_around(whole(child))))

@@ -7,18 +7,20 @@ mod formats;
 mod keys;
 mod observe;
 mod offence;
+mod offenders;
 mod options;
 mod plan;
 mod property;
 mod quality;
 mod service_level;
+mod streaming;
 mod values;
 mod verdict;
 
 use hashbrown::{HashMap, HashSet};
 use xmlproof_datatypes::DateTime;
 
-pub(crate) use observe::{Observer, Sighting};
+pub(crate) use observe::{Observer, RecordInContext};
 pub(crate) use plan::{Context, Plan};
 pub(crate) use property::python_list;
 pub(crate) use verdict::Totals;
@@ -89,6 +91,8 @@ struct Tally {
     last_counted: u64,
     offenders: Vec<Offender>,
     samples: Vec<Node>,
+    /// The offenders in the items of a record that is still being read, if it has had any.
+    pending: Option<Vec<Offender>>,
 }
 
 impl Planned {

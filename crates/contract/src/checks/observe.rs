@@ -2,22 +2,17 @@
 //!
 //! A record that offends nothing costs no allocation, apart from the keys that uniqueness must remember.
 
-use hashbrown::HashSet;
-use xmlproof_diagnostics::Location;
+use hashbrown::{HashMap, HashSet};
 use xmlproof_xml::Context;
 
 use super::offence::Offence;
-use super::{Planned, Probe, Tally, Unmatched};
-use crate::records::{CellId, Datum, FieldId, Layout, Record, Scalar};
-use crate::report::{Offender, shorten};
-use crate::yaml::Node;
-
-pub(super) const SAMPLES_KEPT: usize = 5;
-/// Characters of an offending value that a report shows.
-const LONGEST_VALUE: usize = 200;
+use super::offenders::OffenderLog;
+use super::streaming::Streaming;
+use super::{Planned, Probe};
+use crate::records::{CellId, Datum, FieldId, Layout, Record};
 
 /// One record, and where it comes from.
-pub(crate) struct Sighting<'a> {
+pub(crate) struct RecordInContext<'a> {
     pub layout: &'a Layout,
     pub record: &'a Record,
     pub context: &'a Context<'a>,
@@ -38,24 +33,20 @@ pub(crate) struct Observer {
     type_checks: Vec<Option<usize>>,
     /// By schema: the checks that look at a record as a whole.
     by_schema: Vec<Vec<usize>>,
-    witness: Witness,
+    log: OffenderLog,
     scratch: String,
-    /// Values in arrays of this record, by check and by the object that holds the array.
-    items_seen: HashSet<(usize, CellId, String)>,
+    streaming: Streaming,
+    /// For a whole record, and for the items of a streamed one.
+    items_seen: [ItemsSeen; 2],
 }
 
-/// Notes offenders.
-#[derive(Default)]
-struct Witness {
-    record_number: u64,
-    offenders_kept: usize,
-    keeps_samples: bool,
-}
+/// By the object that holds an array: the values in it, each with the check that saw it.
+type ItemsSeen = HashMap<CellId, HashSet<(usize, String)>>;
 
 impl Observer {
     /// With `keeps_samples`, failed checks show whole records.
     pub fn new(offenders_kept: usize, keeps_samples: bool) -> Self {
-        Self { witness: Witness { record_number: 0, offenders_kept, keeps_samples }, ..Self::default() }
+        Self { log: OffenderLog { offenders_kept, keeps_samples, ..OffenderLog::default() }, ..Self::default() }
     }
 
     /// Learns of the fields and the checks that have been added since the last call.
@@ -63,6 +54,7 @@ impl Observer {
         if self.known == checks.len() && self.occurs.len() == layout.fields.len() {
             return;
         }
+        self.streaming.extend(layout, &checks[self.known..]);
         self.occurs.resize(layout.fields.len(), false);
         self.by_parent.resize(layout.fields.len(), Vec::new());
         self.type_checks.resize(layout.fields.len(), None);
@@ -89,22 +81,59 @@ impl Observer {
         !self.by_schema[schema].is_empty()
     }
 
-    pub fn observe(&mut self, checks: &mut [Planned], seen: &Sighting<'_>) {
-        self.witness.record_number += 1;
-        self.items_seen.clear();
+    /// A document that is not well formed ends inside its record, which then does not count.
+    pub fn forget_unfinished_record(&mut self, checks: &mut [Planned]) {
+        self.items_seen[1].clear();
+        checks.iter_mut().for_each(|planned| planned.tally.pending = None);
+    }
+
+    pub fn observe(&mut self, checks: &mut [Planned], seen: &RecordInContext<'_>) {
+        self.log.record_number += 1;
+        self.items_seen[0].clear();
+        if seen.record.is_streamed {
+            checks.iter_mut().for_each(|planned| self.log.count_pending(&mut planned.tally));
+        }
         let schema = seen.layout[seen.record[Record::ROOT].field].schema;
         for &index in &self.by_schema[schema] {
-            self.witness.whole_record(&mut checks[index], schema, seen, &mut self.scratch);
+            self.log.whole_record(&mut checks[index], schema, seen, &mut self.scratch);
         }
         if !seen.is_selected {
             return seen.record.cells.iter().for_each(|cell| self.occurs[cell.field] = true);
         }
-        for (id, cell) in seen.record.cells.iter().enumerate() {
+        self.cells(checks, seen, Record::ROOT, None);
+    }
+
+    /// Checks an item of a streamed record that has just ended, and says whether the record may drop it.
+    pub fn observe_item(&mut self, checks: &mut [Planned], seen: &RecordInContext<'_>, item: CellId) -> bool {
+        let (cell, array) = (&seen.record[item], seen.record[item].field);
+        if self.streaming.array_of(array) != Some(array) {
+            return false;
+        }
+        self.log.is_in_item = true;
+        let parent = seen.record[cell.parent].field;
+        for position in 0..self.by_parent[parent].len() {
+            let index = self.by_parent[parent][position];
+            if matches!(checks[index].probe, Probe::Values { field, .. } if field == array) {
+                self.each_value(index, &mut checks[index], seen, std::iter::once(item));
+            }
+        }
+        self.cells(checks, seen, item, Some(array));
+        self.log.is_in_item = false;
+        if !self.items_seen[1].is_empty() {
+            (item..seen.record.cells.len()).for_each(|cell| _ = self.items_seen[1].remove(&cell));
+        }
+        self.streaming.is_dispensable(seen.layout, seen.record, item)
+    }
+
+    /// Checks the cells from `first` on. In a streamed record, only those whose innermost streamed array is `array`.
+    fn cells(&mut self, checks: &mut [Planned], seen: &RecordInContext<'_>, first: CellId, array: Option<FieldId>) {
+        for (id, cell) in seen.record.cells.iter().enumerate().skip(first) {
+            if seen.record.is_streamed && self.streaming.array_of(cell.field) != array {
+                continue;
+            }
             self.occurs[cell.field] = true;
             match (&cell.datum, self.type_checks[cell.field]) {
-                (Datum::Unreadable, Some(index)) => {
-                    self.witness.note(&mut checks[index].tally, seen, id, &[cell.field])
-                }
+                (Datum::Unreadable, Some(index)) => self.log.note(&mut checks[index].tally, seen, id, &[cell.field]),
                 (Datum::Object, _) => {
                     for position in 0..self.by_parent[cell.field].len() {
                         let index = self.by_parent[cell.field][position];
@@ -117,12 +146,12 @@ impl Observer {
     }
 
     /// Runs the check `index` on one field of `object`.
-    fn values(&mut self, index: usize, planned: &mut Planned, seen: &Sighting<'_>, object: CellId) {
+    fn values(&mut self, index: usize, planned: &mut Planned, seen: &RecordInContext<'_>, object: CellId) {
         let Planned { probe: Probe::Values { field: id, offence }, tally, .. } = planned else {
-            return self.witness.whole_object(planned, seen, object);
+            return self.log.whole_object(planned, seen, object);
         };
-        let Sighting { layout, record, .. } = seen;
-        let mut note = |cell| self.witness.note(tally, seen, cell, &[*id]);
+        let RecordInContext { layout, record, .. } = seen;
+        let mut note = |cell| self.log.note(tally, seen, cell, &[*id]);
         let mut occurrences = record.occurrences(object, &layout[*id]).peekable();
         match offence {
             Offence::NoItems if occurrences.peek().is_none() => note(object),
@@ -133,161 +162,42 @@ impl Observer {
                     note(last);
                 }
             }
-            Offence::RepeatedItem | Offence::RepeatedInArray => {
-                for cell in occurrences.filter(|&cell| record[cell].datum.is_value()) {
-                    let mut key = String::new();
+            _ if record.is_streamed && self.streaming.array_of(*id) == Some(*id) => {}
+            _ => self.each_value(index, planned, seen, occurrences),
+        }
+    }
+
+    /// Runs the check `index` on each of `cells`, which are occurrences of its field.
+    #[inline(always)]
+    fn each_value(
+        &mut self,
+        index: usize,
+        planned: &mut Planned,
+        seen: &RecordInContext<'_>,
+        cells: impl Iterator<Item = CellId>,
+    ) {
+        let Planned { probe: Probe::Values { field, offence }, tally, .. } = planned else { return };
+        let RecordInContext { layout, record, .. } = seen;
+        for cell in cells {
+            let offends = match offence {
+                Offence::RepeatedItem | Offence::RepeatedInArray if record[cell].datum.is_value() => {
+                    let (mut key, items_seen) = (String::new(), &mut self.items_seen[usize::from(self.log.is_in_item)]);
                     record.write_cell(layout, cell, &mut key, &mut |_, text| text.into());
-                    if !self.items_seen.insert((index, array_holder(seen, cell), key)) {
-                        note(cell);
-                    }
+                    !items_seen.entry(array_holder(seen, cell)).or_default().insert((index, key))
                 }
+                _ => offence.is_committed_by(&record[cell].datum, record.text(cell), &mut self.scratch),
+            };
+            if offends {
+                self.log.note(tally, seen, cell, &[*field]);
             }
-            _ => occurrences
-                .filter(|&cell| offence.is_committed_by(&record[cell].datum, record.text(cell), &mut self.scratch))
-                .for_each(note),
         }
     }
 }
 
 /// The object that holds the innermost array around `cell`.
-fn array_holder(seen: &Sighting<'_>, mut cell: CellId) -> CellId {
+fn array_holder(seen: &RecordInContext<'_>, mut cell: CellId) -> CellId {
     while cell != Record::ROOT && !seen.layout[seen.record[cell].field].is_array {
         cell = seen.record[cell].parent;
     }
     seen.record[cell].parent
-}
-
-/// Writes the values of `fields` as one key, and gives the cell of the first. A key with a null in it is no key.
-fn write_key(seen: &Sighting<'_>, fields: &[FieldId], key: &mut String) -> Option<CellId> {
-    key.clear();
-    let mut first = None;
-    for &id in fields {
-        let cell = seen.record.find(seen.layout, id)?;
-        seen.record
-            .write_field(seen.layout, seen.record[cell].parent, &seen.layout[id], key, &mut |_, text| text.into());
-        first = first.or(Some(cell));
-    }
-    first
-}
-
-impl Witness {
-    fn whole_object(&self, planned: &mut Planned, seen: &Sighting<'_>, object: CellId) {
-        let (Probe::Object { field, offence }, Sighting { layout, record, .. }) = (&planned.probe, seen) else {
-            return;
-        };
-        let undeclared = record.undeclared.get(&object);
-        // A value that cannot be read is still there, and has a check of its own.
-        let is_there = |id: FieldId| {
-            record.occurrences(object, &layout[id]).any(|cell| !matches!(record[cell].datum, Datum::Null))
-        };
-        let offends = match offence {
-            Offence::Lacks(name) => {
-                !layout.child(*field, name).is_some_and(is_there)
-                    && !undeclared.is_some_and(|names| names.contains(name))
-            }
-            Offence::Properties(allowed) => {
-                let declared = layout[*field].children.iter().filter(|&&id| is_there(id)).count();
-                !allowed.contains(&((declared + undeclared.map_or(0, HashSet::len)) as u64))
-            }
-            _ => false,
-        };
-        if offends {
-            self.note(&mut planned.tally, seen, object, &[*field]);
-        }
-    }
-
-    fn whole_record(&self, planned: &mut Planned, schema: usize, seen: &Sighting<'_>, key: &mut String) {
-        let Sighting { layout, record, .. } = seen;
-        let tally = &mut planned.tally;
-        match &mut planned.probe {
-            Probe::Presence(field) => {
-                tally.count += record.occurrences(Record::ROOT, &layout[*field]).take(1).count() as u64
-            }
-            Probe::Duplicates { key: fields, is_repeated, rows } if seen.is_selected => {
-                let Some(cell) = write_key(seen, fields, key) else { return };
-                let Some(was_repeated) = is_repeated.get_mut(key.as_str()) else {
-                    is_repeated.insert(key.as_str().into(), false);
-                    return;
-                };
-                let is_new = !std::mem::replace(was_repeated, true);
-                *rows += 1 + u64::from(is_new);
-                // What counts here is the value, however many records repeat it.
-                let values = tally.count + u64::from(is_new);
-                self.note(tally, seen, cell, fields);
-                tally.count = values;
-            }
-            Probe::References { from, to, targets, unmatched } => {
-                if layout[to[0]].schema == schema
-                    && write_key(seen, to, key).is_some()
-                    && !targets.contains(key.as_str())
-                {
-                    unmatched.remove(key.as_str());
-                    targets.insert(key.as_str().into());
-                }
-                if planned.schema == Some(schema)
-                    && seen.is_selected
-                    && let Some(cell) = write_key(seen, from, key)
-                    && !targets.contains(key.as_str())
-                {
-                    let first = || Unmatched { order: self.record_number, tally: Tally::default() };
-                    self.note(&mut unmatched.entry_ref(key.as_str()).or_insert_with(first).tally, seen, cell, from);
-                }
-            }
-            Probe::Age { field, of_newest, found, .. } if seen.is_selected => {
-                for (id, cell) in record.cells.iter().enumerate().filter(|(_, cell)| cell.field == *field) {
-                    let datum = if let Datum::Text = cell.datum {
-                        Scalar::Timestamp.read(record.text(id))
-                    } else {
-                        cell.datum.clone()
-                    };
-                    if let Datum::Moment(moment) = datum
-                        && moment.kind.has_year()
-                        && found.is_none_or(|best| (moment.compare_in(&best, 0).is_gt()) == *of_newest)
-                    {
-                        *found = Some(moment);
-                        tally.offenders.clear();
-                        tally.offenders.push(offender(seen, id, &[*field]));
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Counts the record once, and keeps the first offenders. `cell` holds the first of `fields`, or lacks it.
-    fn note(&self, tally: &mut Tally, seen: &Sighting<'_>, cell: CellId, fields: &[FieldId]) {
-        if tally.offenders.len() < self.offenders_kept {
-            tally.offenders.push(offender(seen, cell, fields));
-        }
-        if std::mem::replace(&mut tally.last_counted, self.record_number) == self.record_number {
-            return;
-        }
-        tally.count += 1;
-        if self.keeps_samples && tally.samples.len() < SAMPLES_KEPT {
-            let Sighting { layout, record, .. } = seen;
-            let top_level = layout[record[Record::ROOT].field].children.iter().copied();
-            let offending = fields.iter().filter_map(|&id| layout.ancestry(id).first().copied());
-            let mut sample = Node::map([]);
-            for field in top_level.filter(|&id| layout[id].is_identifying).chain(offending).map(|id| &layout[id]) {
-                if !field.is_sensitive && sample.get(&field.label).is_none() {
-                    let value = record.to_node(layout, Record::ROOT, field, |inner| !inner.is_sensitive);
-                    sample.push(field.label.clone().into(), value);
-                }
-            }
-            tally.samples.push(sample);
-        }
-    }
-}
-
-fn offender(seen: &Sighting<'_>, cell: CellId, fields: &[FieldId]) -> Offender {
-    let Sighting { layout, record, .. } = seen;
-    let others = fields[1..].iter().filter_map(|&id| record.find(layout, id));
-    let texts = || std::iter::once(cell).chain(others).map(|cell| record.text(cell)).collect::<Vec<_>>().join(", ");
-    let is_shown =
-        !matches!(record[cell].datum, Datum::Null | Datum::Object) && !fields.iter().any(|&id| layout[id].is_sensitive);
-    let shortened = |text: String| shorten(&text, LONGEST_VALUE).into_owned();
-    Offender {
-        location: Location::new(seen.context.file().clone(), record.range(cell, seen.context)),
-        value: is_shown.then(texts).map(shortened),
-    }
 }

@@ -156,7 +156,7 @@ impl Tally {
         self.offenders.extend(other.offenders);
         self.offenders.truncate(offenders_kept);
         self.samples.extend(other.samples);
-        self.samples.truncate(super::observe::SAMPLES_KEPT);
+        self.samples.truncate(super::offenders::SAMPLES_KEPT);
     }
 }
 

@@ -16,6 +16,11 @@ impl ByName {
         found.map_or(&[], |(.., fields)| fields)
     }
 
+    /// Whether `field` is here, and no other field has its name.
+    pub fn is_alone(&self, field: FieldId) -> bool {
+        self.0.iter().any(|(.., fields)| *fields == [field])
+    }
+
     pub fn add(&mut self, name: &str, field: FieldId) {
         let key = NameKey::new(name);
         let entry = self.0.entry(key.hash(name, 0), |(_, text, _)| text == name, |(key, text, _)| key.hash(text, 0));

@@ -15,6 +15,16 @@ use super::{CellId, Datum, Field, FieldId, Layout, Record, Scalar, Scope};
 pub(crate) trait Sink {
     fn record(&mut self, layout: &Layout, record: &Record, context: &Context<'_>);
 
+    /// A record starts at the root of a document. Says whether [`Self::item`] is to be called for it.
+    fn start_root(&mut self) -> bool {
+        false
+    }
+
+    /// An item of an array has ended. Says whether the record may drop it.
+    fn item(&mut self, _layout: &Layout, _record: &Record, _item: CellId, _context: &Context<'_>) -> bool {
+        false
+    }
+
     /// The reader has come to the end of a window of text, inside these records.
     fn release(&mut self, _layout: &Layout, _open: &[Record], _context: &Context<'_>) {}
 
@@ -119,6 +129,7 @@ impl<'a, S: Sink> Collector<'a, S> {
             let place = Place::Pending(name.span);
             if is_nil && !layout[field].is_kept_when_nil {
                 record.add(layout, parent.object, field, Datum::Null, "", place);
+                end_value(&mut self.sink, layout, record, field, None, context);
             } else if layout[field].scalar.is_some() {
                 self.cursors.push(Cursor { field, ..parent });
             } else {
@@ -185,6 +196,9 @@ impl<'a, S: Sink> Collector<'a, S> {
                 self.open_record(id, name);
             }
         }
+        if context.depth() == 1 && self.open_records == 1 {
+            self.records[0].is_streamed = self.sink.start_root();
+        }
     }
 
     #[inline(never)]
@@ -217,6 +231,24 @@ impl<'a, S: Sink> Collector<'a, S> {
         self.opened += 1;
         self.cursors.push(Cursor { record: self.open_records, field, object: Record::ROOT });
         self.open_records += 1;
+    }
+}
+
+/// An occurrence of `field` has ended: the cell `object`, or else the record's last.
+#[inline(always)]
+fn end_value(
+    sink: &mut impl Sink,
+    layout: &Layout,
+    record: &mut Record,
+    field: FieldId,
+    object: Option<CellId>,
+    context: &Context,
+) {
+    if record.is_streamed && layout[field].is_array {
+        let item = object.unwrap_or(record.cells.len() - 1);
+        if sink.item(layout, record, item, context) {
+            record.drop_item(layout, item);
+        }
     }
 }
 
@@ -328,6 +360,7 @@ impl<S: Sink> Handler for Collector<'_, S> {
                 let span = Span::new(tag.span.end, tag.span.end + rest.text.len() as u64);
                 let span = if is_blank(rest.text) { tag.name.span } else { trimmed(span, rest.text) };
                 fill(record, layout, parent.object, id, rest.text, false, Place::Pending(span));
+                end_value(&mut self.sink, layout, record, id, None, context);
                 return Some(rest);
             }
         }
@@ -354,6 +387,8 @@ impl<S: Sink> Handler for Collector<'_, S> {
             for &id in field.texts.iter().filter(|_| !frame.is_nil) {
                 fill(record, layout, cursor.object, id, written, false, frame.place);
             }
+            let object = field.scalar.is_none().then_some(cursor.object);
+            end_value(&mut self.sink, layout, record, cursor.field, object, context);
             if field.parent.is_none() {
                 self.sink.record(layout, record, context);
                 self.nesting[field.schema] -= 1;

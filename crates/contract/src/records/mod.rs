@@ -2,6 +2,7 @@
 //!
 //! A [`Layout`] is built from the schemas, and grows where the data enters a shared type. The collector fills one
 //! [`Record`] at a time, hands it on and reuses it, so memory follows the largest record rather than the document.
+//! A record that is a whole document can hand on the items of its arrays as they end, and drop them.
 //! What a record must obey is for `checks` to say.
 
 mod by_name;

@@ -60,6 +60,8 @@ pub(crate) struct Record {
     /// How many records of its document started before it, and the offset of its name.
     pub number: u64,
     pub start: u64,
+    /// Whether the items of its arrays go to the sink as they end, which may have them dropped.
+    pub is_streamed: bool,
     slots: Vec<Slot>,
     text: String,
     /// By object: the names in it that fill no field. They are kept only for a field with `keeps_undeclared`.
@@ -77,7 +79,7 @@ impl Record {
         self.text.clear();
         self.slots.clear();
         self.undeclared.clear();
-        (self.settled, self.start) = (0, span.start);
+        (self.settled, self.start, self.is_streamed) = (0, span.start, false);
         self.slots.resize(layout[schema].children.len(), Slot::default());
         let (content, place) = (0..self.slots.len(), Place::Pending(span));
         self.cells.push(Cell {
@@ -122,6 +124,25 @@ impl Record {
         }
         self.cells.push(Cell { field: id, parent: object, datum, content, next: Self::ROOT, place });
         cell
+    }
+
+    /// Drops `item`, which is the last of its array but not the first, and the cells after it, which are inside it.
+    pub(super) fn drop_item(&mut self, layout: &Layout, item: CellId) {
+        let (parent, field) = (self[item].parent, &layout[self[item].field]);
+        let Some(previous) = self.occurrences(parent, field).find(|&cell| self[cell].next == item) else { return };
+        self.cells[previous].next = Self::ROOT;
+        self.slots[self.cells[parent].content.start + field.slot].last = previous;
+        let start_of_first = |is_object: bool| {
+            let mut dropped = self.cells[item..].iter();
+            dropped.find(|cell| matches!(cell.datum, Datum::Object) == is_object).map(|cell| cell.content.start)
+        };
+        self.slots.truncate(start_of_first(true).unwrap_or(usize::MAX));
+        self.text.truncate(start_of_first(false).unwrap_or(usize::MAX));
+        if !self.undeclared.is_empty() {
+            (item..self.cells.len()).for_each(|cell| _ = self.undeclared.remove(&cell));
+        }
+        self.cells.truncate(item);
+        self.settled = self.settled.min(item);
     }
 
     pub(super) fn settle(&mut self, context: &Context<'_>) {

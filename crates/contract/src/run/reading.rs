@@ -1,12 +1,12 @@
 //! Takes documents in chunks, and passes each record to the checks, the SQL tables and the preview.
 
-use xmlproof_diagnostics::{Diagnostics, LIMIT_EXCEEDED, Location};
+use xmlproof_diagnostics::{Diagnostics, LIMIT_EXCEEDED, Location, uses_fast_paths};
 use xmlproof_xml::{Context, Reader, Source};
 
 use super::coverage::Coverage;
 use super::planning::Planning;
-use crate::checks::{Observer, Sighting, Totals};
-use crate::records::{Collector, FieldId, Layout, Record, Sink};
+use crate::checks::{Observer, RecordInContext, Totals};
+use crate::records::{CellId, Collector, FieldId, Layout, Record, Sink};
 use crate::report::{Check, Offender, Outcome};
 use crate::sql::Tables;
 use crate::yaml::Node;
@@ -57,7 +57,7 @@ impl Sink for &mut Pass {
         let is_selected = marks.is_none_or(|marks| marks.as_bytes().get(totals.found as usize) == Some(&b'1'));
         totals.found += 1;
         totals.selected += u64::from(is_selected);
-        observer.observe(checks, &Sighting { layout, record, context, is_selected });
+        observer.observe(checks, &RecordInContext { layout, record, context, is_selected });
         if self.planning.options.writes_records {
             let line = Node::map([
                 ("schema", preview.schema.clone().into()),
@@ -78,6 +78,23 @@ impl Sink for &mut Pass {
                 .rows
                 .push((Location::new(context.file().clone(), record.range(Record::ROOT, context)), values.collect()));
         }
+    }
+
+    fn start_root(&mut self) -> bool {
+        let options = &self.planning.options;
+        let shows_records = options.writes_records || options.include_failed_samples || options.records_kept > 0;
+        let Some(observer) = &mut self.observer else { return false };
+        observer.forget_unfinished_record(&mut self.planning.plan.checks);
+        !shows_records && self.tables.is_none() && self.selections.iter().all(Option::is_none) && uses_fast_paths()
+    }
+
+    fn item(&mut self, layout: &Layout, record: &Record, item: CellId, context: &Context<'_>) -> bool {
+        if self.planning.plan.lags_behind(layout) {
+            self.planning.catch_up(layout);
+        }
+        let (Some(observer), checks) = (&mut self.observer, &mut self.planning.plan.checks) else { return false };
+        observer.catch_up(layout, checks);
+        observer.observe_item(checks, &RecordInContext { layout, record, context, is_selected: true }, item)
     }
 
     fn undeclared(&mut self, object: FieldId, name: &str) {

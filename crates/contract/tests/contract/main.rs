@@ -9,5 +9,6 @@ mod records;
 mod reports;
 mod rules;
 mod shared_types;
+mod streamed_records;
 mod support;
 mod table;

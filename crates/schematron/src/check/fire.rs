@@ -95,7 +95,6 @@ impl<'a> Firing<'_, 'a> {
 
     fn apply(&mut self, pattern: &'a RulePattern, subject: &Subject<'_>, root: Node<'a>) {
         self.round += 1;
-        self.taken.resize(self.taken.len().max(root.tree().node_count()), 0);
         let (mut found, mut firings) = (Vec::new(), Vec::new());
         for rule in &pattern.rules {
             let (taken, round, mut first_failure) = (&mut self.taken, self.round, None);
@@ -103,14 +102,17 @@ impl<'a> Firing<'_, 'a> {
             let outcome = self.evaluator.find_matches(
                 &rule.context,
                 root,
-                &|node| taken[node.number()] == round,
+                &|node| taken.get(node.number()) == Some(&round),
                 &mut found,
                 failed,
             );
             firings.extend(
                 found
                     .drain(..)
-                    .filter(|node| std::mem::replace(&mut taken[node.number()], round) != round)
+                    .filter(|node| {
+                        taken.resize(taken.len().max(node.number() + 1), 0);
+                        std::mem::replace(&mut taken[node.number()], round) != round
+                    })
                     .map(|node| (node, rule)),
             );
             if let Some((node, error)) = first_failure {

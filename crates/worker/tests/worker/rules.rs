@@ -21,8 +21,9 @@ fn rules(body: &str) -> String {
 }
 
 fn asserting(context: &str, test: &str) -> String {
+    let prefixes = if context.contains("p:") { "<ns prefix='p' uri='urn:p'/>" } else { "" };
     rules(&format!(
-        "<ns prefix='p' uri='urn:p'/><pattern><rule context='{context}'><assert test=\"{test}\">No.</assert></rule></pattern>"
+        "{prefixes}<pattern><rule context='{context}'><assert test=\"{test}\">No.</assert></rule></pattern>"
     ))
 }
 

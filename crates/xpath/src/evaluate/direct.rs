@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(super) fn direct_origin(&self, focus: Option<&Focus<'a>>) -> Option<u32> {
         let node = focus?.item.node()?;
-        (self.is_in_own_tree(node) && node.declaration == 0 && self.tree.is_untyped() && uses_fast_paths())
+        (self.is_in_own_tree(node) && node.is_stored() && self.tree.is_untyped() && uses_fast_paths())
             .then_some(node.index)
     }
 

@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(crate) fn known_for_name(&self, place: u32, node: Node<'_>) -> Option<bool> {
         match self.kept.get(place as usize) {
-            Some(Kept::ByName(known)) if self.is_in_own_tree(node) && node.declaration == 0 => {
+            Some(Kept::ByName(known)) if self.is_in_own_tree(node) && node.is_stored() => {
                 *known.get(node.entry().spelling as usize)?
             }
             _ => None,
@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn test_name(&mut self, place: u32, test: &'a Expr, focus: &Focus<'a>) -> Outcome<bool> {
-        let node = focus.item.node().filter(|&node| self.is_in_own_tree(node) && node.declaration == 0);
+        let node = focus.item.node().filter(|&node| self.is_in_own_tree(node) && node.is_stored());
         if let Some(known) = node.and_then(|node| self.known_for_name(place, node)) {
             return Ok(known);
         }

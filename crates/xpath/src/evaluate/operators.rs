@@ -201,9 +201,8 @@ impl<'a> Evaluator<'a> {
             if *operator == SetOperator::Union {
                 self.append(&mut nodes, others)?;
             } else {
-                let identity = |item: &Item<'_>| {
-                    item.node().map(|node| (std::ptr::from_ref(node.tree), node.index, node.declaration))
-                };
+                let identity =
+                    |item: &Item<'_>| item.node().map(|node| (std::ptr::from_ref(node.tree), node.index, node.part));
                 let others: HashSet<_> = others.iter().map(identity).collect();
                 let stays =
                     |node: &&Item<'a>| others.contains(&identity(node)) == (*operator == SetOperator::Intersect);

@@ -178,7 +178,7 @@ impl<'a> Evaluator<'a> {
             Some(name)
                 if matches!(step.axis, Axis::Child | Axis::Attribute)
                     && step.predicates.is_empty()
-                    && origin.declaration == 0
+                    && origin.is_stored()
                     && !origin.has_many_children() =>
             {
                 let (entries, mut at) = (&origin.tree.entries[..origin.entry().end as usize], origin.index + 1);
@@ -203,21 +203,38 @@ impl<'a> Evaluator<'a> {
         most: usize,
         found: &mut Sequence<'a>,
     ) -> Outcome<()> {
+        let root = self.root_index(origin);
+        let may_be_text = name.is_none() && step.test.kind.is_none_or(|kind| kind == NodeKind::Text);
+        let with_text = may_be_text.then(|| origin.walk_with_text(step.axis, root)).flatten();
+        match (name, with_text) {
+            (Some(name), _) => {
+                self.take_nodes(origin.walk_towards(step.axis, root, name), step, Some(name), most, found)
+            }
+            (_, Some(nodes)) => self.take_nodes(nodes, step, None, most, found),
+            _ if step.axis == Axis::Namespace => {
+                let nodes: Box<dyn Iterator<Item = _>> = Box::new(self.namespace_nodes(origin)?.into_iter());
+                self.take_nodes(nodes, step, None, most, found)
+            }
+            _ => self.take_nodes(origin.walk(step.axis, root), step, None, most, found),
+        }
+    }
+
+    /// Adds those of `nodes` that pass the step's test and predicates.
+    fn take_nodes(
+        &mut self,
+        nodes: impl Iterator<Item = Node<'a>>,
+        step: &'a Step,
+        name: Option<u32>,
+        most: usize,
+        found: &mut Sequence<'a>,
+    ) -> Outcome<()> {
         let (plain, counting) = step.predicates.split_at(step.plain);
         let wanted = counting.first().map_or(most, |first| fixed_position(first).unwrap_or(usize::MAX));
         let is_direct = counting.is_empty() && !step.axis.is_reverse();
-        let (mut own, mut count, root) = (Sequence::Empty, 0, self.root_index(origin));
-        let walk = match name {
-            Some(name) => origin.walk_towards(step.axis, root, name),
-            None => origin.walk(step.axis, root),
-        };
-        let namespaces = if step.axis == Axis::Namespace { self.namespace_nodes(origin)? } else { Vec::new() };
-        'nodes: for node in walk.chain(namespaces) {
+        let (mut own, mut count) = (Sequence::Empty, 0);
+        'nodes: for node in nodes {
             self.spend(1)?;
-            if !name.map_or_else(
-                || step.test.accepts(self, node),
-                |name| node.entry().name == name && node.declaration == 0,
-            ) {
+            if !name.map_or_else(|| step.test.accepts(self, node), |name| node.name_number() == name) {
                 continue;
             }
             for predicate in plain {

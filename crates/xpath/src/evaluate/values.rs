@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn is_nilled(&self, node: Node<'_>) -> bool {
-        node.entry().nilled && node.index != self.root && node.kind() == NodeKind::Element
+        node.kind() == NodeKind::Element && node.entry().nilled && node.index != self.root
     }
 
     pub(super) fn constants(&mut self, atoms: &'a [Atom<'static>]) -> Outcome<Sequence<'a>> {

@@ -17,14 +17,14 @@ pub(super) const ALL: &[Function] = &[
     .implying(ContextItem),
     function("path", &[OPTIONAL_NODE], |call| {
         let Some(node) = call.node(0) else { return maybe(None) };
-        call.evaluator.spend(node.ancestors_or_self().map(|one| 1 + one.entry().children as usize).sum())?;
+        call.evaluator.spend(node.ancestors_or_self().map(|one| 1 + 2 * one.entry().children as usize).sum())?;
         string(node.path(&mut Ranks::default()))
     })
     .implying(ContextItem),
     function("generate-id", &[OPTIONAL_NODE], |call| {
         let id = |node: Node<'_>| {
             let tree = if call.evaluator.is_in_own_tree(node) { 0 } else { std::ptr::from_ref(node.tree).addr() };
-            format!("d{tree:x}n{}s{}", node.index, node.declaration)
+            format!("d{tree:x}n{}s{}", node.index, node.part)
         };
         string(call.node(0).map(id).unwrap_or_default())
     })

@@ -6,7 +6,7 @@ use super::{NONE, Node, NodeKind, Tree};
 use crate::syntax::Axis;
 
 /// Up to so many children, looking at each is quicker than finding their place in the list of a name.
-const FEW_CHILDREN: u32 = 24;
+const FEW_CHILDREN: u32 = 16;
 
 #[derive(Clone, Copy)]
 enum Way {
@@ -23,7 +23,7 @@ enum Way {
     ListedBackward,
 }
 
-/// The nodes on an axis, in the axis's own order. The namespace axis is not among them.
+/// The stored nodes on an axis, in the axis's own order. The namespace axis is not among them.
 pub(crate) struct Walk<'a> {
     tree: &'a Tree,
     /// The node that the walk starts from, if it is on the axis and still to come.
@@ -40,10 +40,12 @@ impl<'a> Node<'a> {
     #[inline]
     pub(crate) fn walk(self, axis: Axis, root: u32) -> Walk<'a> {
         let (entry, next) = (self.entry(), self.index + 1);
-        let is_stored = self.declaration == 0;
-        let end = if is_stored { entry.end } else { next };
+        let (is_stored, follows) = (self.is_stored(), self.text_follows());
+        let after_text = follows.map(|previous| self.stored_after(previous));
+        let end = if is_stored { entry.end } else { after_text.unwrap_or(next) };
+        let (start, next) = after_text.map_or((self.index, next), |after| (after, after));
         let parent = self.parent().filter(|_| self.index != root || !is_stored);
-        let has_siblings = parent.filter(|_| is_stored && entry.kind != NodeKind::Attribute);
+        let has_siblings = parent.filter(|_| follows.is_some() || is_stored && entry.kind != NodeKind::Attribute);
         let (way, at, bound) = match (axis, has_siblings) {
             (Axis::Child, _) => (Way::Siblings, next, end),
             (Axis::Attribute, _) => (Way::Attributes, next, end),
@@ -51,8 +53,8 @@ impl<'a> Node<'a> {
             (Axis::AttributeBelow, _) => (Way::ForwardAttributes, next, end),
             (Axis::Following, _) => (Way::Forward, end, self.tree.entries[root as usize].end),
             (Axis::FollowingSibling, Some(parent)) => (Way::Siblings, end, parent.entry().end),
-            (Axis::PrecedingSibling, Some(parent)) => (Way::EarlierSiblings, self.index, parent.index),
-            (Axis::Preceding, _) => (Way::Backward, self.index, root),
+            (Axis::PrecedingSibling, Some(parent)) => (Way::EarlierSiblings, start, parent.index),
+            (Axis::Preceding, _) => (Way::Backward, start, root),
             (Axis::Parent, _) => {
                 parent.map_or((Way::Forward, 0, 0), |parent| (Way::Upward, parent.index, parent.index))
             }
@@ -109,6 +111,8 @@ impl Walk<'_> {
         let (entries, at) = (&self.tree.entries, self.at);
         let entry = |index: u32| &entries[index as usize];
         let is_attribute = |index: u32| entry(index).kind == NodeKind::Attribute;
+        let origin = self.origin;
+        let is_ancestor = |index: u32| (index..entry(index).end).contains(&origin);
         Some(match self.way {
             Way::Siblings | Way::Attributes | Way::Forward | Way::ForwardAttributes if at >= self.bound => return None,
             Way::Siblings => {
@@ -135,7 +139,7 @@ impl Walk<'_> {
             }
             Way::Backward => {
                 self.at -= 1;
-                (self.at, !is_attribute(self.at) && entry(self.at).end <= self.origin)
+                (self.at, !is_attribute(self.at) && !is_ancestor(self.at))
             }
             Way::Listed => (*self.list.split_off_first()?, true),
             Way::ListedChildren => {
@@ -144,7 +148,7 @@ impl Walk<'_> {
             }
             Way::ListedBackward => {
                 let node = *self.list.split_off_last()?;
-                (node, entry(node).end <= self.origin)
+                (node, !is_ancestor(node))
             }
         })
     }

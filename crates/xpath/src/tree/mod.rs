@@ -7,6 +7,7 @@ mod axes;
 mod names;
 mod node;
 mod read;
+mod text;
 mod write;
 
 use std::ops::Range;
@@ -75,7 +76,8 @@ pub(crate) struct Entry {
     /// The index past its attributes and descendants.
     pub end: u32,
     pub children: u32,
-    /// In `text` for documents, elements and text, otherwise in `words`.
+    /// A range of `text`, or for an attribute of `words`. A comment or a processing instruction has its position in
+    /// `text`, and its number in `comments`.
     value: [u32; 2],
 }
 
@@ -103,6 +105,8 @@ pub struct Tree {
     text: String,
     /// The values of attributes, comments, processing instructions and namespace declarations.
     words: String,
+    /// Where the value of each comment and processing instruction lies in `words`.
+    comments: Vec<[u32; 2]>,
     open: Option<u32>,
     pub(crate) base_uri: String,
     is_full: bool,
@@ -151,6 +155,7 @@ impl Tree {
         self.bindings.clear();
         self.text.clear();
         self.words.clear();
+        self.comments.clear();
         self.base_uri.clear();
         (self.open, self.is_full) = (None, false);
     }
@@ -165,7 +170,7 @@ impl Tree {
         Node::at(self, id.0)
     }
 
-    /// How many nodes it has.
+    /// How many nodes it stores, which leaves out text and namespace nodes.
     pub fn node_count(&self) -> usize {
         self.entries.len()
     }
@@ -209,13 +214,13 @@ impl Tree {
         if text.is_empty() || !self.has_room(text.len()) {
             return;
         }
-        let parent = self.open.unwrap_or(NONE);
-        if !self.entries.last().is_some_and(|last| last.kind == NodeKind::Text && last.parent == parent) {
+        // Only a text node without a parent is stored.
+        if self.entries.is_empty() {
             self.push_within_limits(NodeKind::Text, NONE, None);
         }
         xmlproof_xml::push_short(&mut self.text, text);
-        if let Some(last) = self.entries.last_mut() {
-            last.value[1] = self.text.len() as u32;
+        if self.open.is_none() && self.entries[0].kind == NodeKind::Text {
+            self.entries[0].value[1] = self.text.len() as u32;
         }
     }
 
@@ -251,7 +256,7 @@ impl Tree {
     pub(crate) fn size_under(&self, root: u32) -> usize {
         let Some(entry) = self.entries.get(root as usize) else { return 0 };
         let words = if root == 0 { self.words.len() } else { 0 };
-        (entry.end - root) as usize + indices(entry.value).len() + words
+        2 * (entry.end - root) as usize + indices(entry.value).len() + words
     }
 
     /// Whether the value of each node is its text.
@@ -288,7 +293,7 @@ impl Tree {
         [(self.words.len() - word.len()) as u32, self.words.len() as u32]
     }
 
-    /// Adds a node to the open element. Only a node that holds no text nodes has a `word` of its own.
+    /// Adds a node to the open element. Attributes, comments and processing instructions have a `word` as their value.
     #[inline(always)]
     fn push(&mut self, kind: NodeKind, spelling: u32, word: Option<&str>) -> Option<u32> {
         self.has_room(word.map_or(0, str::len)).then(|| self.push_within_limits(kind, spelling, word))
@@ -298,7 +303,12 @@ impl Tree {
     fn push_within_limits(&mut self, kind: NodeKind, spelling: u32, word: Option<&str>) -> u32 {
         let (index, parent) = (self.entries.len() as u32, self.open.unwrap_or(NONE));
         let value = match word {
-            Some(word) => self.store(word),
+            Some(word) if kind == NodeKind::Attribute => self.store(word),
+            Some(word) => {
+                let range = self.store(word);
+                self.comments.push(range);
+                [self.text.len() as u32, self.comments.len() as u32 - 1]
+            }
             None => [self.text.len() as u32; 2],
         };
         let parent_name = self.entries.get_mut(parent as usize).map_or(NONE, |parent| {

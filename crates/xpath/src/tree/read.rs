@@ -7,8 +7,8 @@ use xmlproof_xml::{Context, EndTag, Handler, Markup, StartTag, Text};
 
 use super::{Content, NodeKind, Tree};
 
-/// Documents seldom have more nodes than one for so many bytes.
-const BYTES_PER_NODE: usize = 20;
+/// Documents seldom have more stored nodes than one for so many bytes.
+const BYTES_PER_NODE: usize = 24;
 
 struct Builder<'t> {
     tree: &'t mut Tree,
@@ -46,13 +46,11 @@ impl Tree {
 const _: () = assert!(limits::TREE_BYTES < u32::MAX as usize);
 
 impl Builder<'_> {
-    /// Notes where the newest node is. Text that joins the node before it only moves that node's end.
+    /// Notes where the newest node is, unless the tree was too full to take it.
     #[inline]
     fn place(&mut self, start: u64, value: Span) {
         if self.tree.places.len() < self.tree.entries.len() {
             self.tree.places.push([start as u32, value.start as u32, value.end as u32]);
-        } else if let Some(place) = self.tree.places.last_mut() {
-            place[2] = value.end as u32;
         }
     }
 }
@@ -93,7 +91,6 @@ impl Handler for Builder<'_> {
     #[inline]
     fn text(&mut self, text: &Text, _: &Context) {
         self.tree.text(text.value);
-        self.place(text.span.start, text.span);
     }
 
     fn markup(&mut self, markup: Markup, span: Span, _: &Context) {

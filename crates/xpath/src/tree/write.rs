@@ -6,7 +6,6 @@ use hashbrown::HashMap;
 use xmlproof_xml::{escape_attribute, escape_text};
 
 use super::{Content, Node, NodeKind, Tree};
-use crate::syntax::Axis;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -17,18 +16,19 @@ enum Style {
 
 /// The positions of nodes of one tree among their siblings, kept so that many paths take no longer than one walk.
 #[derive(Default)]
-pub struct Ranks(HashMap<u32, (usize, bool)>);
+pub struct Ranks(HashMap<usize, (usize, bool)>);
 
 impl Ranks {
     /// Its place among the siblings of its kind and name, from 1, and whether it is the only one.
     fn of(&mut self, node: Node<'_>) -> (usize, bool) {
-        if let Some(parent) = node.parent().filter(|_| !self.0.contains_key(&node.index)) {
-            let is_alike = |other: &Node<'_>| (other.kind(), other.entry().name) == (node.kind(), node.entry().name);
+        if let Some(parent) = node.parent().filter(|_| !self.0.contains_key(&node.number())) {
+            let is_alike = |other: &Node<'_>| (other.kind(), other.name_number()) == (node.kind(), node.name_number());
             let alike: Vec<_> = parent.children().filter(is_alike).collect();
-            self.0
-                .extend(alike.iter().zip(1..).map(|(sibling, position)| (sibling.index, (position, alike.len() == 1))));
+            self.0.extend(
+                alike.iter().zip(1..).map(|(sibling, position)| (sibling.number(), (position, alike.len() == 1))),
+            );
         }
-        self.0.get(&node.index).copied().unwrap_or((1, true))
+        self.0.get(&node.number()).copied().unwrap_or((1, true))
     }
 }
 
@@ -36,7 +36,7 @@ impl<'a> Node<'a> {
     /// Calls `visit` with itself and each descendant, and again with `true` where an element ends.
     fn traverse(self, visit: &mut dyn FnMut(Self, bool)) {
         let mut open: Vec<Self> = Vec::new();
-        for node in self.walk(Axis::DescendantOrSelf, 0) {
+        for node in self.descendants_or_self() {
             while let Some(ended) = open.pop_if(|element| !element.contains(node)) {
                 visit(ended, true);
             }

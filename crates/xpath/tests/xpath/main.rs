@@ -1,5 +1,6 @@
 //! XPath through its public API. Most cases are lines of `cases/*.txt`, written `expression => result`.
 
+mod axes;
 mod explanations;
 mod fixture;
 mod limits;
