@@ -1,4 +1,4 @@
-"""Validation of documents that use one feature of XML or XSD in every record, to find what falls off the short way."""
+"""Validation of documents that use one feature of XML or XSD in every record, to find what falls off the fast path."""
 import base64
 import random
 from argparse import Namespace

@@ -25,6 +25,11 @@ GROWN = {
     "UBL invoice": RealFamily(
         "ubl-2.1/xsd/maindoc/UBL-Invoice-2.1.xsd", "ubl-2.1/docs/ubl-tc434-example1.xml", "cac:InvoiceLine"
     ),
+    "CII invoice": RealFamily(
+        "factur-x/xsd/FACTUR-X_EXTENDED.xsd",
+        "factur-x/docs/ZUGFeRD2_EXTENDED_Warenrechnung.xml",
+        "ram:IncludedSupplyChainTradeLineItem",
+    ),
     "ISO 20022 camt.053": RealFamily(
         "iso20022-camt053/xsd/camt.053.001.02.xsd", "iso20022-camt053/docs/camt053.v2.with-party-ids.xml", "Ntry"
     ),

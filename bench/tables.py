@@ -11,6 +11,7 @@ import inputs
 from contract import contracts
 from features import features
 from inputs import HERE, WORKLOADS, generated, label, schema
+from large import memory_of_one_document, to_xml
 from measure import Command, compare, duration, peak_megabytes, ratio, speed
 from rules import rules, rules_in_node
 
@@ -185,6 +186,7 @@ TABLES = {
     "compile": compile_schemas,
     "format": format_xml,
     "route": route,
+    "to-xml": to_xml,
     "table": to_table,
     "contracts": contracts,
     "rules": rules,
@@ -192,5 +194,6 @@ TABLES = {
     "node": node,
     "chromium": chromium,
     "memory": memory,
+    "large": memory_of_one_document,
     "growth": growth,
 }

@@ -6,6 +6,7 @@ BENCH_PYTHON := $(TOOLS)/bench
 
 bench: command npm-module browser bench/node_modules/.package-lock.json $(BENCH_PYTHON)/requirements.txt ## Times each feature beside its peer
 	@scripts/setup/program xmllint libxml2-utils
+	@scripts/setup/program /usr/bin/time time
 	@$(BENCH_PYTHON)/bin/python bench/run.py $(ARGS)
 
 bench/node_modules/.package-lock.json: bench/package-lock.json

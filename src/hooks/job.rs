@@ -52,7 +52,7 @@ pub struct JobState<J: Job> {
 /// A job with the files that it reads.
 type Question<J> = Rc<(J, Files)>;
 
-struct Heard<J: Job> {
+struct LatestAnswer<J: Job> {
     asked: Option<Question<J>>,
     ended: Option<Result<Rc<Answer<J>>, Rc<str>>>,
     settled: bool,
@@ -67,7 +67,7 @@ where
 {
     let store = use_store();
     let redraw = use_force_update();
-    let heard = use_mut_ref(|| Heard::<J> { asked: None, ended: None, settled: false, progress: None });
+    let heard = use_mut_ref(|| LatestAnswer::<J> { asked: None, ended: None, settled: false, progress: None });
     let question = job.map(|job| {
         let read = store.files.filtered(|path, file| job.reads(path, file.kind));
         Rc::new((job, read))
@@ -105,7 +105,7 @@ where
     (*problems).clone()
 }
 
-impl<J: Job + Clone + PartialEq> Heard<J> {
+impl<J: Job + Clone + PartialEq> LatestAnswer<J> {
     /// Notes a new question, and tells whether only its files differ from the last.
     fn ask(&mut self, question: Option<Question<J>>) -> bool {
         let typed = question.as_ref().zip(self.asked.as_ref()).is_some_and(|(new, old)| new.0 == old.0);

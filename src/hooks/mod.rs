@@ -19,4 +19,4 @@ pub use saver::Saving;
 pub use store::{Notice, Store, use_new_store, use_store};
 pub use style::use_style;
 pub use switcher::{Switcher, use_switcher};
-pub use takeaway::{Takeaway, use_command, use_draft};
+pub use takeaway::{TabExports, use_command, use_draft};

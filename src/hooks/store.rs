@@ -8,7 +8,7 @@ use xmlproof_protocol::Job;
 use xmlproof_protocol::edit::{Open, Opened};
 use yew::prelude::*;
 
-use super::Takeaway;
+use super::TabExports;
 use crate::browser::disk::Incoming;
 use crate::engine::Engine;
 use crate::state::{File, Files, Workspace};
@@ -46,7 +46,7 @@ struct Shared {
     redraw: UseForceUpdateHandle,
     on_notice: Callback<(Rc<str>, Notice)>,
     engine: Engine,
-    takeaway: Takeaway,
+    takeaway: TabExports,
 }
 
 /// The workspace as it was when a component was drawn, and the way to change it.
@@ -130,7 +130,7 @@ impl Store {
     }
 
     /// What the open tab has on offer.
-    pub fn takeaway(&self) -> &Takeaway {
+    pub fn takeaway(&self) -> &TabExports {
         &self.shared.takeaway
     }
 
@@ -162,7 +162,7 @@ pub fn use_new_store(on_notice: Callback<(Rc<str>, Notice)>) -> Store {
         redraw,
         on_notice,
         engine: Engine::default(),
-        takeaway: Takeaway::default(),
+        takeaway: TabExports::default(),
     });
     let drawn = shared.latest.borrow().clone();
     Store { drawn, shared }

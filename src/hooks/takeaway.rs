@@ -13,14 +13,14 @@ use crate::state::{CommandLine, File, Files, Workspace};
 
 /// What the tabs have on offer.
 #[derive(Default)]
-pub struct Takeaway {
+pub struct TabExports {
     command: RefCell<Option<String>>,
     waiting: RefCell<Vec<oneshot::Sender<String>>>,
     /// The last draft, with the id of its workspace.
     draft: RefCell<Option<(Rc<str>, File)>>,
 }
 
-impl Takeaway {
+impl TabExports {
     /// The command that does what the open tab does, as soon as the tab knows it.
     pub fn command(&self) -> impl Future<Output = Option<String>> + use<> {
         let (sender, receiver) = oneshot::channel();

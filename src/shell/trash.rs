@@ -7,7 +7,7 @@ use super::SwitcherProps;
 use super::workspaces::local_time;
 use crate::components::{Button, Look};
 use crate::hooks::{use_saved, use_store};
-use crate::state::{Discarded, Fate, Head, Trash, display_name};
+use crate::state::{DiscardReason, Discarded, Head, Trash, display_name};
 
 #[component]
 pub fn TrashList(SwitcherProps { switcher }: &SwitcherProps) -> Html {
@@ -59,7 +59,7 @@ pub fn TrashList(SwitcherProps { switcher }: &SwitcherProps) -> Html {
 
 fn describe(item: &Discarded) -> (String, String) {
     let files = count(item.files.iter().count() as u64, "file");
-    let fate = if item.fate == Fate::Deleted { "deleted" } else { "replaced" };
+    let fate = if item.fate == DiscardReason::Deleted { "deleted" } else { "replaced" };
     let bytes: u64 = item.files.iter().map(|(_, file)| file.size()).sum();
     let streamed = item.files.streamed().next().map_or("", |_| ", kept until the page is closed");
     let name = Some(item.place()).filter(|place| !place.is_empty()).unwrap_or(&files).to_owned();

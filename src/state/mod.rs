@@ -30,5 +30,5 @@ pub use files::{Files, file_name, is_within};
 pub use problems::{Problems, way_out};
 pub use project::clean_path;
 pub use stored::{Head, Stored, StoredFile};
-pub use trash::{Discarded, Fate, Trash};
+pub use trash::{DiscardReason, Discarded, Trash};
 pub use workspace::{Options, Reveal, Tab, View, Workspace, display_name};

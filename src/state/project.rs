@@ -3,7 +3,7 @@
 use xmlproof_protocol::Kind;
 
 use super::examples::EXAMPLES;
-use super::{Fate, File, Files, Workspace, file_name, is_within};
+use super::{DiscardReason, File, Files, Workspace, file_name, is_within};
 
 /// When so many documents are added at once, the verdict on the first would hide those on the others.
 const MANY_DOCUMENTS: usize = 10;
@@ -98,7 +98,7 @@ impl Workspace {
         if let [(only, _)] = files.iter().take(2).collect::<Vec<_>>()[..] {
             self.show(only);
         }
-        self.trash.keep(Fate::Replaced, replaced)
+        self.trash.keep(DiscardReason::Replaced, replaced)
     }
 
     /// Remembers the paths of a drop that were not added, for the view of all files to name.
@@ -141,7 +141,7 @@ impl Workspace {
     /// Moves the file or folder `place` to the trash, whose id for it is returned.
     pub fn delete(&mut self, place: &str) -> Option<u32> {
         let removed = self.take_out(place);
-        self.trash.keep(Fate::Deleted, removed)
+        self.trash.keep(DiscardReason::Deleted, removed)
     }
 
     fn take_out(&mut self, place: &str) -> Files {

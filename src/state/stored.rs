@@ -8,7 +8,7 @@ use xmlproof_protocol::Kind;
 
 use super::library::SchemaSet;
 use super::merge::merged;
-use super::{Discarded, Fate, File, Files, View, Workspace, clean_path};
+use super::{DiscardReason, Discarded, File, Files, View, Workspace, clean_path};
 
 const VERSION: u32 = 3;
 
@@ -55,7 +55,7 @@ impl StoredFile {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct StoredDiscarded {
     id: u32,
-    fate: Fate,
+    fate: DiscardReason,
     files: Vec<StoredFile>,
 }
 

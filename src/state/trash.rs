@@ -9,7 +9,7 @@ use super::{Files, Workspace};
 /// How files came to be in the trash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Fate {
+pub enum DiscardReason {
     /// The user deleted them.
     Deleted,
     /// Other files, or another text, took their place.
@@ -22,7 +22,7 @@ pub struct Discarded {
     /// Higher for each later one.
     pub id: u32,
     /// What happened to them.
-    pub fate: Fate,
+    pub fate: DiscardReason,
     /// The files, under the paths that they had.
     pub files: Files,
 }
@@ -52,8 +52,8 @@ impl Trash {
     }
 
     /// Keeps `files`, unless they hold nothing, and returns the id to restore them by.
-    pub(super) fn keep(&mut self, fate: Fate, files: Files) -> Option<u32> {
-        let files = files.filtered(|_, file| fate == Fate::Deleted || file.size() > 0);
+    pub(super) fn keep(&mut self, fate: DiscardReason, files: Files) -> Option<u32> {
+        let files = files.filtered(|_, file| fate == DiscardReason::Deleted || file.size() > 0);
         let id = self.0.last().map_or(1, |last| last.id + 1);
         (!files.is_empty()).then(|| {
             // Undo and redo would otherwise add the same two texts again and again.

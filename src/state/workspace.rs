@@ -10,7 +10,7 @@ use xmlproof_protocol::Kind;
 use xmlproof_protocol::rules::RuleOptions;
 
 use super::named::Missing;
-use super::{Fate, File, Files, Text, Trash, contract, convert, rows, schemas, validate};
+use super::{DiscardReason, File, Files, Text, Trash, contract, convert, rows, schemas, validate};
 
 /// Typing over a shorter text than this is no reason to keep it in the trash.
 const WORTH_KEEPING_BYTES: usize = 200;
@@ -224,7 +224,7 @@ impl Workspace {
     pub fn replace_text(&mut self, path: &str, text: Text) -> Option<u32> {
         let earlier = self.files.filtered(|other, file| other == path && file.text() != Some(&text));
         self.set_text(path, text);
-        self.trash.keep(Fate::Replaced, earlier)
+        self.trash.keep(DiscardReason::Replaced, earlier)
     }
 
     /// Gives the focus to the editor of the file at `path`, so that the next keys, and Undo, are for that file.

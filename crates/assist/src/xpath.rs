@@ -9,7 +9,7 @@ use xmlproof_xpath::{Node, NodeKind, Tree, function_names};
 use crate::offer::qualified;
 
 /// What an expression may refer to.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct ExpressionScope<'a> {
     pub document: Option<&'a Tree>,
     /// Each prefix with its namespace. The empty prefix is that of elements without one.
     pub prefixes: Vec<(&'a str, &'a str)>,
@@ -25,7 +25,7 @@ pub fn complete(expression: &str, offset: usize, document: &str) -> Completions 
     let prefixes = root.map(Node::namespaces).unwrap_or_default();
     let bound =
         expression.split('$').skip(1).map(|rest| &rest[..rest.len() - rest.trim_start_matches(is_name_char).len()]);
-    let surroundings = Surroundings { document: tree.as_ref(), prefixes, variables: bound.collect(), context: None };
+    let surroundings = ExpressionScope { document: tree.as_ref(), prefixes, variables: bound.collect(), context: None };
     let (span, items) = surroundings.offers(expression, expression.floor_char_boundary(offset));
     Completions { span: span.into(), declare_at: 0, items }
 }
@@ -59,7 +59,7 @@ fn is_in_string(before: &str) -> bool {
     before.chars().fold(None, open).is_some()
 }
 
-impl Surroundings<'_> {
+impl ExpressionScope<'_> {
     /// The part of `expression` that a completion at `cursor` replaces, and the completions.
     pub fn offers(&self, expression: &str, cursor: usize) -> (Range<usize>, Vec<Completion>) {
         let word = crate::spot::word_at(expression, cursor);

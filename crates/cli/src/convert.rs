@@ -14,7 +14,7 @@ use xmlproof::validate::Verdict;
 
 use crate::choice::choice;
 use crate::exit::{Exit, Failure, note};
-use crate::files::{Chunks, Files, Input, Output};
+use crate::files::{Chunks, Input, Output, RunFiles};
 use crate::report::{self, Head};
 use crate::schema::SchemaArgs;
 
@@ -83,7 +83,7 @@ fn arrays() -> impl TypedValueParser<Value = Arrays> {
 }
 
 /// Runs `xmlproof to-xml`.
-pub fn to_xml(args: ToXmlArgs, files: &Files) -> Result<Exit, Failure> {
+pub fn to_xml(args: ToXmlArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let ToXmlArgs { json, schema, output_type, event, lines, root, indent, arrays, null, allow_ragged, output } = args;
     let (input, schema) = (files.input(json)?, schema.load(files)?);
     let options = ToXmlOptions { schema, output_type, event, lines, root, indent, arrays, null, allow_ragged };
@@ -99,7 +99,7 @@ pub fn to_xml(args: ToXmlArgs, files: &Files) -> Result<Exit, Failure> {
 }
 
 /// Runs `xmlproof to-json`.
-pub fn to_json(args: ToJsonArgs, files: &Files) -> Result<Exit, Failure> {
+pub fn to_json(args: ToJsonArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let inputs = files.inputs(&args.documents)?;
     // The format must not change with how many files a glob happens to match.
     let is_lines = !matches!((&inputs[..], &args.documents[..]), ([input], [named]) if input.path().is_none_or(|path| path == named));

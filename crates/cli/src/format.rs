@@ -9,7 +9,7 @@ use xmlproof::format::{FormatOptions, Formatter, Layout, format};
 use xmlproof::validate::Verdict;
 
 use crate::exit::{Exit, Failure, note};
-use crate::files::{Files, Input, Output};
+use crate::files::{Input, Output, RunFiles};
 use crate::report::{self, Head};
 use crate::schema::SchemaArgs;
 
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 /// Runs `xmlproof format`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     let layout = if args.minify { Layout::Minified } else { Layout::Indented(args.indent.into()) };
     let inputs = files.inputs(&args.documents)?;
     let options = FormatOptions { layout, force: args.force, schema: None }.with_schema(args.schema.load(files)?);
@@ -85,7 +85,7 @@ fn to_output(input: &Input, options: FormatOptions, in_memory: bool, mut output:
 }
 
 /// Checks or rewrites each file. One that cannot be formatted is left as it is, and does not stop the others.
-fn each_in_place(inputs: &[Input], options: &FormatOptions, is_written: bool, files: &Files) -> Exit {
+fn each_in_place(inputs: &[Input], options: &FormatOptions, is_written: bool, files: &RunFiles) -> Exit {
     let mut changed = 0;
     let mut one = |input: &Input| -> Result<Exit, Failure> {
         let bytes = input.read()?;

@@ -7,7 +7,7 @@ use xmlproof::generate::{Inference, Inferrer, Split};
 use xmlproof::validate::Verdict;
 
 use crate::exit::{self, Exit, Failure};
-use crate::files::{Files, Finished};
+use crate::files::{Finished, RunFiles};
 use crate::report::{self, Head};
 
 /// The arguments of `xmlproof infer`.
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 /// Runs `xmlproof infer`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     let inputs = files.inputs(&args.documents)?;
     let mut inferrer = Inferrer::new(if args.output_dir.is_some() { Split::FilePerNamespace } else { Split::OneFile });
     let mut heads = Vec::new();
@@ -55,7 +55,7 @@ pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
 }
 
 /// Writes every file of `inference`, or none.
-fn write_folder(inference: &Inference, folder: &Path, files: &Files) -> Result<(), Failure> {
+fn write_folder(inference: &Inference, folder: &Path, files: &RunFiles) -> Result<(), Failure> {
     let paths: Vec<_> = inference.files.iter().map(|file| folder.join(&file.name)).collect();
     // The documents choose these names, so nothing that is already there may be replaced or followed.
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {

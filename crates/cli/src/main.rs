@@ -23,7 +23,7 @@ use clap_complete::Shell;
 use xmlproof::diagnostics::wording::{all_of, count, quote};
 
 use crate::exit::{Exit, Failure};
-use crate::files::Files;
+use crate::files::RunFiles;
 
 const CONVENTIONS: &str = "\
 A file argument may be a glob, a folder or a .gz file, or - for standard input.
@@ -79,7 +79,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let files = &Files::default();
+    let files = &RunFiles::default();
     let result = match Cli::parse().command {
         Command::Validate(args) => validate::run(args, files),
         Command::Query(args) => query::run(args, files),
@@ -104,7 +104,7 @@ fn main() -> ExitCode {
     result.unwrap_or_else(Failure::report).into()
 }
 
-fn completions(shell: Shell, files: &Files) -> Result<Exit, Failure> {
+fn completions(shell: Shell, files: &RunFiles) -> Result<Exit, Failure> {
     // The generator panics when a write fails, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "xmlproof", &mut script);

@@ -7,7 +7,7 @@ use xmlproof::query::{Answer, Query};
 use xmlproof::validate::Verdict;
 
 use crate::exit::{Exit, Failure};
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::report::{self, inert};
 
 /// The arguments of `xmlproof query`.
@@ -36,7 +36,7 @@ fn binding(text: &str) -> Result<(String, String), &'static str> {
 }
 
 /// Runs `xmlproof query`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     let query = args
         .namespace
         .iter()

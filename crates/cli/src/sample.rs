@@ -6,7 +6,7 @@ use xmlproof::diagnostics::wording::{one_of, quote};
 use xmlproof::generate::{SampleOptions, sample};
 
 use crate::exit::{self, Exit, Failure};
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::schema::SchemaArgs;
 
 /// The arguments of `xmlproof sample`.
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 /// Runs `xmlproof sample`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     let schema = args.schema.load(files)?.ok_or_else(|| Failure::new("name the schema with `--schema`"))?;
     let sample = sample(&schema, &SampleOptions { root: args.root, minimal: args.minimal })?;
     if !sample.other_roots.is_empty() {

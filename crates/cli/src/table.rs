@@ -10,7 +10,7 @@ use xmlproof::validate::Verdict;
 
 use crate::choice::choice;
 use crate::exit::{Exit, Failure, note};
-use crate::files::{Files, Input};
+use crate::files::{Input, RunFiles};
 use crate::report;
 use crate::schema::SchemaArgs;
 
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 /// Runs `xmlproof to-table`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     let inputs = files.inputs(&args.documents)?;
     let is_lines =
         args.output.as_deref().and_then(Path::extension).is_some_and(|end| end == "jsonl" || end == "ndjson");

@@ -11,7 +11,7 @@ use xmlproof_diagnostics::{LIMIT_EXCEEDED, limits};
 use crate::check::KeyBuffer;
 use crate::codes::{INVALID_FACET, INVALID_PATTERN, SUSPICIOUS_PATTERN};
 use crate::datatype::Shape;
-use crate::pattern::{Node, Pattern, PatternError};
+use crate::pattern::{Pattern, PatternError, RegexPart};
 use crate::whitespace::trim;
 use crate::{
     Atomic, Bound, Builtin, Datatype, Enumeration, ExplicitTimezone, Facet, FacetKind, FacetProblem, FacetSource,
@@ -265,8 +265,8 @@ impl Step<'_> {
         if let Some(slip) = pattern.slips().first() {
             self.problems.push(FacetProblem { is_warning: !self.strict, ..report(slip) });
         }
-        if let Node::Sequence(pieces) = pattern.tree()
-            && let [Node::Char('^'), .., Node::Char('$')] = pieces[..]
+        if let RegexPart::Sequence(pieces) = pattern.tree()
+            && let [RegexPart::Char('^'), .., RegexPart::Char('$')] = pieces[..]
             && source.value.starts_with('^')
         {
             let message = format!("in the pattern {}, `^` and `$` are ordinary characters", quote(source.value));

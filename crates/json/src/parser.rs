@@ -4,12 +4,12 @@ use xmlproof_diagnostics::limits;
 
 use crate::error::{Expected, SyntaxError};
 use crate::token::{self, skip_space};
-use crate::tree::{Kind, Node, Tree};
+use crate::tree::{Kind, Tree, ValueEntry};
 
 /// Parses JSON values. Reusing one parser reuses its memory.
 #[derive(Debug, Default)]
 pub struct Parser {
-    nodes: Vec<Node>,
+    nodes: Vec<ValueEntry>,
     open: Vec<Container>,
     /// The end of the last whole step.
     at: usize,
@@ -156,7 +156,7 @@ impl Parser {
     #[inline(always)]
     fn push(&mut self, kind: Kind, start: usize, end: usize, is_escaped: bool) {
         let next = self.nodes.len() as u32 + 1;
-        self.nodes.push(Node { kind, is_escaped, start: start as u32, end: end as u32, next });
+        self.nodes.push(ValueEntry { kind, is_escaped, start: start as u32, end: end as u32, next });
     }
 }
 

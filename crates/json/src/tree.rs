@@ -42,7 +42,7 @@ impl Kind {
 
 /// A value, or the key before one. The limit on one value keeps offsets within 32 bits.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
+pub(crate) struct ValueEntry {
     pub kind: Kind,
     pub is_escaped: bool,
     pub start: u32,
@@ -55,7 +55,7 @@ pub(crate) struct Node {
 #[derive(Clone, Copy, Debug)]
 pub struct Tree<'a> {
     pub(crate) text: &'a str,
-    pub(crate) nodes: &'a [Node],
+    pub(crate) nodes: &'a [ValueEntry],
     /// Where `text` starts in its source.
     pub(crate) start: usize,
     /// If it is an item of a streamed array: the steps of the path to that array, and its index there.
@@ -92,7 +92,7 @@ pub struct Member<'a> {
 
 impl<'a> Value<'a> {
     #[inline(always)]
-    fn node(self) -> &'a Node {
+    fn node(self) -> &'a ValueEntry {
         &self.tree.nodes[self.index]
     }
 
@@ -153,7 +153,7 @@ impl<'a> Value<'a> {
     /// As it is written, less the quotes of a string. Null has no text.
     #[inline(always)]
     pub fn unquoted(self) -> &'a str {
-        let Node { kind, start, end, .. } = *self.node();
+        let ValueEntry { kind, start, end, .. } = *self.node();
         match kind {
             Kind::String => &self.tree.text[start as usize + 1..end as usize - 1],
             Kind::Null => "",

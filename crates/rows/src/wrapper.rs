@@ -23,7 +23,7 @@ pub struct Wrapper {
 }
 
 /// What stands in the first object of some bytes.
-enum Sighting<'a> {
+enum ObjectPart<'a> {
     /// An array that is in no other.
     Array(&'a Wrapper),
     /// A string of XML, with the outermost array around it.
@@ -31,14 +31,14 @@ enum Sighting<'a> {
 }
 
 /// Shows `is_enough` what is in the object that `bytes` start with. Returns whether that or the object came to an end.
-fn walk(bytes: &[u8], is_enough: &mut dyn FnMut(Sighting) -> bool) -> bool {
+fn walk(bytes: &[u8], is_enough: &mut dyn FnMut(ObjectPart) -> bool) -> bool {
     let (mut keys, mut array, mut inside, mut last) = (Vec::<&[u8]>::new(), None, 0_usize, b' ');
     for (at, byte) in cut::tokens(bytes) {
         let string = || &bytes[at..skip_string(bytes, at).unwrap_or(bytes.len())];
         let is_done = match byte {
             b'"' if inside == 0 && matches!(last, b'{' | b',') => keys.last_mut().map(|key| *key = string()).is_none(),
             b'"' => {
-                looks::like_xml_in_json(string()) && is_enough(Sighting::Xml(array.as_ref().filter(|_| inside > 0)))
+                looks::like_xml_in_json(string()) && is_enough(ObjectPart::Xml(array.as_ref().filter(|_| inside > 0)))
             }
             b'{' if inside == 0 && keys.len() < DEEPEST => {
                 keys.push(b"");
@@ -49,7 +49,7 @@ fn walk(bytes: &[u8], is_enough: &mut dyn FnMut(Sighting) -> bool) -> bool {
                 if inside == 1 {
                     array = (byte == b'[').then(|| Wrapper { path: path(&keys), depth: keys.len(), start: at + 1 });
                 }
-                inside == 1 && array.as_ref().is_some_and(|array| is_enough(Sighting::Array(array)))
+                inside == 1 && array.as_ref().is_some_and(|array| is_enough(ObjectPart::Array(array)))
             }
             b']' | b'}' if inside > 0 => {
                 inside -= 1;
@@ -77,8 +77,8 @@ fn path(keys: &[&[u8]]) -> String {
 /// The array at `path`. `None` asks for more bytes.
 pub fn at_path(file: &str, path: &str, bytes: &[u8], is_last: bool) -> Option<Result<Wrapper, Box<Diagnostic>>> {
     let (mut found, mut first_other) = (None, None);
-    let has_ended = walk(bytes, &mut |sighting| {
-        if let Sighting::Array(array) = sighting {
+    let has_ended = walk(bytes, &mut |part| {
+        if let ObjectPart::Array(array) = part {
             (if array.path == path { &mut found } else { &mut first_other }).get_or_insert_with(|| array.clone());
         }
         found.is_some()
@@ -107,11 +107,11 @@ pub fn guess(file: &str, options: &RouteOptions, bytes: &[u8], is_last: bool) ->
     }
     let row = cut::json_value(&bytes[start..], is_last)?;
     let (text, mut found, mut has_own_xml) = (&bytes[..start + row.text.end], None, false);
-    let is_whole = walk(text, &mut |sighting| {
-        match sighting {
-            Sighting::Xml(Some(array)) => _ = found.get_or_insert_with(|| array.clone()),
-            Sighting::Xml(None) => has_own_xml = true,
-            Sighting::Array(_) => {}
+    let is_whole = walk(text, &mut |part| {
+        match part {
+            ObjectPart::Xml(Some(array)) => _ = found.get_or_insert_with(|| array.clone()),
+            ObjectPart::Xml(None) => has_own_xml = true,
+            ObjectPart::Array(_) => {}
         }
         false
     });

@@ -1,7 +1,7 @@
 //! The other documents that rules read, such as code lists. They can only be in or below the folder of the rules.
 
 use xmlproof_diagnostics::wording::quote;
-use xmlproof_xpath::embed::Outcome;
+use xmlproof_xpath::embed::XPathResult;
 use xmlproof_xpath::{DynamicError, Node, NodeId, Tree};
 use xmlproof_xsd::{Resolver, folder, normalised, resolve_location};
 
@@ -14,7 +14,7 @@ pub(crate) struct Document {
 }
 
 /// The path of `location`, as written in the file `base`, if the rule set at `rules` may read it.
-pub(crate) fn locate(rules: &str, base: &str, location: &str) -> Outcome<String> {
+pub(crate) fn locate(rules: &str, base: &str, location: &str) -> XPathResult<String> {
     let rules = normalised(rules);
     let is_inside = |path: &String| {
         path.strip_prefix(folder(&rules)).is_some_and(|rest| {
@@ -30,7 +30,7 @@ pub(crate) fn locate(rules: &str, base: &str, location: &str) -> Outcome<String>
 }
 
 impl Document {
-    pub fn read(path: &str, files: &dyn Resolver) -> Outcome<Self> {
+    pub fn read(path: &str, files: &dyn Resolver) -> XPathResult<Self> {
         let failure = |cause: &dyn std::fmt::Display| {
             DynamicError::new("FODC0002", format!("cannot read {}: {cause}", quote(path)))
         };

@@ -9,7 +9,7 @@ use xmlproof_protocol::convert::{Convert, Converted, Direction, Null, SchemaRole
 
 use crate::files::unreadable;
 use crate::inputs::Fit;
-use crate::{DownloadWriter, Files, Host, Run, Session};
+use crate::{DownloadWriter, Host, Run, Session, SessionFiles};
 
 /// How much is shown of an output that is too long for an editor.
 const PREVIEW_BYTES: usize = 100_000;
@@ -61,7 +61,7 @@ fn check(converted: Converted, settings: &Settings, schema: &Schema) -> Converte
     Converted { role: SchemaRole::Checked(error_count), output_diagnostics, ..converted }
 }
 
-fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Option<&Schema>) -> Converted {
+fn convert(Convert { path, settings, .. }: &Convert, files: &SessionFiles, schema: Option<&Schema>) -> Converted {
     let (mut output, schema) = (Output { host: files.host(), text: String::new(), all: None }, schema.cloned());
     let Conversion { output: rest, diagnostics, way_back } = match (settings.direction, files.text(path)) {
         (Direction::ToXml, _) => {
@@ -96,7 +96,7 @@ fn convert(Convert { path, settings, .. }: &Convert, files: &Files, schema: Opti
     }
 }
 
-fn stream(mut converter: impl Converter, files: &Files, path: &str, output: &mut Output) -> Conversion {
+fn stream(mut converter: impl Converter, files: &SessionFiles, path: &str, output: &mut Output) -> Conversion {
     let read = files.feed(path, |chunk| {
         converter.feed(chunk);
         output.write(converter.output());

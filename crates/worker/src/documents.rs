@@ -8,7 +8,7 @@ use xmlproof::diagnostics::wording::{all_of, quote};
 use xmlproof::workspace::Glob;
 use xmlproof_protocol::Kind;
 
-use crate::Files;
+use crate::SessionFiles;
 
 /// The documents to test.
 pub(crate) struct Documents<'a> {
@@ -22,7 +22,7 @@ pub(crate) struct Documents<'a> {
 
 impl<'a> Documents<'a> {
     /// The documents for `contract`, which is at `path`.
-    pub fn choose(contract: &Contract, path: &'a str, files: &'a Files) -> Self {
+    pub fn choose(contract: &Contract, path: &'a str, files: &'a SessionFiles) -> Self {
         let all: Vec<_> =
             files.of_kind(Kind::Document).map(|(path, _)| path).filter(|path| !files.is_blank(path)).collect();
         let patterns = match Test::new(contract, &TestOptions::default(), files.host().now()).step() {

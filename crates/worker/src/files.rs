@@ -49,7 +49,7 @@ impl File {
 }
 
 /// The files, by path.
-pub struct Files {
+pub struct SessionFiles {
     by_path: BTreeMap<String, File>,
     revisions: u64,
     cache: Cache,
@@ -58,7 +58,7 @@ pub struct Files {
     reads: RefCell<Option<Vec<String>>>,
 }
 
-impl Files {
+impl SessionFiles {
     pub(crate) fn new(host: Rc<dyn Host>) -> Self {
         Self { by_path: BTreeMap::new(), revisions: 0, cache: Cache::default(), host, reads: RefCell::default() }
     }

@@ -22,7 +22,7 @@ mod validate;
 
 use xmlproof_protocol::Job;
 
-pub use files::{Content, File, Files};
+pub use files::{Content, File, SessionFiles};
 pub use host::{DownloadWriter, Host, Stream};
 pub use session::Session;
 

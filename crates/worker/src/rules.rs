@@ -9,7 +9,7 @@ use xmlproof_protocol::rules::{FindRuleSets, RuleSetState};
 use xmlproof_protocol::{Kind, SchemaChoice};
 
 use crate::schemas::FileDocument;
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 /// A rule set of the workspace, compiled for its phase.
 pub(crate) struct RuleSetInUse {
@@ -17,7 +17,7 @@ pub(crate) struct RuleSetInUse {
     pub compiled: Arc<Compilation>,
 }
 
-impl Files {
+impl SessionFiles {
     /// The rule sets among them, in their default phases.
     pub(crate) fn rule_sets(&self) -> Vec<Arc<Compilation>> {
         let paths = self.of_kind(Kind::Rules).map(|(path, _)| path).filter(|path| !self.is_blank(path));

@@ -10,7 +10,7 @@ use xmlproof_protocol::validate::is_settings_file;
 use xmlproof_protocol::{Kind, SchemaChoice};
 
 use crate::files::unreadable;
-use crate::{Content, Files, Session};
+use crate::{Content, Session, SessionFiles};
 
 impl Session {
     /// The schema for `choice`: that of its document, or else that of the shown schema file, or else the only one.
@@ -89,13 +89,13 @@ impl Session {
     }
 }
 
-impl Files {
+impl SessionFiles {
     pub(crate) fn is_catalog(&self, path: &str) -> bool {
         is_settings_file(path) && workspace::is_catalog(&self.start(path))
     }
 }
 
-impl Resolver for Files {
+impl Resolver for SessionFiles {
     fn read(&self, path: &str) -> io::Result<Source<'_>> {
         self.note_read(path);
         match self.get(path).map(|file| &file.content) {
@@ -113,7 +113,7 @@ impl Resolver for Files {
 
 /// A file of the workspace, as a document to check.
 pub(crate) struct FileDocument<'a> {
-    pub files: &'a Files,
+    pub files: &'a SessionFiles,
     pub path: &'a str,
 }
 

@@ -5,21 +5,21 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::{Files, Host};
+use crate::{Host, SessionFiles};
 
 /// The workspace's files, and whatever jobs keep to answer faster.
 ///
 /// The page may replace a worker at any time, so a job must be able to rebuild all that it keeps here.
 pub struct Session {
     /// The worker's copy of the workspace.
-    pub files: Files,
+    pub files: SessionFiles,
     caches: HashMap<TypeId, Box<dyn Any>>,
 }
 
 impl Session {
     /// A session with no files.
     pub fn new(host: impl Host + 'static) -> Self {
-        Self { files: Files::new(Rc::new(host)), caches: HashMap::new() }
+        Self { files: SessionFiles::new(Rc::new(host)), caches: HashMap::new() }
     }
 
     /// Lends `work` the session's one value of type `T`, which lasts from job to job.

@@ -15,7 +15,7 @@ use xmlproof_protocol::survey::{
 use xmlproof_protocol::validate::Outcome;
 
 use crate::validate::{Known, check, check_stream, outcome, rivals};
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 /// A file with more causes than this has the rest only in its own list of problems.
 const CAUSES_KEPT: usize = 50;
@@ -127,7 +127,7 @@ impl Run for FindUndeclared {
 }
 
 /// The paths of the files that are to be checked.
-fn documents(files: &Files) -> Vec<String> {
+fn documents(files: &SessionFiles) -> Vec<String> {
     files.of_kind(Kind::Document).map(|(path, _)| path).filter(|path| !files.is_catalog(path)).map(Into::into).collect()
 }
 

@@ -8,7 +8,7 @@ use xmlproof_protocol::table::{Grid, Tabulate, Tabulated};
 
 use crate::files::unreadable;
 use crate::inputs::Fit;
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 /// The grid shows so many rows, or fewer if they are so wide that they would have more cells than this.
 const SHOWN_ROWS: usize = 200;
@@ -51,7 +51,11 @@ impl Run for Tabulate {
     }
 }
 
-fn grid(files: &Files, documents: &[&str], options: &TableOptions) -> Result<(Grid, Vec<Diagnostic>), Diagnostics> {
+fn grid(
+    files: &SessionFiles,
+    documents: &[&str],
+    options: &TableOptions,
+) -> Result<(Grid, Vec<Diagnostic>), Diagnostics> {
     let mut survey = Survey::new(options);
     for path in documents {
         survey.start_document(path);

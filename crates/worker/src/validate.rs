@@ -17,12 +17,12 @@ use xmlproof_protocol::validate::{
 use crate::files::unreadable;
 use crate::rules::RuleSetInUse;
 use crate::schemas::FileDocument;
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 /// What is known of documents, each for as long as all that it was worked out from stays the same.
-pub(crate) struct Known<T>(BTreeMap<String, (Grounds, T)>);
+pub(crate) struct Known<T>(BTreeMap<String, (Dependencies, T)>);
 
-struct Grounds {
+struct Dependencies {
     /// The document and the files that rules read for it, each with its revision if it is there.
     revisions: Vec<(String, Option<u64>)>,
     schema: Option<Weak<Compiled>>,
@@ -40,13 +40,13 @@ impl<T> Default for Known<T> {
 impl<T: Clone> Known<T> {
     pub fn get_or(
         &mut self,
-        files: &Files,
+        files: &SessionFiles,
         path: &str,
         (settings, choice): &(Settings, Choice),
         find: impl FnOnce() -> T,
     ) -> T {
         let revision = |path: &str| files.get(path).map(|file| file.revision);
-        let holds = |known: &Grounds| {
+        let holds = |known: &Dependencies| {
             (&known.settings, &known.reasons) == (settings, &choice.diagnostics)
                 && known.revisions.iter().all(|(path, earlier)| revision(path) == *earlier)
                 && known.schema.as_ref().map(Weak::as_ptr) == choice.schema.as_ref().map(Arc::as_ptr)
@@ -56,14 +56,14 @@ impl<T: Clone> Known<T> {
             return value.clone();
         }
         let (value, read) = files.noting_reads(find);
-        let grounds = Grounds {
+        let dependencies = Dependencies {
             revisions: read.into_iter().chain([path.into()]).map(|path| (path.clone(), revision(&path))).collect(),
             schema: choice.schema.as_ref().map(Arc::downgrade),
             rules: choice.rules.iter().map(Arc::downgrade).collect(),
             settings: settings.clone(),
             reasons: choice.diagnostics.clone(),
         };
-        self.0.insert(path.to_owned(), (grounds, value.clone()));
+        self.0.insert(path.to_owned(), (dependencies, value.clone()));
         value
     }
 }
@@ -129,7 +129,7 @@ pub(crate) fn check_stream(session: &mut Session, path: &str, chosen: &(Settings
 
 /// The report on `document`, unless there is none or it is blank.
 pub(crate) fn check(
-    files: &Files,
+    files: &SessionFiles,
     document: Option<&str>,
     (settings, choice): &(Settings, Choice),
 ) -> Option<DocumentReport> {
@@ -222,7 +222,7 @@ fn with_rules(mut checked: Checked, sets: Vec<RuleSetInUse>) -> Checked {
     checked
 }
 
-fn excerpts(files: &Files, path: &str, diagnostics: &[Diagnostic]) -> Vec<(Range, Excerpt)> {
+fn excerpts(files: &SessionFiles, path: &str, diagnostics: &[Diagnostic]) -> Vec<(Range, Excerpt)> {
     let ranges = diagnostics.iter().filter(|found| *found.location.file == *path).map(|found| found.location.range);
     let found = files.open(path).and_then(|file| xmlproof::validate::excerpts(file, ranges)).unwrap_or_default();
     let shown = |found: xmlproof::validate::Excerpt| Excerpt {

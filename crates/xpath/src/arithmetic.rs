@@ -6,7 +6,7 @@ use xmlproof_diagnostics::limits;
 
 use crate::DynamicError;
 use crate::cast::{exact, shortest};
-use crate::error::{LIMIT, Outcome};
+use crate::error::{LIMIT, XPathResult};
 use crate::syntax::Arithmetic::{self, Add, Divide, IntegerDivide, Modulo, Multiply, Subtract};
 use crate::value::{Atom, Fixed, wider};
 
@@ -16,7 +16,7 @@ pub(crate) fn calculate(
     operator: Arithmetic,
     right: &Atom<'_>,
     timezone: i16,
-) -> Outcome<Atom<'static>> {
+) -> XPathResult<Atom<'static>> {
     if let (Some(one), Some(other)) = (left.numeric_type(), right.numeric_type()) {
         let common = wider(one, other);
         if matches!(common, Builtin::Float | Builtin::Double) {
@@ -65,7 +65,7 @@ pub(crate) fn calculate(
 }
 
 /// `-number`, or `+number` unless `negate`.
-pub(crate) fn signed(number: &Atom<'_>, negate: bool) -> Outcome<Atom<'static>> {
+pub(crate) fn signed(number: &Atom<'_>, negate: bool) -> XPathResult<Atom<'static>> {
     let Some(builtin) = number.numeric_type() else {
         return Err(DynamicError::wrong_type(format!("{} cannot have a sign", number.describe())));
     };
@@ -117,7 +117,7 @@ fn fixed(left: Fixed, operator: Arithmetic, right: Fixed) -> Option<Fixed> {
     }
 }
 
-fn decimals(left: &Decimal, operator: Arithmetic, right: &Decimal) -> Outcome<Decimal> {
+fn decimals(left: &Decimal, operator: Arithmetic, right: &Decimal) -> XPathResult<Decimal> {
     let result = match operator {
         Add => Some(left + right),
         Subtract => Some(left - right),
@@ -134,7 +134,7 @@ fn decimals(left: &Decimal, operator: Arithmetic, right: &Decimal) -> Outcome<De
 }
 
 /// A double has more than twice a float's precision, so floats can be computed as doubles and rounded afterwards.
-fn floats(left: f64, operator: Arithmetic, right: f64, builtin: Builtin) -> Outcome<Atom<'static>> {
+fn floats(left: f64, operator: Arithmetic, right: f64, builtin: Builtin) -> XPathResult<Atom<'static>> {
     let result = match operator {
         Add => left + right,
         Subtract => left - right,

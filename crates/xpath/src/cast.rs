@@ -6,13 +6,13 @@ use xmlproof_diagnostics::wording::quote;
 use xmlproof_xml::{is_qname, split_qname};
 
 use crate::DynamicError;
-use crate::error::{LIMIT, Outcome};
+use crate::error::{LIMIT, XPathResult};
 use crate::evaluate::at_most_one;
 use crate::syntax::{Cast, Target};
 use crate::value::{Atom, Fixed, Item, Sequence, UNTYPED, type_name};
 
 impl Cast {
-    pub fn apply<'a>(&self, atoms: Sequence<'a>) -> Outcome<Sequence<'a>> {
+    pub fn apply<'a>(&self, atoms: Sequence<'a>) -> XPathResult<Sequence<'a>> {
         let atom = match at_most_one(atoms)? {
             Some(atom) => atom,
             None if self.allows_empty => return Ok(Sequence::Empty),
@@ -40,7 +40,7 @@ impl Cast {
     }
 
     /// `castable as`. A cast that is given up at a limit is not known to fail.
-    pub fn is_possible(&self, atoms: Sequence<'_>) -> Outcome<bool> {
+    pub fn is_possible(&self, atoms: Sequence<'_>) -> XPathResult<bool> {
         match self.apply(atoms) {
             Err(error) if error.is_limit() => Err(error),
             outcome => Ok(outcome.is_ok()),
@@ -48,7 +48,7 @@ impl Cast {
     }
 }
 
-fn qualified_name(text: &str, prefixes: &[(String, String)]) -> Outcome<Atom<'static>> {
+fn qualified_name(text: &str, prefixes: &[(String, String)]) -> XPathResult<Atom<'static>> {
     let spelling = text.trim_ascii();
     let prefix = split_qname(spelling).0;
     match prefixes.iter().find(|(bound, _)| bound == prefix) {
@@ -79,7 +79,7 @@ fn read_plain(text: &str, target: Builtin) -> Option<Atom<'static>> {
     }
 }
 
-pub(crate) fn cast(atom: Atom<'_>, target: Builtin) -> Outcome<Atom<'_>> {
+pub(crate) fn cast(atom: Atom<'_>, target: Builtin) -> XPathResult<Atom<'_>> {
     let is_text = atom.as_str().is_some() && atom.builtin() != Builtin::AnyUri;
     if let Some(plain) = atom.as_str().filter(|_| is_text).and_then(|text| read_plain(text, target)) {
         return Ok(plain);
@@ -115,7 +115,7 @@ pub(crate) fn cast(atom: Atom<'_>, target: Builtin) -> Outcome<Atom<'_>> {
 }
 
 /// The value of `target` that is written as `atom` is.
-fn parse(atom: &Atom<'_>, target: Builtin) -> Outcome<Value> {
+fn parse(atom: &Atom<'_>, target: Builtin) -> XPathResult<Value> {
     let (text, datatype) = (atom.text(), Datatype::builtin(target, Version::V1_1));
     datatype.parse(&text, &()).map_err(|violation| {
         let explanation = datatype.explain(&violation, &text, "a cast");
@@ -124,7 +124,7 @@ fn parse(atom: &Atom<'_>, target: Builtin) -> Outcome<Value> {
 }
 
 /// A value that is not text, in the value space of `target`.
-fn converted(atom: &Atom<'_>, target: Builtin) -> Outcome<Data> {
+fn converted(atom: &Atom<'_>, target: Builtin) -> XPathResult<Data> {
     let is_number = atom.numeric_type().is_some();
     Ok(match (atom.other(), target.primitive()) {
         (_, Builtin::Decimal | Builtin::Float | Builtin::Double) if let Atom::Boolean(truth) = *atom => {
@@ -155,13 +155,13 @@ fn has_fields(from: DateKind, to: DateKind) -> bool {
 }
 
 /// A number as a decimal. A floating-point one gives the shortest decimal that reads back as it.
-pub(crate) fn shortest(number: &Atom<'_>) -> Outcome<Decimal> {
+pub(crate) fn shortest(number: &Atom<'_>) -> XPathResult<Decimal> {
     let shortest = number.as_decimal().or_else(|| Decimal::parse_scientific(&number.text()));
     shortest.ok_or_else(|| DynamicError::new("FOCA0002", format!("{} is not a finite number", number.describe())))
 }
 
 /// A number as a decimal, with every digit of a floating-point one.
-pub(crate) fn exact(number: &Atom<'_>) -> Outcome<Decimal> {
+pub(crate) fn exact(number: &Atom<'_>) -> XPathResult<Decimal> {
     match *number {
         Atom::Floating(_, value) if value.is_finite() => {
             // Each binary place after the point needs one decimal place.
@@ -186,12 +186,12 @@ pub(crate) fn to_number(atom: &Atom<'_>) -> f64 {
 
 /// Casts untyped text, and leaves any other value as it is.
 #[inline]
-pub(crate) fn untyped_to(atom: Atom<'_>, target: Builtin) -> Outcome<Atom<'_>> {
+pub(crate) fn untyped_to(atom: Atom<'_>, target: Builtin) -> XPathResult<Atom<'_>> {
     if atom.is_untyped() { cast(atom, target) } else { Ok(atom) }
 }
 
 /// Makes a value fit a parameter of type `target`: untyped text is cast, and numbers and URIs are promoted.
-pub(crate) fn convert(atom: Atom<'_>, target: Builtin) -> Outcome<Atom<'_>> {
+pub(crate) fn convert(atom: Atom<'_>, target: Builtin) -> XPathResult<Atom<'_>> {
     match target {
         _ if atom.is(target) => Ok(atom),
         Builtin::String if atom.as_str().is_some() => Ok(atom.into_text(target)),

@@ -6,7 +6,7 @@ use xmlproof_datatypes::{Builtin, Data, DateKind};
 
 use crate::DynamicError;
 use crate::cast::{cast, to_number};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::Relation;
 use crate::value::{Atom, wider};
 
@@ -26,7 +26,7 @@ impl Relation {
 }
 
 /// A value comparison, such as `eq`, in which untyped text is a string. `timezone` is the implicit one.
-pub(crate) fn compare(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> Outcome<bool> {
+pub(crate) fn compare(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> XPathResult<bool> {
     relate(left, relation, right, timezone).ok_or_else(|| {
         DynamicError::wrong_type(format!("{} cannot be compared with {}", left.describe(), right.describe()))
     })
@@ -34,7 +34,12 @@ pub(crate) fn compare(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, tim
 
 /// One pair of a general comparison, such as `=`, in which untyped text takes the type of the other side.
 #[inline]
-pub(crate) fn compare_loosely(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> Outcome<bool> {
+pub(crate) fn compare_loosely(
+    left: &Atom<'_>,
+    relation: Relation,
+    right: &Atom<'_>,
+    timezone: i16,
+) -> XPathResult<bool> {
     if let (Some(one), Some(other)) = (left.as_str(), right.as_str()) {
         return Ok(if relation == Relation::Equal { one == other } else { relation.admits(Some(one.cmp(other))) });
     }
@@ -44,7 +49,7 @@ pub(crate) fn compare_loosely(left: &Atom<'_>, relation: Relation, right: &Atom<
     compare_after_casting(left, relation, right, timezone)
 }
 
-fn compare_after_casting(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> Outcome<bool> {
+fn compare_after_casting(left: &Atom<'_>, relation: Relation, right: &Atom<'_>, timezone: i16) -> XPathResult<bool> {
     let type_for = |other: &Atom<'_>| match other.builtin() {
         Builtin::YearMonthDuration | Builtin::DayTimeDuration => other.builtin(),
         _ if other.numeric_type().is_some() => Builtin::Double,

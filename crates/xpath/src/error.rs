@@ -57,7 +57,7 @@ pub struct DynamicError {
 pub(crate) const LIMIT: &str = "XPDY0130";
 
 /// The result of evaluating. The error is boxed to keep the usual path small.
-pub type Outcome<T> = Result<T, Box<DynamicError>>;
+pub type XPathResult<T> = Result<T, Box<DynamicError>>;
 
 impl DynamicError {
     /// A failure with XPath's or XSLT's `code`.

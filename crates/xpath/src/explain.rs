@@ -1,6 +1,6 @@
 //! Says why a test is false, or true: the values that it compared, and the node that it is about.
 
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::{Evaluator, Focus};
 use crate::program::Compiled;
 use crate::syntax::{Expr, LoopKind};
@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
 }
 
 impl<'a> Explainer<'_, 'a> {
-    fn explain(&mut self, expr: &'a Expr, outcome: bool, focus: Option<&Focus<'a>>) -> Outcome<Explanation<'a>> {
+    fn explain(&mut self, expr: &'a Expr, outcome: bool, focus: Option<&Focus<'a>>) -> XPathResult<Explanation<'a>> {
         let mut explanation = Explanation::default();
         match (expr.bare(), outcome) {
             (Expr::Not(operand), _) => return self.explain(operand, !outcome, focus),

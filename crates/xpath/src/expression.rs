@@ -3,7 +3,7 @@
 use xmlproof_datatypes::{DateTime, Value};
 use xmlproof_diagnostics::require_full_engine;
 
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::{Evaluator, Focus, Store};
 use crate::optimize::Repeat;
 use crate::program::{Compiled, Frame, Program};
@@ -45,7 +45,7 @@ impl Expression {
         element: Option<(&Tree, NodeId)>,
         value: Option<&Value>,
         now: DateTime,
-        body: impl for<'a> FnOnce(&mut Evaluator<'a>, &'a Compiled, Option<&Focus<'a>>) -> Outcome<T>,
+        body: impl for<'a> FnOnce(&mut Evaluator<'a>, &'a Compiled, Option<&Focus<'a>>) -> XPathResult<T>,
     ) -> Result<T, DynamicError> {
         require_full_engine();
         if let Some(message) = element.and_then(|(tree, _)| tree.overflow()) {

@@ -47,7 +47,7 @@ pub use tree::{Content, Node, NodeId, NodeKind, Tree, too_large};
 /// What a language such as Schematron needs to hold XPath expressions.
 pub mod embed {
     pub use crate::context::HostFunction;
-    pub use crate::error::Outcome;
+    pub use crate::error::XPathResult;
     pub use crate::evaluate::{Evaluator, Focus, Host, Store};
     pub use crate::explain::Explanation;
     pub use crate::functions::{DecimalFormat, Segment, format_number, is_supported, version_1_string};

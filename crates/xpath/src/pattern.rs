@@ -2,7 +2,7 @@
 //!
 //! The usual kind is matched backwards, from the nodes that have its last name. Any other is evaluated as `//(pattern)`.
 
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::{Evaluator, Focus, effective_boolean};
 use crate::optimize::{self, Repeat, form_of, uses};
 use crate::program::{Frame, Program};
@@ -155,7 +155,7 @@ impl<'a> Evaluator<'a> {
         taken: &dyn Fn(Node<'a>) -> bool,
         found: &mut Vec<Node<'a>>,
         failed: Failed<'_, 'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         self.in_frame(pattern.slots, |evaluator| {
             for alternative in &pattern.alternatives {
                 let (is_rooted, steps) = match alternative {
@@ -220,7 +220,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Whether one node matches.
-    pub fn matches(&mut self, pattern: &'a Pattern, node: Node<'a>) -> Outcome<bool> {
+    pub fn matches(&mut self, pattern: &'a Pattern, node: Node<'a>) -> XPathResult<bool> {
         self.in_frame(pattern.slots, |evaluator| {
             evaluator.bind_current(pattern, node);
             for alternative in &pattern.alternatives {
@@ -248,7 +248,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn matches_steps(&mut self, is_rooted: bool, steps: &'a [(Step, bool)], node: Node<'a>) -> Outcome<bool> {
+    fn matches_steps(&mut self, is_rooted: bool, steps: &'a [(Step, bool)], node: Node<'a>) -> XPathResult<bool> {
         let Some(((step, counts_positions), before)) = steps.split_last() else {
             return Ok(!is_rooted || node.kind() == NodeKind::Document);
         };
@@ -279,7 +279,7 @@ impl<'a> Evaluator<'a> {
         Ok(is_reached && (step.predicates.is_empty() || self.passes_predicates(step, *counts_positions, node)?))
     }
 
-    fn passes_predicates(&mut self, step: &'a Step, mut counts_positions: bool, node: Node<'a>) -> Outcome<bool> {
+    fn passes_predicates(&mut self, step: &'a Step, mut counts_positions: bool, node: Node<'a>) -> XPathResult<bool> {
         let focus = Focus::from(node);
         for (index, predicate) in step.predicates.iter().enumerate() {
             let passes = match index < step.plain {

@@ -5,7 +5,7 @@ use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Span};
 use xmlproof_xml::Source;
 
 use crate::codes::QUERY_FAILED;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::Evaluator;
 use crate::tree::Ranks;
 use crate::value::{Atom, Item};
@@ -130,14 +130,14 @@ impl Query {
             |evaluator, compiled, focus| {
                 let items = evaluator.value_of(compiled, focus)?;
                 let first = items.iter().take(count).map(|item| answer(evaluator, item, locator));
-                Ok((first.collect::<Outcome<_>>()?, items.len()))
+                Ok((first.collect::<XPathResult<_>>()?, items.len()))
             },
         );
         answers.map_err(|error| failure(error.code, error.message, 0..self.text.len()).into())
     }
 }
 
-fn answer<'a>(evaluator: &mut Evaluator<'a>, item: &Item<'a>, locator: Option<&Locator>) -> Outcome<Answer> {
+fn answer<'a>(evaluator: &mut Evaluator<'a>, item: &Item<'a>, locator: Option<&Locator>) -> XPathResult<Answer> {
     let mut text = String::new();
     match item {
         Item::Atom(atom) => text += &atom.text(),
@@ -165,7 +165,7 @@ fn answer<'a>(evaluator: &mut Evaluator<'a>, item: &Item<'a>, locator: Option<&L
     Ok(Answer { text, kind: kind.into(), location })
 }
 
-fn write<'a>(evaluator: &mut Evaluator<'a>, item: &Item<'a>, text: &mut String) -> Outcome<()> {
+fn write<'a>(evaluator: &mut Evaluator<'a>, item: &Item<'a>, text: &mut String) -> XPathResult<()> {
     evaluator.check_stack()?;
     let last = match item {
         Item::Map(map) => {
@@ -199,7 +199,7 @@ fn write<'a>(evaluator: &mut Evaluator<'a>, item: &Item<'a>, text: &mut String) 
     evaluator.spend(4 + last.len())
 }
 
-fn write_sequence<'a>(evaluator: &mut Evaluator<'a>, items: &[Item<'a>], text: &mut String) -> Outcome<()> {
+fn write_sequence<'a>(evaluator: &mut Evaluator<'a>, items: &[Item<'a>], text: &mut String) -> XPathResult<()> {
     text.push_str(if items.len() == 1 { "" } else { "(" });
     for (index, item) in items.iter().enumerate() {
         text.push_str(if index == 0 { "" } else { ", " });

@@ -4,7 +4,7 @@ use xmlproof_protocol::hints::Completion;
 use xmlproof_xsd::components::{AttributeId, AttributeUse, NameId, NamespaceId, Space, TypeId, XSI_NAMESPACE};
 
 use super::values::fixed;
-use super::{Governance, Site};
+use super::{GoverningDeclaration, Site};
 use crate::describe::titled;
 
 /// The attributes that XML Schema gives to every element, and what they are for.
@@ -56,7 +56,7 @@ impl<'a> Site<'a> {
         })
     }
 
-    fn has_use_for(&self, own: Governance, local: &str) -> bool {
+    fn has_use_for(&self, own: GoverningDeclaration, local: &str) -> bool {
         let Some(id) = own.element.filter(|_| !self.place.has_attribute(XSI_NAMESPACE, local)) else { return false };
         let (components, element) = (self.components, &self.components[id]);
         let is_own_subtype = |other: TypeId| other != element.type_id && components[other].origin.is_some();
@@ -71,7 +71,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    fn offer_instance_attribute(&self, own: Governance, local: &str, purpose: &str) -> Completion {
+    fn offer_instance_attribute(&self, own: GoverningDeclaration, local: &str, purpose: &str) -> Completion {
         let mut spelling = self.spelling();
         let spelled = spelling.instance_attribute(local);
         Completion {

@@ -8,7 +8,7 @@ use xmlproof_xsd::components::{Origin, TypeId, XSI_NAMESPACE};
 
 use super::attributes::INSTANCE_ATTRIBUTES;
 use super::values::literals;
-use super::{Governance, Site};
+use super::{GoverningDeclaration, Site};
 use crate::describe::titled;
 use crate::spot::Spot;
 
@@ -33,7 +33,7 @@ impl Site<'_> {
 
     fn about_element(
         &self,
-        Governance { element, particle, type_id }: Governance,
+        GoverningDeclaration { element, particle, type_id }: GoverningDeclaration,
         name: Range<usize>,
     ) -> Option<Hover> {
         let description = self.describe.element(element?, &self.place.text[name.clone()], particle.as_ref(), type_id);

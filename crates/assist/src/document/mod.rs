@@ -38,7 +38,7 @@ pub fn complete(schema: &Schema, text: &str, offset: usize) -> Completions {
 
 /// What governs an element of the document.
 #[derive(Clone, Copy)]
-struct Governance {
+struct GoverningDeclaration {
     /// Its declaration; it may have none and still be typed by `xsi:type`.
     element: Option<ElementId>,
     /// Its place in its parent's content.
@@ -53,9 +53,9 @@ struct Site<'a> {
     describe: Describer<'a>,
     place: Place<'a>,
     /// Of the innermost open element.
-    parent: Option<Governance>,
+    parent: Option<GoverningDeclaration>,
     /// Of the tag that the cursor is in.
-    own: Option<Governance>,
+    own: Option<GoverningDeclaration>,
     prefixes: prefixes::Chosen,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Site<'a> {
     }
 
     /// Opens `tag` in `governor`. A global element that is out of place is still that element.
-    fn govern(&self, governor: &mut Governor, tag: &Tag) -> Governance {
+    fn govern(&self, governor: &mut Governor, tag: &Tag) -> GoverningDeclaration {
         let symbol = self.symbol(&tag.name);
         let mut governed = governor.declaration(symbol);
         governed.element = governed.element.or_else(|| self.components.global_element(symbol.name?));
@@ -101,6 +101,6 @@ impl<'a> Site<'a> {
             Some(self.place.namespace_of(prefix)?.into())
         });
         let Governed { element, particle, type_id } = governed;
-        Governance { element, particle, type_id: type_id.unwrap_or(TypeId::ANY) }
+        GoverningDeclaration { element, particle, type_id: type_id.unwrap_or(TypeId::ANY) }
     }
 }

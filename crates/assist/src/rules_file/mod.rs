@@ -14,7 +14,7 @@ use self::vocabulary::Element;
 use crate::offer::{Body, declaration, qualified, value};
 use crate::place::{Place, Tag};
 use crate::spot::{Spot, word_at};
-use crate::xpath::{Surroundings, distinct, last_name};
+use crate::xpath::{ExpressionScope, distinct, last_name};
 
 /// What may be written at `offset` in the rule file `text`.
 ///
@@ -109,7 +109,7 @@ fn values(
             distinct(ids.chain(vocabulary::values(attribute).iter().copied()).map(value)),
         );
     }
-    let surroundings = Surroundings {
+    let surroundings = ExpressionScope {
         document: tree.as_ref(),
         prefixes: declared.prefixes.iter().map(|(prefix, uri)| (&**prefix, &**uri)).collect(),
         variables: declared.variables.iter().map(|name| &**name).collect(),

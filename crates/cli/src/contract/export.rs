@@ -6,7 +6,7 @@ use xmlproof::contract::Contract;
 
 use super::{ContractArgs, write_result};
 use crate::exit::{Exit, Failure};
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::report;
 
 /// The arguments of `xmlproof export`.
@@ -29,7 +29,7 @@ pub struct ExportArgs {
 }
 
 /// Runs `xmlproof export`.
-pub fn export(args: ExportArgs, files: &Files) -> Result<Exit, Failure> {
+pub fn export(args: ExportArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let source = match args.contract.read(files) {
         Ok(source) => source,
         Err(error) => {

@@ -8,7 +8,7 @@ use xmlproof::validate::Compilation;
 
 use super::{IgnoredArgs, write_result};
 use crate::exit::{Exit, Failure, note};
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::report;
 use crate::schema::ReadingArgs;
 
@@ -49,7 +49,7 @@ pub struct ImportArgs {
 }
 
 /// Runs `xmlproof import`.
-pub fn import(args: ImportArgs, files: &Files) -> Result<Exit, Failure> {
+pub fn import(args: ImportArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let ImportArgs { source, reading, output, root, data, id, owner, max_properties, .. } = args;
     let options = ImportOptions { root, id, owner, max_properties };
     let entries = reading.open(&source, files)?;
@@ -77,7 +77,7 @@ fn read_examples(
     schema: &Compilation,
     options: &ImportOptions,
     data: &[PathBuf],
-    files: &Files,
+    files: &RunFiles,
 ) -> Result<Result<Imported, Diagnostics>, Failure> {
     let mut importer = match Importer::new(schema, options) {
         Ok(importer) => importer,

@@ -6,10 +6,10 @@ use boon::{CompileError, Compiler, ErrorKind, Schemas, SchemeUrlLoader, Validati
 use xmlproof::contract::{Breach, Node};
 
 use crate::exit::Failure;
-use crate::files::Files;
+use crate::files::RunFiles;
 
 /// Reads the schema at `path`, and gives what holds a contract against it. Its references may not leave the file.
-pub fn load(path: &Path, files: &Files) -> Result<impl Fn(&Node) -> Vec<Breach> + use<>, Failure> {
+pub fn load(path: &Path, files: &RunFiles) -> Result<impl Fn(&Node) -> Vec<Breach> + use<>, Failure> {
     const ADDRESS: &str = "urn:xmlproof:json-schema";
     let input = files.input(path)?;
     let unusable = |why: String| Failure::new(format!("{} is not a usable JSON Schema: {why}", input.name()));

@@ -7,7 +7,7 @@ use xmlproof::contract::{self, Report, Stamp};
 use super::results::ResultArgs;
 use super::{ContractArgs, json_schema};
 use crate::exit::{Exit, Failure};
-use crate::files::Files;
+use crate::files::RunFiles;
 
 /// The arguments of `xmlproof lint`.
 #[derive(clap::Args)]
@@ -28,16 +28,16 @@ pub struct LintArgs {
 }
 
 /// Runs `xmlproof lint`.
-pub fn lint(mut args: LintArgs, files: &Files) -> Result<Exit, Failure> {
+pub fn lint(mut args: LintArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let mut worst = lint_one(&args, files)?;
     for contract in args.more.clone() {
         args.contract.contract = contract;
-        worst = worst.max(lint_one(&args, &Files::default())?);
+        worst = worst.max(lint_one(&args, &RunFiles::default())?);
     }
     Ok(worst)
 }
 
-fn lint_one(args: &LintArgs, files: &Files) -> Result<Exit, Failure> {
+fn lint_one(args: &LintArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let (started, mut results) = (Stamp::now(), args.results.open(files)?);
     results.say((!args.more.is_empty()).then(|| format!("Linting {}", args.contract.contract.display())))?;
     let source = match args.contract.read(files) {

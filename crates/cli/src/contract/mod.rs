@@ -17,7 +17,7 @@ pub use import::{ImportArgs, import};
 pub use lint::{LintArgs, lint};
 pub use test::{TestArgs, test};
 
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::report;
 
 /// What every command that reads a contract takes.
@@ -47,7 +47,7 @@ struct ContractText {
 }
 
 impl ContractArgs {
-    fn read(&self, files: &Files) -> Result<ContractText, Box<Diagnostic>> {
+    fn read(&self, files: &RunFiles) -> Result<ContractText, Box<Diagnostic>> {
         let unreadable = |error| report::unreadable(&self.contract.to_string_lossy(), &error);
         let input = files.input(&self.contract).map_err(unreadable)?;
         let text = xmlproof::xml::decode(input.name(), &input.read().map_err(unreadable)?)?.into_owned();
@@ -63,7 +63,7 @@ impl ContractText {
 }
 
 /// Writes a result. With a file, it makes the folder that is missing and says where the result went.
-fn write_result(files: &Files, output: Option<&std::path::Path>, what: &str, contents: &str) -> std::io::Result<()> {
+fn write_result(files: &RunFiles, output: Option<&std::path::Path>, what: &str, contents: &str) -> std::io::Result<()> {
     let file = output.filter(|path| path.as_os_str() != "-");
     // If this fails, so does the write, whose message names the file.
     _ = file.and_then(|path| path.parent()).map(std::fs::create_dir_all);

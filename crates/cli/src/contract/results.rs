@@ -11,7 +11,7 @@ use xmlproof::validate::{DocumentReport, Verdict};
 
 use super::write_result;
 use crate::exit::{Exit, Failure};
-use crate::files::{Files, Output};
+use crate::files::{Output, RunFiles};
 use crate::report::{ci, inert, wants_colour};
 
 const BARS: ContentLineStyle = ContentLineStyle::new('│', '│', '│');
@@ -45,7 +45,7 @@ pub struct ResultArgs {
 
 /// Where the results of one run go.
 pub struct Results<'a> {
-    files: &'a Files,
+    files: &'a RunFiles,
     output: Option<&'a Path>,
     format: Option<Format>,
     all_checks: bool,
@@ -55,7 +55,7 @@ pub struct Results<'a> {
 
 impl ResultArgs {
     /// Settles the format before any work is done.
-    pub fn open<'a>(&'a self, files: &'a Files) -> Result<Results<'a>, Failure> {
+    pub fn open<'a>(&'a self, files: &'a RunFiles) -> Result<Results<'a>, Failure> {
         let implied = match self.output.as_ref().map(|path| path.extension().unwrap_or_default().to_ascii_lowercase()) {
             None => None,
             Some(extension) if extension == "json" => Some(Format::Json),
@@ -79,7 +79,7 @@ impl Results<'_> {
     /// Prints lines for people.
     pub fn say(&mut self, lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
         let Some(console) = &mut self.console else { return Ok(()) };
-        let in_colour = wants_colour(console.is_terminal());
+        let in_colour = wants_colour(&std::io::stdout());
         for line in lines {
             let line = inert(&line.replace('\n', " "));
             writeln!(console, "{}", if in_colour { colour_result(line) } else { line })?;

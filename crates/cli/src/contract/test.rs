@@ -10,7 +10,7 @@ use xmlproof::diagnostics::Diagnostics;
 use super::results::ResultArgs;
 use super::{ContractArgs, duckdb, json_schema};
 use crate::exit::{Exit, Failure};
-use crate::files::{Files, Input};
+use crate::files::{Input, RunFiles};
 use crate::report::help::option;
 
 /// The arguments of `xmlproof test`.
@@ -104,7 +104,7 @@ impl TestArgs {
     }
 
     /// The contract, or its mistakes, which have then been shown.
-    fn load(&self, files: &Files) -> Result<Result<Contract, Diagnostics>, Failure> {
+    fn load(&self, files: &RunFiles) -> Result<Result<Contract, Diagnostics>, Failure> {
         let source = match self.contract.read(files) {
             Ok(source) => source,
             Err(error) => return Ok(Err(error.into())),
@@ -119,7 +119,7 @@ impl TestArgs {
 }
 
 /// Runs `xmlproof test`.
-pub fn test(args: TestArgs, files: &Files) -> Result<Exit, Failure> {
+pub fn test(args: TestArgs, files: &RunFiles) -> Result<Exit, Failure> {
     let (started, options, mut results) = (Stamp::now(), args.options(), args.results.open(files)?);
     if (args.filter.is_some() || args.filters.is_some()) && args.data.contains(&"-".into()) {
         return Err(Failure::new("a filter reads the documents twice, so they cannot come from standard input"));
@@ -152,7 +152,7 @@ pub fn test(args: TestArgs, files: &Files) -> Result<Exit, Failure> {
 }
 
 /// Feeds `test` the documents of `input`; or those of `data`, if the user named any.
-fn read_input(test: &mut Test, input: &contract::Input, data: &[PathBuf], files: &Files) {
+fn read_input(test: &mut Test, input: &contract::Input, data: &[PathBuf], files: &RunFiles) {
     let documents = input.path.as_ref().map_or_else(|| files.inputs(data), |path| files.all_referenced(path));
     match documents {
         Ok(documents) => {

@@ -1,6 +1,6 @@
 //! Every file that a command reads or writes.
 //!
-//! All go through one [`Files`], which is how an output is known never to replace an input.
+//! All go through one [`RunFiles`], which is how an output is known never to replace an input.
 //! The I/O errors that come out of here name their file.
 
 mod expand;
@@ -42,13 +42,13 @@ pub type Named = Result<Input, (String, io::Error)>;
 
 /// The files of one run of the command.
 #[derive(Default)]
-pub struct Files {
+pub struct RunFiles {
     inputs: Mutex<Vec<Input>>,
     outputs: Mutex<Vec<PathBuf>>,
     skipped: Mutex<Vec<String>>,
 }
 
-impl Files {
+impl RunFiles {
     /// The files that `arguments` name, in order and each once. Each is a path, a glob, a folder or `-`.
     pub fn named(&self, arguments: &[impl AsRef<Path>], folder: Folder) -> Vec<Named> {
         let mut named = Vec::new();

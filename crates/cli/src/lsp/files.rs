@@ -11,7 +11,7 @@ use xmlproof::Source;
 use xmlproof::validate::Resolver;
 use xmlproof::workspace::{Project, is_catalog, is_schema_path};
 
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::schema::{Disk, LateFiles};
 
 /// What an open file is for.
@@ -104,7 +104,7 @@ impl EditorFiles {
         let folder = Path::new(path).parent().unwrap_or(Path::new(""));
         self.watch(&folder.to_string_lossy());
         let unsaved = self.open().filter(|open| is_schema_path(open) && Path::new(open).parent() == Some(folder));
-        let saved = Disk::new(&Files::default()).siblings(path);
+        let saved = Disk::new(&RunFiles::default()).siblings(path);
         saved
             .into_iter()
             .map(|path| path.replace(std::path::MAIN_SEPARATOR, "/"))

@@ -7,8 +7,10 @@ pub mod help;
 mod sarif;
 mod text;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use xmlproof::Diagnostic;
 use xmlproof::diagnostics::{Location, Range, UNREADABLE_FILE};
 use xmlproof::rules::codes::{RULE_FAILED, RULE_REPORTED};
@@ -24,15 +26,14 @@ pub fn print(diagnostics: &[Diagnostic]) {
 
 /// [`print()`] for files that cannot be read again, such as standard input: `held` has their names and first bytes.
 pub fn print_with(diagnostics: &[Diagnostic], held: &[(&str, &[u8])]) {
-    let text = render(diagnostics, held, wants_colour(io::stderr().is_terminal()));
+    let text = render(diagnostics, held, wants_colour(&io::stderr()));
     // When standard error is closed there is nobody left to tell.
-    let _ = anstream::AutoStream::always(io::stderr()).write_all(text.as_bytes());
+    let _ = AutoStream::always(io::stderr()).write_all(text.as_bytes());
 }
 
 /// Whether to colour a stream, by the conventions of `NO_COLOR` and `CLICOLOR_FORCE`.
-pub fn wants_colour(is_terminal: bool) -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
-    !is_set("NO_COLOR") && (is_terminal || is_set("CLICOLOR_FORCE"))
+pub fn wants_colour(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
 }
 
 /// The error for a file that could not be read.

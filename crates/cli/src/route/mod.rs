@@ -13,7 +13,7 @@ use xmlproof::rows::{Checker, Encoding, Joiner, RouteOptions, Routed, RowFormat,
 use self::pipeline::Sink;
 use crate::choice::choice;
 use crate::exit::{Exit, Failure, note};
-use crate::files::Files;
+use crate::files::RunFiles;
 use crate::report;
 use crate::schema::{LateFiles, RulesArgs, SchemaArgs};
 
@@ -64,7 +64,7 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 /// Runs `xmlproof route`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     let input = files.input(&args.input)?;
     let (schema, rules) = (args.schema.load(files)?, args.rules.load(files)?);
     if schema.is_none() && rules.is_empty() {

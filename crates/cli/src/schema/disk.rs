@@ -8,17 +8,17 @@ use xmlproof::diagnostics::limits;
 use xmlproof::validate::Resolver;
 use xmlproof::workspace::is_schema_path;
 
-use crate::files::{Files, Folder, Input, Named};
+use crate::files::{Folder, Input, Named, RunFiles};
 
 /// The files that the user named, and the way to those that they name in turn.
 pub struct Disk<'a> {
-    files: &'a Files,
+    files: &'a RunFiles,
     /// Each is read once, since it may be a pipe and a schema may be compiled more than once.
     named: Vec<(String, io::Result<Vec<u8>>)>,
 }
 
 impl<'a> Disk<'a> {
-    pub fn new(files: &'a Files) -> Self {
+    pub fn new(files: &'a RunFiles) -> Self {
         Self { files, named: Vec::new() }
     }
 
@@ -61,7 +61,7 @@ pub struct LateFiles;
 
 impl Resolver for LateFiles {
     fn read(&self, path: &str) -> io::Result<Source<'_>> {
-        read_referenced(&Files::default(), path)
+        read_referenced(&RunFiles::default(), path)
     }
 
     fn siblings(&self, _: &str) -> Vec<String> {
@@ -69,7 +69,7 @@ impl Resolver for LateFiles {
     }
 }
 
-fn read_referenced(files: &Files, path: &str) -> io::Result<Source<'static>> {
+fn read_referenced(files: &RunFiles, path: &str) -> io::Result<Source<'static>> {
     files.referenced(path).and_then(|input| read_within_limit(&input)).map(Source::from).map_err(|error| cause(&error))
 }
 

@@ -12,7 +12,7 @@ use xmlproof::workspace::{Cache, Compiled, Project, Rules, Settings, Workspace, 
 pub use self::disk::{Disk, LateFiles};
 use crate::choice::choice;
 use crate::exit::Failure;
-use crate::files::{Files, Folder, Input};
+use crate::files::{Folder, Input, RunFiles};
 use crate::report;
 
 /// Which schema to use.
@@ -49,7 +49,7 @@ pub struct ReadingArgs {
 
 impl SchemaArgs {
     /// The schema, if one was given. Its warnings are printed; so are its errors, which make this fail.
-    pub fn load(&self, files: &Files) -> Result<Option<Schema>, Failure> {
+    pub fn load(&self, files: &RunFiles) -> Result<Option<Schema>, Failure> {
         if self.schema.is_empty() {
             return Ok(None);
         }
@@ -60,7 +60,7 @@ impl SchemaArgs {
     }
 
     /// Reads the files that the arguments name.
-    pub fn open<'a>(&self, files: &'a Files) -> Result<Schemas<'a>, Failure> {
+    pub fn open<'a>(&self, files: &'a RunFiles) -> Result<Schemas<'a>, Failure> {
         self.reading.open(&self.schema, files)
     }
 }
@@ -74,7 +74,7 @@ impl RulesArgs {
     }
 
     /// The rule sets. Their warnings are printed; so are their errors, which make this fail.
-    pub fn load(&self, files: &Files) -> Result<Vec<Arc<Compilation>>, Failure> {
+    pub fn load(&self, files: &RunFiles) -> Result<Vec<Arc<Compilation>>, Failure> {
         let mut disk = Disk::new(files);
         let settings = Settings { rules: self.add_to(&mut disk), ..Settings::default() };
         let sets = Workspace::new(&disk, &Cache::default()).compile_rules(&settings);
@@ -85,7 +85,7 @@ impl RulesArgs {
 
 impl ReadingArgs {
     /// Reads the schema files that `arguments` name, the catalogs and the project file.
-    pub fn open<'a>(&self, arguments: &[PathBuf], files: &'a Files) -> Result<Schemas<'a>, Failure> {
+    pub fn open<'a>(&self, arguments: &[PathBuf], files: &'a RunFiles) -> Result<Schemas<'a>, Failure> {
         let mut disk = Disk::new(files);
         let (schemas, catalogs) = (disk.add(arguments, Folder::Schemas), disk.add(&self.catalog, Folder::Nothing));
         let project = project_path().map(|path| Project::read(&path, &disk)).transpose().map_err(|mistakes| {

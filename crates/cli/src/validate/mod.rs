@@ -19,7 +19,7 @@ use xmlproof::workspace::{Compiled, Fallback, Project};
 use self::document::InputDocument;
 use self::printer::{Format, Printer, Style};
 use crate::exit::{Exit, Failure};
-use crate::files::{Files, Folder, Input, Named};
+use crate::files::{Folder, Input, Named, RunFiles};
 use crate::report;
 use crate::schema::{RulesArgs, SchemaArgs, Schemas};
 
@@ -63,7 +63,7 @@ pub struct Args {
 }
 
 /// Runs `xmlproof validate`.
-pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
+pub fn run(args: Args, files: &RunFiles) -> Result<Exit, Failure> {
     // Freeing a large schema takes longer than validating a small document, and the process is about to end.
     let mut schemas = ManuallyDrop::new(args.schema.open(files)?);
     schemas.add_rules(&args.rules);
@@ -82,7 +82,7 @@ pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
         files.write(Some(path), report).and(Ok(verdict))
     } else {
         let mut output = files.output(None)?;
-        let in_colour = report::wants_colour(output.is_terminal());
+        let in_colour = report::wants_colour(&io::stdout());
         let verdict = run.write(&mut output, in_colour)?;
         output.commit().and(Ok(verdict))
     };
@@ -90,7 +90,7 @@ pub fn run(args: Args, files: &Files) -> Result<Exit, Failure> {
 }
 
 /// Those that the arguments name, or else the project file.
-fn documents(args: &Args, schemas: &Schemas, files: &Files) -> Result<Vec<Named>, Failure> {
+fn documents(args: &Args, schemas: &Schemas, files: &RunFiles) -> Result<Vec<Named>, Failure> {
     if !args.documents.is_empty() || schemas.settings.names_checks() {
         return Ok(files.named(&args.documents, Folder::Documents));
     }
@@ -103,13 +103,13 @@ fn documents(args: &Args, schemas: &Schemas, files: &Files) -> Result<Vec<Named>
 
 struct Run<'a> {
     args: &'a Args,
-    files: &'a Files,
+    files: &'a RunFiles,
     schemas: &'a Schemas<'a>,
     documents: Vec<Named>,
 }
 
 /// What became of one document.
-struct Outcome {
+struct CheckedDocument {
     report: DocumentReport,
     /// What to print for it at once.
     lines: String,
@@ -148,7 +148,7 @@ impl Run<'_> {
             let outcomes: Vec<_> =
                 if let [only] = batch { vec![check(only)] } else { batch.par_iter().map(check).collect() };
             progress.suspend(|| {
-                for Outcome { report, lines, project_schema, rules } in outcomes {
+                for CheckedDocument { report, lines, project_schema, rules } in outcomes {
                     project_schema.map_or(Ok(()), |compiled| printer.project_schema(&compiled))?;
                     rules.iter().try_for_each(|rules| printer.rules(rules, &[]))?;
                     printer.document(report, &lines)?;
@@ -160,12 +160,12 @@ impl Run<'_> {
         printer.finish(self.files.skipped())
     }
 
-    fn check(&self, named: &Named, style: Style, progress: &ProgressBar) -> Outcome {
+    fn check(&self, named: &Named, style: Style, progress: &ProgressBar) -> CheckedDocument {
         let input = match named {
             Ok(input) => input,
             Err((argument, error)) => {
                 let report = unreadable(argument, error);
-                return Outcome {
+                return CheckedDocument {
                     lines: style.document(&report, &[]),
                     report,
                     project_schema: None,
@@ -177,7 +177,7 @@ impl Run<'_> {
         let mut document = InputDocument::new(input, settings.depends_on_document(), progress);
         let report = workspace.check(&mut document, &settings).unwrap_or_else(|error| unreadable(input.name(), &error));
         let project_schema = self.schemas.settings.schemas.is_empty().then(|| workspace.compile(&settings)).flatten();
-        Outcome {
+        CheckedDocument {
             lines: style.document(&report, document.head.held().as_slice()),
             report,
             project_schema,

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use xmlproof_xsd::components::{ElementId, TypeId};
 
 use super::members::{Holds, Member, Members};
-use super::shapes::{Basis, ShapeId, Shapes};
+use super::shapes::{ShapeId, ShapeKey, Shapes};
 
 /// The fewest members that are worth a reference to a base.
 const FEWEST_INHERITED: usize = 6;
@@ -47,7 +47,7 @@ impl<'a> Shapes<'a> {
     /// Gives the shape `id` its base, if it has one, and returns the positions of the members that it inherits.
     fn find_base(&mut self, id: ShapeId, bases: &mut HashMap<TypeId, ShapeId>) -> Vec<usize> {
         let (components, shape) = (self.types.components, &self.list[id]);
-        let Basis { holds: Holds::Object(own), default: None, may_be_nil: false } = shape.basis else {
+        let ShapeKey { holds: Holds::Object(own), default: None, may_be_nil: false } = shape.basis else {
             return Vec::new();
         };
         let (members, is_base) = (Rc::clone(&shape.members), shape.is_base);
@@ -61,7 +61,7 @@ impl<'a> Shapes<'a> {
         let ancestors = std::iter::successors(Some(own), |&step| Some(components[step].base));
         for ancestor in ancestors.take_while(|&step| step != TypeId::ANY).skip(is_base.into()) {
             let base = *bases.entry(ancestor).or_insert_with(|| {
-                let basis = Basis { holds: Holds::Object(ancestor), default: None, may_be_nil: false };
+                let basis = ShapeKey { holds: Holds::Object(ancestor), default: None, may_be_nil: false };
                 let base = self.add_with(basis, Members::declared(&self.types, ancestor, &HashSet::new()).into());
                 self.list[base].is_base = true;
                 base

@@ -23,7 +23,7 @@ use xmlproof_xsd::codes::MISSING_FILE;
 use xmlproof_xsd::components::ElementId;
 
 pub use losses::Loss;
-use shapes::{Basis, ShapeId, Shapes};
+use shapes::{ShapeId, ShapeKey, Shapes};
 pub use usage::Example;
 use usage::Usage;
 use write::{Style, Written};
@@ -119,7 +119,7 @@ impl<'a> Importer<'a> {
         let mut with_shapes = |elements: Vec<ElementId>| -> Vec<(ElementId, ShapeId)> {
             elements
                 .into_iter()
-                .map(|element| (element, shapes.shared(Basis::of_record(components, element))))
+                .map(|element| (element, shapes.shared(ShapeKey::of_record(components, element))))
                 .collect()
         };
         let (mut roots, mut others) = match () {

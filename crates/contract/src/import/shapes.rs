@@ -12,7 +12,7 @@ pub(super) type ShapeId = usize;
 
 /// What the properties of an object depend on.
 #[derive(Clone, Copy)]
-pub(super) struct Basis<'a> {
+pub(super) struct ShapeKey<'a> {
     pub holds: Holds,
     /// The default or fixed value of the element, which applies to its text.
     pub default: Option<&'a ValueConstraint>,
@@ -22,7 +22,7 @@ pub(super) struct Basis<'a> {
 
 /// One object: a type with the members of it that the contract keeps.
 pub(super) struct Shape<'a> {
-    pub basis: Basis<'a>,
+    pub basis: ShapeKey<'a>,
     pub members: Rc<Members<'a>>,
     /// For each member: `None` if it is left out, and else the object that it holds, if it holds one.
     pub kept: Vec<Option<Option<ShapeId>>>,
@@ -42,7 +42,7 @@ pub(super) struct Shapes<'a> {
     by_basis: HashMap<Key<'a>, ShapeId>,
 }
 
-impl<'a> Basis<'a> {
+impl<'a> ShapeKey<'a> {
     /// What one occurrence of `member` holds.
     pub fn of(components: &'a Components, member: &Member<'a>) -> Self {
         let holds = match member.holds {
@@ -83,7 +83,7 @@ impl<'a> Shapes<'a> {
     }
 
     /// A new shape that keeps no member yet.
-    pub fn add(&mut self, basis: Basis<'a>) -> ShapeId {
+    pub fn add(&mut self, basis: ShapeKey<'a>) -> ShapeId {
         let members = match basis.holds {
             Holds::Object(id) => self.members.entry(id).or_insert_with(|| Members::of(&self.types, id).into()).clone(),
             Holds::Value(id) => Members::of_text(self.types.components, id).into(),
@@ -91,13 +91,13 @@ impl<'a> Shapes<'a> {
         self.add_with(basis, members)
     }
 
-    pub fn add_with(&mut self, basis: Basis<'a>, members: Rc<Members<'a>>) -> ShapeId {
+    pub fn add_with(&mut self, basis: ShapeKey<'a>, members: Rc<Members<'a>>) -> ShapeId {
         self.list.push(Shape { basis, kept: vec![None; members.list.len()], members, base: None, is_base: false });
         self.list.len() - 1
     }
 
     /// The one shape that all who ask for `basis` share.
-    pub fn shared(&mut self, basis: Basis<'a>) -> ShapeId {
+    pub fn shared(&mut self, basis: ShapeKey<'a>) -> ShapeId {
         self.by_basis.get(&basis.key()).copied().unwrap_or_else(|| {
             let id = self.add(basis);
             self.by_basis.insert(basis.key(), id);
@@ -113,7 +113,7 @@ impl<'a> Shapes<'a> {
                 let is_wanted = !only_needed || member.is_required || member.node == XmlNode::Text;
                 if is_wanted && self.list[id].kept[position].is_none() {
                     let is_object = matches!(member.holds, Holds::Object(_));
-                    let inner = is_object.then(|| self.shared(Basis::of(self.types.components, member)));
+                    let inner = is_object.then(|| self.shared(ShapeKey::of(self.types.components, member)));
                     self.list[id].kept[position] = Some(inner);
                 }
             }

@@ -6,7 +6,7 @@ use xmlproof_xml::{Context, EndTag, Handler, Reader, Source, StartTag, Text};
 use xmlproof_xsd::components::{ElementId, NamespaceId};
 
 use super::members::Holds;
-use super::shapes::{Basis, ShapeId, Shapes};
+use super::shapes::{ShapeId, ShapeKey, Shapes};
 use crate::codes::IMPORT_NO_ROOT;
 use crate::model::XmlNode;
 
@@ -59,13 +59,13 @@ impl<'a> Usage<'a> {
         self.has_record = true;
         let known = self.roots.iter().find(|(root, _)| *root == element).map(|(_, shape)| *shape);
         Some(known.unwrap_or_else(|| {
-            let shape = self.add(Basis::of_record(components, element), None);
+            let shape = self.add(ShapeKey::of_record(components, element), None);
             self.roots.push((element, shape));
             shape
         }))
     }
 
-    fn add(&mut self, basis: Basis<'a>, parent: Option<ShapeId>) -> ShapeId {
+    fn add(&mut self, basis: ShapeKey<'a>, parent: Option<ShapeId>) -> ShapeId {
         self.parents.push(parent);
         self.shapes.add(basis)
     }
@@ -83,7 +83,7 @@ impl<'a> Usage<'a> {
         if let Some(inner) = shape.kept[position] {
             return inner;
         }
-        let basis = Basis::of(self.shapes.types.components, &shape.members.list[position]);
+        let basis = ShapeKey::of(self.shapes.types.components, &shape.members.list[position]);
         // Where a type contains itself, all its levels are one shape.
         let mut around = std::iter::successors(Some(parent), |&id| self.parents[id]);
         let outer = around.find(|&id| self.shapes.list[id].basis.key() == basis.key());

@@ -7,7 +7,7 @@ use super::custom_property;
 use super::losses::{Loss, Losses, Note};
 use super::members::{Holds, Member};
 use super::roots::has_different_namesake;
-use super::shapes::{Basis, Shape, ShapeId, Shapes};
+use super::shapes::{Shape, ShapeId, ShapeKey, Shapes};
 use super::value::Value;
 use crate::model::{XmlNode, custom};
 use crate::yaml::Node;
@@ -236,7 +236,13 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// `inner` is the object that `member` holds, and `owner` is the basis of the object that has it.
-    fn property(&mut self, member: &Member<'a>, inner: Option<ShapeId>, owner: Basis<'a>, owners_path: &str) -> Node {
+    fn property(
+        &mut self,
+        member: &Member<'a>,
+        inner: Option<ShapeId>,
+        owner: ShapeKey<'a>,
+        owners_path: &str,
+    ) -> Node {
         let path = format!("{owners_path}.{}", member.name);
         self.note(&member.notes, member.origin, &path);
         let shared = inner

@@ -30,17 +30,9 @@ impl Stamp {
 
     /// The version 4 UUID with this `number` among those of the stamp.
     pub(super) fn uuid(self, number: u64) -> String {
-        // SplitMix64.
-        let random = |seed: u64, index: u64| {
-            let word = seed.wrapping_add(index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-            let word = (word ^ (word >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-            let word = (word ^ (word >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-            word ^ (word >> 31)
-        };
-        let high = random(self.seed, 2 * number + 1) & !0xF000 | 0x4000;
-        let low = random(self.seed ^ self.microseconds as u64, 2 * number + 2) >> 2 | 1 << 63;
-        let digits = format!("{high:016x}{low:016x}");
-        [&digits[..8], &digits[8..12], &digits[12..16], &digits[16..20], &digits[20..]].join("-")
+        let seed = fastrand::Rng::with_seed(self.seed ^ self.microseconds as u64).u64(..) ^ number;
+        let bytes = fastrand::Rng::with_seed(seed).u128(..).to_le_bytes();
+        uuid::Builder::from_random_bytes(bytes).into_uuid().to_string()
     }
 }
 

@@ -22,7 +22,7 @@ use crate::checks::{Observer, Planned};
 use crate::model::{Contract, variables};
 use crate::records::{Collector, Layout};
 use crate::report::{Outcome, Report, Stamp};
-use crate::sql::{Asked, Query, SqlAnswers, SqlJob, Tables};
+use crate::sql::{PendingJob, Query, SqlAnswers, SqlJob, Tables};
 use crate::yaml::Node;
 
 /// What a test needs next.
@@ -64,7 +64,7 @@ pub struct Test {
     waiting: Option<Observer>,
     /// The filtered schemas, each with the query that selects its records.
     filters: Vec<(usize, Query)>,
-    asked: Asked,
+    asked: PendingJob,
     server: Node,
     /// The variables in the server's path, which the names of documents must not give away.
     path_variables: variables::Used,
@@ -113,7 +113,7 @@ impl Test {
         let path = server.shown_of("path").filter(|_| !options.brings_documents).unwrap_or_default();
         let path_variables = variables::Used::by(path, &options.variables);
         let Prepared { layout, server, schemas, .. } = prepared;
-        let (pass, asked) = (Pass::new(&layout, planning, observer, tables), Asked::default());
+        let (pass, asked) = (Pass::new(&layout, planning, observer, tables), PendingJob::default());
         Self { stage, layout, schemas, inputs, pass, waiting, filters, asked, server, path_variables, report, started }
     }
 

@@ -23,7 +23,7 @@ pub(crate) struct Measured {
 
 /// What is remembered of a job until its answers come.
 #[derive(Default)]
-pub(crate) struct Asked {
+pub(crate) struct PendingJob {
     pub(super) origins: Origins,
     /// The columns of the classified fields in the tables, in lower case.
     pub(super) classified: Vec<String>,
@@ -31,7 +31,7 @@ pub(crate) struct Asked {
     pub count: usize,
 }
 
-impl Asked {
+impl PendingJob {
     /// Takes the answers to `query` from `answers`. An error is the reason of its check.
     pub fn read(&self, query: &Query, answers: &mut impl Iterator<Item = SqlAnswer>) -> Result<Measured, String> {
         let answer = answers.next().unwrap_or(Ok(None));

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use xmlproof_datatypes::DateTime;
 use xmlproof_diagnostics::limits::SQL_MEMORY_BYTES;
 
-pub(crate) use answers::{Asked, Measured};
+pub(crate) use answers::{Measured, PendingJob};
 use counting::Counting;
 pub(crate) use placeholders::fill_placeholders;
 pub(crate) use tables::Tables;
@@ -93,7 +93,7 @@ impl SqlJob {
         layout: &mut Layout,
         queries: impl Iterator<Item = &'a Query>,
         now: &DateTime,
-    ) -> (Self, Asked) {
+    ) -> (Self, PendingJob) {
         let (tables, mut asked) = tables.finish(layout);
         let ask = |(query, needs_rows): (&String, bool)| {
             let views = asked.origins.with_clause(query, needs_rows);

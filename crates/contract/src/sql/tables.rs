@@ -11,7 +11,7 @@ use super::brackets::Marked;
 use super::numbers::{Digits, Purpose};
 use super::origins::{Origins, asks_for_places};
 use super::tokens::mentions;
-use super::{Asked, Query, identifier, literal};
+use super::{PendingJob, Query, identifier, literal};
 use crate::records::{Field, FieldId, Layout, Record, Scalar, Scope};
 
 /// The most shared types that are expanded only because a query may name their properties.
@@ -171,7 +171,7 @@ impl Tables {
     }
 
     /// The statements that make and fill the tables and make their views, and what their answers will be read with.
-    pub fn finish(mut self, layout: &mut Layout) -> (Vec<String>, Asked) {
+    pub fn finish(mut self, layout: &mut Layout) -> (Vec<String>, PendingJob) {
         self.expand_mentioned(layout);
         let needed: Vec<FieldId> = layout.schemas.iter().copied().filter(|&id| self.needs(layout[id].schema)).collect();
         for schema in needed.iter().map(|&id| &layout[id]) {
@@ -191,7 +191,7 @@ impl Tables {
         }
         let classified = layout.fields.iter().filter(|field| field.is_sensitive && self.needs(field.schema));
         let classified = classified.map(|field| field.column.to_lowercase()).collect();
-        (self.statements, Asked { origins: self.origins, classified, count: 0 })
+        (self.statements, PendingJob { origins: self.origins, classified, count: 0 })
     }
 
     fn column_type(&self, layout: &Layout, id: FieldId, purpose: Purpose) -> String {

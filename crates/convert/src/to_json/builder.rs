@@ -7,7 +7,7 @@ use xmlproof_xsd::components::{NamespaceId, TypeId};
 
 use super::keys::{ElementKey, Keys};
 use super::losses::{Loss, Losses};
-use super::outline::{Form, Key, Node, Outline, Written};
+use super::outline::{Form, Key, Outline, OutlineNode, Written};
 use super::typing::{Holds, Typed, Typing};
 use super::value::push_value;
 use crate::names::{ITEM, Role, TEXT_KEY, XSI_NAMESPACE};
@@ -42,7 +42,7 @@ pub struct Builder {
     text_key: Key,
     open: Vec<Open>,
     /// The attributes and finished children of the open elements.
-    pending: Vec<Node>,
+    pending: Vec<OutlineNode>,
     /// The text of the open elements, end to end.
     text: String,
 }
@@ -69,7 +69,7 @@ impl Builder {
     pub fn write(&mut self, indent: usize, json: &mut String) -> Written {
         let Some(root) = self.pending.first() else { return Written::default() };
         // A `<value>` root is the wrapper of a value that names no root, which an object with one key would do.
-        let names_a_root = |inner: &[Node]| matches!(inner, [only] if self.outline.is_element(only.key));
+        let names_a_root = |inner: &[OutlineNode]| matches!(inner, [only] if self.outline.is_element(only.key));
         if Some(root.key) == self.item && !(root.form == Form::Object && names_a_root(self.outline.inner(root))) {
             return self.outline.write(root, indent, json);
         }
@@ -145,7 +145,7 @@ impl Builder {
     }
 
     /// The node of an element's own text, or of the default that stands for it.
-    fn text_node(&mut self, key: Key, open: &Open, context: &Context) -> Node {
+    fn text_node(&mut self, key: Key, open: &Open, context: &Context) -> OutlineNode {
         if open.is_null {
             self.has_null = true;
             return self.outline.scalar(key, |json| json.push_str("null"));
@@ -161,7 +161,7 @@ impl Builder {
     }
 
     /// The node of an element that is an object or an array.
-    fn container(&mut self, open: &Open, context: &Context) -> Node {
+    fn container(&mut self, open: &Open, context: &Context) -> OutlineNode {
         let (is_empty, has_children) = (self.text.len() == open.text, self.pending.len() > open.children);
         let has_default = || self.typing.as_ref().is_some_and(|typing| typing.default_value(open.typed).is_some());
         let has_text = match open.typed.holds {

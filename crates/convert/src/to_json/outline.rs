@@ -12,7 +12,7 @@ use crate::names::Role;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Key(u32);
 
-/// What a [`Node`] is written as.
+/// What a [`OutlineNode`] is written as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     /// Its range is JSON text in [`Outline::scalars`].
@@ -25,7 +25,7 @@ pub enum Form {
 
 /// An element, an attribute or an element's text.
 #[derive(Clone)]
-pub struct Node {
+pub struct OutlineNode {
     pub key: Key,
     pub form: Form,
     /// Whether it is written inside an array even when it is the only one with its key.
@@ -45,7 +45,7 @@ struct KeyEntry {
 #[derive(Default)]
 pub struct Outline {
     scalars: String,
-    nodes: Vec<Node>,
+    nodes: Vec<OutlineNode>,
     keys: Vec<KeyEntry>,
     /// Those of elements, and those of attributes and text. An element can have a key that starts with `@` too.
     key_numbers: [HashMap<String, Key>; 2],
@@ -63,7 +63,7 @@ pub struct Written {
 
 /// An array or object that is being written.
 struct Frame<'a> {
-    rest: &'a [Node],
+    rest: &'a [OutlineNode],
     form: Form,
     is_first: bool,
 }
@@ -83,20 +83,20 @@ impl Outline {
     }
 
     /// What an array or object node holds.
-    pub fn inner(&self, node: &Node) -> &[Node] {
+    pub fn inner(&self, node: &OutlineNode) -> &[OutlineNode] {
         &self.nodes[node.range.clone()]
     }
 
     /// A scalar node, whose JSON text `write` appends.
     #[inline]
-    pub fn scalar(&mut self, key: Key, write: impl FnOnce(&mut String)) -> Node {
+    pub fn scalar(&mut self, key: Key, write: impl FnOnce(&mut String)) -> OutlineNode {
         let start = self.scalars.len();
         write(&mut self.scalars);
-        Node { key, form: Form::Scalar, repeats: false, range: start..self.scalars.len() }
+        OutlineNode { key, form: Form::Scalar, repeats: false, range: start..self.scalars.len() }
     }
 
     /// Brings the nodes of each key together, in the order of first appearance. Returns whether any had to move.
-    pub fn group(&mut self, nodes: &mut [Node]) -> bool {
+    pub fn group(&mut self, nodes: &mut [OutlineNode]) -> bool {
         self.groupings += 1;
         let mut has_moved = false;
         for (number, run) in nodes.chunk_by(|a, b| a.key == b.key).enumerate() {
@@ -114,14 +114,14 @@ impl Outline {
     }
 
     /// An array or object node that holds `inner`.
-    pub fn container(&mut self, key: Key, form: Form, inner: &[Node]) -> Node {
+    pub fn container(&mut self, key: Key, form: Form, inner: &[OutlineNode]) -> OutlineNode {
         let start = self.nodes.len();
         self.nodes.extend_from_slice(inner);
-        Node { key, form, repeats: false, range: start..self.nodes.len() }
+        OutlineNode { key, form, repeats: false, range: start..self.nodes.len() }
     }
 
     /// Appends the value of `root` as JSON.
-    pub fn write(&self, root: &Node, indent: usize, json: &mut String) -> Written {
+    pub fn write(&self, root: &OutlineNode, indent: usize, json: &mut String) -> Written {
         let (mut frames, mut written) = (Vec::new(), Written::default());
         self.begin(root, &mut frames, json);
         loop {
@@ -163,7 +163,7 @@ impl Outline {
 
     /// Writes a scalar, or opens an array or object.
     #[inline(always)]
-    fn begin<'a>(&'a self, node: &Node, frames: &mut Vec<Frame<'a>>, json: &mut String) {
+    fn begin<'a>(&'a self, node: &OutlineNode, frames: &mut Vec<Frame<'a>>, json: &mut String) {
         if node.form == Form::Scalar {
             return push_short(json, &self.scalars[node.range.clone()]);
         }

@@ -7,7 +7,7 @@ use xmlproof_xsd::Schema;
 
 use super::gaps::{Gaps, ItemRules, WrittenOutline};
 use super::guided::Guided;
-use super::pen::{Draft, Findings, Pen};
+use super::pen::{Draft, DraftWriter, Findings};
 use super::plain::Plain;
 use super::verify::{Stretch, Verifier};
 use crate::{Refusal, ToXmlOptions};
@@ -40,7 +40,7 @@ impl Rules {
     /// Writes the document for `value` with `pen`. `arrays` lack items, if it is an outline.
     fn write<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         value: Value<'a>,
         indent: usize,
         arrays: &[Value<'a>],
@@ -81,7 +81,7 @@ impl Documents {
     /// Writes the whole document for `value`.
     pub fn whole(&mut self, source: &Source, value: Value, xml: &mut String) -> Result<(), Refusal> {
         let (mut draft, verifier) = (Draft::new(self.indent), self.rules.verifier(|| source.place(value)));
-        let mut pen = Pen::new(&mut draft, &mut self.findings, source, verifier.is_some());
+        let mut pen = DraftWriter::new(&mut draft, &mut self.findings, source, verifier.is_some());
         self.rules.write(&mut pen, value, self.indent, &[])?;
         let mut text = std::mem::take(&mut pen.draft.writer).finish();
         if let Some((verifier, marks)) = verifier.zip(pen.marks) {
@@ -100,9 +100,9 @@ impl Documents {
         let Some(tree) = outline.tree() else { return Ok(None) };
         let place = source.place(tree.root());
         let verifier = self.rules.verifier(|| place.clone());
-        let mut pen = Pen::new(&mut draft, &mut self.findings, &source, verifier.is_some());
+        let mut pen = DraftWriter::new(&mut draft, &mut self.findings, &source, verifier.is_some());
         let written = self.rules.write(&mut pen, tree.root(), self.indent, &outline.arrays(&tree));
-        let Pen { marks, gaps, findings: Findings { diagnostics: Diagnostics { kept, .. }, .. }, .. } = pen;
+        let DraftWriter { marks, gaps, findings: Findings { diagnostics: Diagnostics { kept, .. }, .. }, .. } = pen;
         *kept = kept.drain(..).map(|found| outline.relocated(found)).collect();
         written.map_err(|refusal| outline.relocated(*refusal))?;
         let Some(cuts) = gaps.into_cuts() else { return Ok(None) };
@@ -132,7 +132,7 @@ impl Documents {
     pub fn open(&mut self, source: &Source, at: usize) {
         let (mut draft, place) = (Draft::new(self.indent), source.location(at..at));
         if let Rules::Plain(plain) = &mut self.rules {
-            plain.open(&mut Pen::new(&mut draft, &mut self.findings, source, false));
+            plain.open(&mut DraftWriter::new(&mut draft, &mut self.findings, source, false));
         }
         let verifier = self.rules.verifier(|| place.clone());
         self.streamed = Some(Streamed { draft, place, verifier, outline: None, item_rules: None });
@@ -141,7 +141,7 @@ impl Documents {
     /// Writes one streamed item.
     pub fn item(&mut self, source: &Source, item: Value, xml: &mut String) -> Result<(), Refusal> {
         let Some(Streamed { draft, place, verifier, item_rules, .. }) = &mut self.streamed else { return Ok(()) };
-        let mut pen = Pen::new(draft, &mut self.findings, source, verifier.is_some());
+        let mut pen = DraftWriter::new(draft, &mut self.findings, source, verifier.is_some());
         match (&mut self.rules, item_rules) {
             (_, Some(ItemRules::Plain(items))) => items.write(&mut pen, item)?,
             (Rules::Guided(guided, _), Some(ItemRules::Guided(items))) => guided.further_item(&mut pen, items, item)?,
@@ -172,7 +172,7 @@ impl Documents {
             return Ok(());
         }
         if let Rules::Guided(guided, _) = &mut self.rules {
-            guided.open(&mut Pen::new(&mut draft, findings, source, false), None, &place)?;
+            guided.open(&mut DraftWriter::new(&mut draft, findings, source, false), None, &place)?;
         }
         let text = draft.writer.finish();
         if let Some(verifier) = verifier {

@@ -66,7 +66,7 @@ impl<'a> Gaps<'a> {
 pub struct WrittenOutline {
     pub outline: Outline,
     pub xml: String,
-    /// As [`super::pen::Pen::marks`], with each value as its start in the outline's text.
+    /// As [`super::pen::DraftWriter::marks`], with each value as its start in the outline's text.
     pub marks: Vec<(usize, usize)>,
     pub cuts: VecDeque<Cut>,
     /// How much of `xml` has gone out.

@@ -54,7 +54,7 @@ pub struct Findings {
 }
 
 /// Writes one piece of JSON into a [`Draft`].
-pub struct Pen<'a> {
+pub struct DraftWriter<'a> {
     pub draft: &'a mut Draft,
     pub findings: &'a mut Findings,
     pub source: &'a Source<'a>,
@@ -64,7 +64,7 @@ pub struct Pen<'a> {
     pub gaps: Gaps<'a>,
 }
 
-impl<'a> Pen<'a> {
+impl<'a> DraftWriter<'a> {
     pub fn new(draft: &'a mut Draft, findings: &'a mut Findings, source: &'a Source<'a>, keeps_marks: bool) -> Self {
         Self {
             draft,

@@ -9,7 +9,7 @@ use xmlproof_diagnostics::wording::count;
 use xmlproof_json::{Items, Kind, Member, Members, Value};
 
 use super::gaps::ItemRules;
-use super::pen::Pen;
+use super::pen::DraftWriter;
 use crate::codes::{RAGGED_ARRAY, UNWRITABLE_MEMBER};
 use crate::names::{ITEM, Role, XSI_NAMESPACE, is_ordinary};
 use crate::{Arrays, Null, Refusal, ToXmlOptions};
@@ -33,7 +33,7 @@ pub struct PlainItems {
 }
 
 impl PlainItems {
-    pub fn write<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>) -> Result<(), Refusal> {
+    pub fn write<'a>(&mut self, pen: &mut DraftWriter<'a>, item: Value<'a>) -> Result<(), Refusal> {
         self.rules.tree(pen, &self.name, None, item, Some(self.level))
     }
 }
@@ -59,7 +59,7 @@ impl Plain {
     }
 
     /// Writes a whole document.
-    pub fn document<'a>(&mut self, pen: &mut Pen<'a>, value: Value<'a>) -> Result<(), Refusal> {
+    pub fn document<'a>(&mut self, pen: &mut DraftWriter<'a>, value: Value<'a>) -> Result<(), Refusal> {
         match self.root_member(value) {
             Some(Member { key, value }) => self.tree(pen, &key.text(), Some(key), value, None),
             None => self.tree(pen, &self.root_name(), None, value, None),
@@ -79,19 +79,19 @@ impl Plain {
     }
 
     /// Starts the root element of a streamed array.
-    pub fn open(&mut self, pen: &mut Pen) {
+    pub fn open(&mut self, pen: &mut DraftWriter) {
         self.start(pen, &self.root_name(), None);
     }
 
     /// Writes one item of a streamed array.
-    pub fn item<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>) -> Result<(), Refusal> {
+    pub fn item<'a>(&mut self, pen: &mut DraftWriter<'a>, item: Value<'a>) -> Result<(), Refusal> {
         self.tree(pen, ITEM, None, item, Some(0))
     }
 
     /// Writes `value` as the element `name`, with all inside it. `level` is given when it is an item of an array.
     pub fn tree<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         name: &str,
         key: Option<Value<'a>>,
         value: Value<'a>,
@@ -112,7 +112,11 @@ impl Plain {
     }
 
     /// Writes on in `frame` up to its next array or object, or to its end.
-    fn next_inner<'a>(&mut self, pen: &mut Pen<'a>, frame: &mut Frame<'a>) -> Result<Option<Frame<'a>>, Refusal> {
+    fn next_inner<'a>(
+        &mut self,
+        pen: &mut DraftWriter<'a>,
+        frame: &mut Frame<'a>,
+    ) -> Result<Option<Frame<'a>>, Refusal> {
         match frame {
             Frame::Members(members) => {
                 for member in members {
@@ -152,7 +156,7 @@ impl Plain {
     #[inline]
     fn member<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         member @ Member { key, value }: Member<'a>,
     ) -> Result<Option<Frame<'a>>, Refusal> {
         let name = key.text();
@@ -177,7 +181,7 @@ impl Plain {
     #[inline]
     fn element<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         name: &str,
         key: Option<Value<'a>>,
         value: Value<'a>,
@@ -199,7 +203,7 @@ impl Plain {
     }
 
     #[inline]
-    fn start(&self, pen: &mut Pen, name: &str, key: Option<Value>) {
+    fn start(&self, pen: &mut DraftWriter, name: &str, key: Option<Value>) {
         let name = pen.name(name, key);
         pen.start(&name);
         if self.null == Null::Nil && pen.draft.writer.depth() == 1 {
@@ -207,7 +211,7 @@ impl Plain {
         }
     }
 
-    fn array<'a>(&mut self, pen: &Pen, array: Value<'a>, level: Option<usize>) -> Result<Frame<'a>, Refusal> {
+    fn array<'a>(&mut self, pen: &DraftWriter, array: Value<'a>, level: Option<usize>) -> Result<Frame<'a>, Refusal> {
         if let Some(level) = level.filter(|_| !self.allow_ragged) {
             let length = array.items().count();
             match self.lengths.get(level) {
@@ -232,7 +236,13 @@ impl Plain {
     }
 
     /// Starts the element of an object. Declarations and attributes go into the tag wherever their members stand.
-    fn object<'a>(&self, pen: &mut Pen<'a>, name: &str, key: Option<Value>, object: Value<'a>) -> Result<(), Refusal> {
+    fn object<'a>(
+        &self,
+        pen: &mut DraftWriter<'a>,
+        name: &str,
+        key: Option<Value>,
+        object: Value<'a>,
+    ) -> Result<(), Refusal> {
         let (mut attributes, mut has_text) = (Vec::new(), false);
         for member in object.members().filter(|member| matches!(member.key.initial(), b'@' | b'#' | b'\\')) {
             match Role::of_member(member) {
@@ -259,19 +269,19 @@ pub fn preserves_space(Member { key, value }: Member) -> bool {
 
 /// Whether the element of `value` is only its text, whatever the options are. Most are, and they take a fast path.
 #[inline(always)]
-fn is_leaf(pen: &Pen, value: Value) -> bool {
+fn is_leaf(pen: &DraftWriter, value: Value) -> bool {
     matches!(value.kind(), Kind::String | Kind::Number | Kind::Boolean) && pen.marks.is_none()
 }
 
 /// The key of a member that is a leaf, if that is its element's name as it stands.
 #[inline(always)]
-fn leaf_name<'a>(pen: &Pen, Member { key, value }: Member<'a>) -> Option<&'a str> {
+fn leaf_name<'a>(pen: &DraftWriter, Member { key, value }: Member<'a>) -> Option<&'a str> {
     // An escape has a backslash, so it is not ordinary.
     is_leaf(pen, value).then(|| key.unquoted()).filter(|name| is_ordinary(name))
 }
 
 /// Adds `@` members, by their own names, to the element that has just started.
-pub fn write_attributes<'a>(pen: &mut Pen<'a>, members: &[Member<'a>]) -> Result<(), Refusal> {
+pub fn write_attributes<'a>(pen: &mut DraftWriter<'a>, members: &[Member<'a>]) -> Result<(), Refusal> {
     for member in members {
         let key = member.key.text();
         if key.starts_with("@xsi:") && pen.draft.namespaces.uri("xsi").is_none() {
@@ -287,7 +297,7 @@ pub fn write_attributes<'a>(pen: &mut Pen<'a>, members: &[Member<'a>]) -> Result
 }
 
 /// Two keys name one attribute if they are equal, or differ only in prefixes for one namespace.
-fn refuse_twins(pen: &Pen, members: &[Member]) -> Result<(), Refusal> {
+fn refuse_twins(pen: &DraftWriter, members: &[Member]) -> Result<(), Refusal> {
     let keys: Vec<Cow<str>> = members.iter().map(|member| member.key.text()).collect();
     let expand = |name| {
         let prefixed = str::split_once(name, ':').filter(|(prefix, _)| !prefix.is_empty());
@@ -299,7 +309,7 @@ fn refuse_twins(pen: &Pen, members: &[Member]) -> Result<(), Refusal> {
 }
 
 /// The error for the second key that names one attribute.
-pub fn twin(pen: &Pen, key: Value) -> Refusal {
+pub fn twin(pen: &DraftWriter, key: Value) -> Refusal {
     let message = |path: &str| format!("{path} is given twice, but an element has each attribute once");
     pen.source.error(UNWRITABLE_MEMBER, key, message).into()
 }

@@ -11,7 +11,7 @@ const OUTPUT: &str = "<output>";
 pub struct Stretch<'a> {
     pub xml: &'a str,
     pub source: &'a Source<'a>,
-    /// See [`super::pen::Pen::marks`].
+    /// See [`super::pen::DraftWriter::marks`].
     pub marks: &'a [(usize, Value<'a>)],
     /// The outline that `source` is the text of, if it is.
     pub outline: Option<&'a Outline>,

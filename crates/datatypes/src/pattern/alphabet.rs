@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use regex_syntax::hir::ClassUnicode;
 
 use super::class::set_of;
-use super::{Class, Node};
+use super::{Class, RegexPart};
 
 /// What identifies a leaf of the tree, so that equal ones are worked out once.
 #[derive(PartialEq, Eq, Hash)]
@@ -17,10 +17,10 @@ enum Leaf<'a> {
 }
 
 impl<'a> Leaf<'a> {
-    fn of(node: &'a Node) -> Option<Self> {
+    fn of(node: &'a RegexPart) -> Option<Self> {
         match node {
-            Node::Char(character) => Some(Self::Char(*character)),
-            Node::Class(class) => Some(Self::Class(class)),
+            RegexPart::Char(character) => Some(Self::Char(*character)),
+            RegexPart::Class(class) => Some(Self::Class(class)),
             _ => None,
         }
     }
@@ -37,7 +37,7 @@ pub(super) struct Alphabet {
 
 impl Alphabet {
     /// The alphabet of `tree`, and the tree spelt in it, with each symbol as its [`Self::spelling`].
-    pub fn new(tree: &Node) -> (Self, regex_syntax::hir::Hir) {
+    pub fn new(tree: &RegexPart) -> (Self, regex_syntax::hir::Hir) {
         let mut sets = HashMap::new();
         tree.for_each_leaf(&mut |node| _ = sets.entry(Leaf::of(node)).or_insert_with(|| node.characters()));
         let edges =

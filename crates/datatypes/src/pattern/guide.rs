@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Node;
+use super::RegexPart;
 use super::matcher::Automaton;
 
 /// A set of ASCII characters.
@@ -10,7 +10,7 @@ type Ascii = u128;
 
 /// What is still to come on the ways to a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Outlook {
+pub(super) struct Continuations {
     /// The fewest characters.
     pub distance: u32,
     /// The characters on every way.
@@ -19,7 +19,7 @@ pub(super) struct Outlook {
     pub possible: Ascii,
 }
 
-impl Outlook {
+impl Continuations {
     pub const HOPELESS: Self = Self { distance: u32::MAX, needed: Ascii::MAX, possible: 0 };
     const MATCHED: Self = Self { distance: 0, needed: 0, possible: 0 };
 
@@ -36,11 +36,11 @@ impl Outlook {
 pub(super) struct Guide {
     pub automaton: Automaton,
     /// For each row of its table, in order.
-    outlooks: Vec<Outlook>,
+    outlooks: Vec<Continuations>,
 }
 
 impl Guide {
-    pub fn new(tree: &Node) -> Self {
+    pub fn new(tree: &RegexPart) -> Self {
         let automaton = Automaton::for_search(&tree.abridged());
         let alphabet = automaton.alphabet();
         let (mut members, width) = (vec![0; alphabet.len], alphabet.len + 1);
@@ -50,7 +50,7 @@ impl Guide {
             members.iter().map(|&set: &Ascii| if set.is_power_of_two() { set } else { 0 }).collect();
         alphabet.representatives().for_each(|other| only[alphabet.symbol(other)] = 0);
 
-        let mut outlooks = vec![Outlook::HOPELESS; automaton.rows().count()];
+        let mut outlooks = vec![Continuations::HOPELESS; automaton.rows().count()];
         let (mut sources, mut changed) = (vec![Vec::new(); outlooks.len()], VecDeque::new());
         for (state, (targets, accepts)) in automaton.rows().enumerate() {
             for (symbol, &target) in targets.iter().enumerate() {
@@ -60,14 +60,14 @@ impl Guide {
                     .for_each(|from| from.push((state, symbol)));
             }
             if accepts {
-                outlooks[state] = Outlook::MATCHED;
+                outlooks[state] = Continuations::MATCHED;
                 changed.push_back(state);
             }
         }
         while let Some(state) = changed.pop_front() {
-            let Outlook { distance, needed, possible } = outlooks[state];
+            let Continuations { distance, needed, possible } = outlooks[state];
             for &(source, symbol) in &sources[state] {
-                let way = Outlook {
+                let way = Continuations {
                     distance: distance + 1,
                     needed: needed | only[symbol],
                     possible: possible | members[symbol],
@@ -79,8 +79,8 @@ impl Guide {
         Self { automaton, outlooks }
     }
 
-    pub fn outlook(&self, row: u16) -> Outlook {
+    pub fn outlook(&self, row: u16) -> Continuations {
         let state = usize::from(row).div_ceil(self.automaton.alphabet().len + 1);
-        self.outlooks.get(state).copied().unwrap_or(Outlook::HOPELESS)
+        self.outlooks.get(state).copied().unwrap_or(Continuations::HOPELESS)
     }
 }

@@ -15,7 +15,7 @@ use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::Hir;
 use xmlproof_diagnostics::uses_fast_paths;
 
-use super::Node;
+use super::RegexPart;
 use super::alphabet::Alphabet;
 use super::template::Template;
 
@@ -29,7 +29,7 @@ pub(super) enum Matcher {
 
 impl Matcher {
     #[cold]
-    pub fn new(tree: &Node) -> Self {
+    pub fn new(tree: &RegexPart) -> Self {
         // Where counts are large the template is no shortcut, but the only way.
         match Template::new(tree).filter(|_| uses_fast_paths() || tree.size() > TABLE_CELLS as u64) {
             Some(template) => Self::Template(template.into()),
@@ -61,7 +61,7 @@ const OFF_TABLE: u16 = u16::MAX;
 
 impl Automaton {
     /// An automaton with the largest table, for walking rather than for matching.
-    pub fn for_search(tree: &Node) -> Self {
+    pub fn for_search(tree: &RegexPart) -> Self {
         Self::new(tree, OFF_TABLE.into())
     }
 
@@ -80,7 +80,7 @@ impl Automaton {
         self.table.get(usize::from(row) + self.symbol(character)).copied().unwrap_or(OFF_TABLE)
     }
 
-    fn new(tree: &Node, cells: usize) -> Self {
+    fn new(tree: &RegexPart, cells: usize) -> Self {
         let (alphabet, hir) = Alphabet::new(tree);
         let mut lazy = LazyDfa::new(&hir);
         let table = lazy.tabulate(alphabet.len, cells).unwrap_or_default();

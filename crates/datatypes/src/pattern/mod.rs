@@ -21,7 +21,7 @@ pub use class::{Class, ClassItem, NamedSet};
 pub use portable::Portable;
 pub use regex_syntax::hir::{ClassUnicode, Hir};
 pub(crate) use search::Search;
-pub use tree::Node;
+pub use tree::RegexPart;
 use xmlproof_diagnostics::limits;
 
 use crate::Version;
@@ -53,7 +53,7 @@ impl std::error::Error for PatternError {}
 /// A pattern, which a text must match as a whole.
 pub struct Pattern {
     source: Box<str>,
-    tree: Node,
+    tree: RegexPart,
     slips: Vec<PatternError>,
     matcher: OnceLock<Matcher>,
     guide: OnceLock<Box<Guide>>,
@@ -75,7 +75,7 @@ impl Pattern {
     }
 
     /// Its syntax tree.
-    pub fn tree(&self) -> &Node {
+    pub fn tree(&self) -> &RegexPart {
         &self.tree
     }
 
@@ -92,7 +92,7 @@ impl Pattern {
 
     /// The pattern as `regex-automata` takes it, without anchors.
     pub fn to_hir(&self) -> Hir {
-        self.tree.to_hir(&mut Node::characters)
+        self.tree.to_hir(&mut RegexPart::characters)
     }
 
     /// An anchored pattern for RE2 and ECMAScript that matches whatever any of `patterns` matches.
@@ -124,10 +124,10 @@ pub fn xpath_hir(source: &str, flags: &str) -> Result<Hir, PatternError> {
     }
     let (tree, slips) = parser::parse(source, Dialect::XPath { flags })?;
     check_size(source, &tree)?;
-    slips.into_iter().next().map_or_else(|| Ok(tree.to_hir(&mut Node::characters)), Err)
+    slips.into_iter().next().map_or_else(|| Ok(tree.to_hir(&mut RegexPart::characters)), Err)
 }
 
-fn check_size(source: &str, tree: &Node) -> Result<(), PatternError> {
+fn check_size(source: &str, tree: &RegexPart) -> Result<(), PatternError> {
     // Each different character may be a symbol of its own, and a state costs more for every 64 symbols.
     let symbols = source.chars().filter(|character| !character.is_ascii()).collect::<hashbrown::HashSet<_>>().len();
     if tree.size().saturating_mul(1 + symbols as u64 / 64) <= limits::PATTERN_SIZE {

@@ -1,10 +1,10 @@
-//! Reads the text of a pattern into a [`Node`], and words what is wrong with it.
+//! Reads the text of a pattern into a [`RegexPart`], and words what is wrong with it.
 
 use regex_syntax::hir::Look;
 use xmlproof_diagnostics::limits;
 use xmlproof_diagnostics::wording::quote;
 
-use super::{Class, ClassItem, NamedSet, Node, PatternError};
+use super::{Class, ClassItem, NamedSet, PatternError, RegexPart};
 use crate::Version;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,10 +16,13 @@ pub(super) enum Dialect<'a> {
 type Parsed<T> = Result<T, PatternError>;
 
 /// The tree of `source`, and its slips.
-pub(super) fn parse(source: &str, dialect: Dialect<'_>) -> Parsed<(Node, Vec<PatternError>)> {
+pub(super) fn parse(source: &str, dialect: Dialect<'_>) -> Parsed<(RegexPart, Vec<PatternError>)> {
     let mut parser = Parser { source, at: 0, dialect, depth: 0, captures: 0, closed: Vec::new(), slips: Vec::new() };
     if parser.has_flag('q') {
-        return Ok((Node::Sequence(source.chars().map(|character| parser.literal(character)).collect()), Vec::new()));
+        return Ok((
+            RegexPart::Sequence(source.chars().map(|character| parser.literal(character)).collect()),
+            Vec::new(),
+        ));
     }
     let tree = parser.choice()?;
     let start = parser.at;
@@ -41,15 +44,15 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn choice(&mut self) -> Parsed<Node> {
+    fn choice(&mut self) -> Parsed<RegexPart> {
         let mut branches = vec![self.branch()?];
         while self.eat("|") {
             branches.push(self.branch()?);
         }
-        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) })
+        Ok(if branches.len() == 1 { branches.remove(0) } else { RegexPart::Choice(branches) })
     }
 
-    fn branch(&mut self) -> Parsed<Node> {
+    fn branch(&mut self) -> Parsed<RegexPart> {
         let mut pieces = Vec::new();
         self.skip_layout();
         while !self.rest().is_empty() && !self.rest().starts_with(['|', ')']) {
@@ -58,29 +61,29 @@ impl<'a> Parser<'a> {
             pieces.push(self.quantified(atom)?);
             self.skip_layout();
         }
-        Ok(if pieces.len() == 1 { pieces.remove(0) } else { Node::Sequence(pieces) })
+        Ok(if pieces.len() == 1 { pieces.remove(0) } else { RegexPart::Sequence(pieces) })
     }
 
-    fn atom(&mut self) -> Parsed<Node> {
+    fn atom(&mut self) -> Parsed<RegexPart> {
         let (start, in_xpath) = (self.at, self.in_xpath());
         let by_line = self.has_flag('m');
         Ok(match self.next().unwrap_or_default() {
             '(' => self.nested(start, |parser| parser.group(start))?,
-            '[' => Node::Class(self.class(start)?),
-            '.' if self.has_flag('s') => Node::Class(Class { negated: true, ..Class::default() }),
+            '[' => RegexPart::Class(self.class(start)?),
+            '.' if self.has_flag('s') => RegexPart::Class(Class { negated: true, ..Class::default() }),
             '.' => {
                 let line_ends = ['\n', '\r'].map(|end| ClassItem::Range(end, end));
-                Node::Class(Class { negated: true, ..Class::of(line_ends) })
+                RegexPart::Class(Class { negated: true, ..Class::of(line_ends) })
             }
             '\\' if in_xpath && self.rest().starts_with(|next| matches!(next, '1'..='9')) => {
                 self.back_reference(start)?
             }
             '\\' => match self.escape(start)? {
                 ClassItem::Range(first, last) if first == last => self.literal(first),
-                item => Node::Class(Class::of([item])),
+                item => RegexPart::Class(Class::of([item])),
             },
-            '^' if in_xpath => Node::Anchor(if by_line { Look::StartLF } else { Look::Start }),
-            '$' if in_xpath => Node::Anchor(if by_line { Look::EndLF } else { Look::End }),
+            '^' if in_xpath => RegexPart::Anchor(if by_line { Look::StartLF } else { Look::Start }),
+            '$' if in_xpath => RegexPart::Anchor(if by_line { Look::EndLF } else { Look::End }),
             mark @ ('?' | '*' | '+' | '{') => {
                 let help = format!(r"write `\{mark}` for the character itself; a quantifier cannot follow another");
                 return Err(self.error(start, "has nothing to repeat", &help));
@@ -88,13 +91,13 @@ impl<'a> Parser<'a> {
             ']' => return Err(self.error(start, "closes no class", r"write `\]` for the character itself")),
             '}' => {
                 self.slip(start, "closes no quantifier", r"write `\}` for the character itself");
-                Node::Char('}')
+                RegexPart::Char('}')
             }
             character => self.literal(character),
         })
     }
 
-    fn group(&mut self, start: usize) -> Parsed<Node> {
+    fn group(&mut self, start: usize) -> Parsed<RegexPart> {
         let captures = self.in_xpath() && !self.eat("?:");
         if self.eat("?") {
             let help = "patterns have no flags, look-around or special groups; plain `(…)` groups without capturing";
@@ -110,11 +113,11 @@ impl<'a> Parser<'a> {
             ));
         }
         self.closed.extend(captures.then_some(index));
-        Ok(if captures { Node::Capture(index, node.into()) } else { node })
+        Ok(if captures { RegexPart::Capture(index, node.into()) } else { node })
     }
 
     /// After its first digit, further ones count only while there is such a group.
-    fn back_reference(&mut self, start: usize) -> Parsed<Node> {
+    fn back_reference(&mut self, start: usize) -> Parsed<RegexPart> {
         let mut group = 0;
         while let Some(digit) = self.rest().chars().next().and_then(|next| next.to_digit(10))
             && (group == 0 || group * 10 + digit <= self.captures)
@@ -123,11 +126,11 @@ impl<'a> Parser<'a> {
         }
         let known = u8::try_from(group).ok().filter(|_| self.closed.contains(&group));
         known
-            .map(Node::BackReference)
+            .map(RegexPart::BackReference)
             .ok_or_else(|| self.error(start, "refers to no group before it", "groups count from 1 to 255"))
     }
 
-    fn quantified(&mut self, node: Node) -> Parsed<Node> {
+    fn quantified(&mut self, node: RegexPart) -> Parsed<RegexPart> {
         let start = self.at;
         let (min, max) = match self.next() {
             Some('?') => (0, Some(1)),
@@ -149,7 +152,7 @@ impl<'a> Parser<'a> {
             let help = "drop the last `?`: a pattern matches the whole value, so it would change nothing";
             return Err(self.error(start, "is a lazy quantifier, which XML Schema does not have", help));
         }
-        Ok(Node::Repeat { node: node.into(), min, max, greedy })
+        Ok(RegexPart::Repeat { node: node.into(), min, max, greedy })
     }
 
     fn counts(&mut self) -> Option<(u32, Option<u32>)> {
@@ -272,13 +275,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn literal(&self, character: char) -> Node {
+    fn literal(&self, character: char) -> RegexPart {
         if !self.has_flag('i') {
-            return Node::Char(character);
+            return RegexPart::Char(character);
         }
         let mut items = vec![ClassItem::Range(character, character)];
         self.add_other_cases(items[0], &mut items);
-        Node::Class(Class::of(items))
+        RegexPart::Class(Class::of(items))
     }
 
     /// Under XPath's `i` flag, characters and ranges also match in their other case; escapes do not.

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use regex_syntax::hir::ClassUnicode;
 
 use super::class::complement;
-use super::{Class, ClassItem, NamedSet, Node};
+use super::{Class, ClassItem, NamedSet, RegexPart};
 
 /// The most that RE2 lets nested counted repeats multiply to.
 const RE2_REPEATS: u32 = 1_000;
@@ -23,9 +23,9 @@ pub struct Portable {
 }
 
 impl Portable {
-    pub(super) fn new<'a>(trees: impl Iterator<Item = &'a Node>) -> Self {
+    pub(super) fn new<'a>(trees: impl Iterator<Item = &'a RegexPart>) -> Self {
         let mut branches: Vec<_> = trees.cloned().collect();
-        let tree = if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) };
+        let tree = if branches.len() == 1 { branches.remove(0) } else { RegexPart::Choice(branches) };
         let mut portable = Self { text: "^".into(), exact: true };
         portable.write(&tree, RE2_REPEATS);
         portable.text.push('$');
@@ -33,12 +33,12 @@ impl Portable {
     }
 
     /// Writes `node`, within which counts may multiply to `room`.
-    fn write(&mut self, node: &Node, room: u32) {
+    fn write(&mut self, node: &RegexPart, room: u32) {
         match node {
-            Node::Char(character) => self.write_char(*character, r"\^$.|?*+()[]{}"),
-            Node::Class(class) => self.write_class(class),
-            Node::Sequence(nodes) => nodes.iter().for_each(|node| self.write(node, room)),
-            Node::Choice(branches) => {
+            RegexPart::Char(character) => self.write_char(*character, r"\^$.|?*+()[]{}"),
+            RegexPart::Class(class) => self.write_class(class),
+            RegexPart::Sequence(nodes) => nodes.iter().for_each(|node| self.write(node, room)),
+            RegexPart::Choice(branches) => {
                 self.text.push('(');
                 for (index, branch) in branches.iter().enumerate() {
                     self.text += if index > 0 { "|" } else { "" };
@@ -46,16 +46,16 @@ impl Portable {
                 }
                 self.text.push(')');
             }
-            Node::Repeat { node, min, max, .. } => self.write_repeat(node, *min, *max, room),
-            Node::Capture(_, node) => self.write(node, room),
-            Node::Anchor(_) | Node::BackReference(_) => self.exact = false,
+            RegexPart::Repeat { node, min, max, .. } => self.write_repeat(node, *min, *max, room),
+            RegexPart::Capture(_, node) => self.write(node, room),
+            RegexPart::Anchor(_) | RegexPart::BackReference(_) => self.exact = false,
         }
     }
 
-    fn write_repeat(&mut self, node: &Node, min: u32, max: Option<u32>, room: u32) {
+    fn write_repeat(&mut self, node: &RegexPart, min: u32, max: Option<u32>, room: u32) {
         let counts = (min.min(room), max.filter(|&max| max <= room));
         self.exact &= counts == (min, max);
-        let needs_group = matches!(node, Node::Sequence(_) | Node::Repeat { .. });
+        let needs_group = matches!(node, RegexPart::Sequence(_) | RegexPart::Repeat { .. });
         self.text += if needs_group { "(" } else { "" };
         self.write(node, room / counts.1.unwrap_or(counts.0).max(1));
         self.text += if needs_group { ")" } else { "" };

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use hashbrown::HashSet;
 
 use super::Pattern;
-use super::guide::{Guide, Outlook};
+use super::guide::{Continuations, Guide};
 
 /// The effort that searching may take without a useful result, in moves of single automata.
 const EFFORT: usize = 5_000_000;
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
         let (mut rows, mut farthest, mut total, mut needed, mut possible) = (rows.iter(), 0, 0, 0, u128::MAX);
         for step in &self.steps {
             let outlooks = step.iter().zip(rows.by_ref()).map(|(guide, &row)| guide.outlook(row));
-            let outlook = outlooks.reduce(Outlook::or).filter(|outlook| *outlook != Outlook::HOPELESS)?;
+            let outlook = outlooks.reduce(Continuations::or).filter(|outlook| *outlook != Continuations::HOPELESS)?;
             (farthest, total) = (farthest.max(outlook.distance as usize), total + outlook.distance as usize);
             (needed, possible) = (needed | outlook.needed, possible & outlook.possible);
         }

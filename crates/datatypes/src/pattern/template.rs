@@ -7,22 +7,25 @@ use std::ops::RangeInclusive;
 
 use regex_syntax::hir::ClassUnicode;
 
-use super::{Node, class};
+use super::{RegexPart, class};
 
 /// The position from which all share one class. Each up to it has a bit of a `u64`.
 const LAST_POSITION: u32 = u64::BITS - 1;
 
 /// A character or class, and how often it comes at least and at most.
-type Run<'a> = (&'a Node, u32, Option<u32>);
+type Run<'a> = (&'a RegexPart, u32, Option<u32>);
 
 /// The runs of `tree`, if it is a sequence of them in which only the last may vary or be long.
-pub(super) fn runs(tree: &Node) -> Option<impl Iterator<Item = Run<'_>>> {
-    fn run(node: &Node) -> Option<Run<'_>> {
-        let (leaf, min, max) =
-            if let Node::Repeat { node, min, max, .. } = node { (&**node, *min, *max) } else { (node, 1, Some(1)) };
-        matches!(leaf, Node::Char(_) | Node::Class(_)).then_some((leaf, min, max))
+pub(super) fn runs(tree: &RegexPart) -> Option<impl Iterator<Item = Run<'_>>> {
+    fn run(node: &RegexPart) -> Option<Run<'_>> {
+        let (leaf, min, max) = if let RegexPart::Repeat { node, min, max, .. } = node {
+            (&**node, *min, *max)
+        } else {
+            (node, 1, Some(1))
+        };
+        matches!(leaf, RegexPart::Char(_) | RegexPart::Class(_)).then_some((leaf, min, max))
     }
-    let pieces = if let Node::Sequence(pieces) = tree { pieces } else { std::slice::from_ref(tree) };
+    let pieces = if let RegexPart::Sequence(pieces) = tree { pieces } else { std::slice::from_ref(tree) };
     let (last, earlier) = pieces.split_last()?;
     let fixed_length = |piece| run(piece).and_then(|(_, min, max)| (max == Some(min)).then_some(u64::from(min)));
     let fits = earlier.iter().map(fixed_length).sum::<Option<u64>>()? <= LAST_POSITION.into();
@@ -38,7 +41,7 @@ pub(super) struct Template {
 }
 
 impl Template {
-    pub fn new(tree: &Node) -> Option<Self> {
+    pub fn new(tree: &RegexPart) -> Option<Self> {
         let mut template = Self { ascii: [0; 256], classes: Vec::new(), lengths: 0..=0 };
         let mut runs = runs(tree)?.peekable();
         while let Some((leaf, min, max)) = runs.next() {

@@ -6,19 +6,19 @@ use super::Class;
 
 /// A part of a pattern. Its depth is bounded by the limit on pattern nesting.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Node {
+pub enum RegexPart {
     /// One given character.
     Char(char),
     /// One character of a class.
     Class(Class),
     /// Each part in turn.
-    Sequence(Vec<Node>),
+    Sequence(Vec<RegexPart>),
     /// Any one branch.
-    Choice(Vec<Node>),
+    Choice(Vec<RegexPart>),
     /// A part, several times over.
     Repeat {
         /// What is repeated.
-        node: Box<Node>,
+        node: Box<RegexPart>,
         /// At least so often.
         min: u32,
         /// At most so often.
@@ -27,14 +27,14 @@ pub enum Node {
         greedy: bool,
     },
     /// In XPath only: a group, numbered from 1.
-    Capture(u32, Box<Node>),
+    Capture(u32, Box<RegexPart>),
     /// In XPath only: `^` or `$`.
     Anchor(Look),
     /// In XPath only: the text that the group with this number matched.
     BackReference(u8),
 }
 
-impl Node {
+impl RegexPart {
     /// Its characters and classes once counted repeats are written out, as an automaton needs them.
     pub(super) fn size(&self) -> u64 {
         match self {

@@ -12,7 +12,7 @@ use xmlproof_xsd::components::{
 };
 
 use super::cost::{Costs, IMPOSSIBLE};
-use super::draft::{Draft, Kind, Node};
+use super::draft::{Draft, DraftNode, Kind};
 use super::values::{Slot, Values};
 
 /// The branches of a repeatable choice that a sample shows.
@@ -294,7 +294,7 @@ impl<'a> Builder<'a> {
         }
         self.made += 1;
         let (index, option) = (self.draft.nodes.len(), self.option);
-        self.draft.nodes.push(Node {
+        self.draft.nodes.push(DraftNode {
             kind,
             symbol,
             xsi_type: None,

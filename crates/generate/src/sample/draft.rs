@@ -16,7 +16,7 @@ pub(super) enum Kind {
 }
 
 /// An element, followed by its attributes and then its children; or an attribute.
-pub(super) struct Node<'a> {
+pub(super) struct DraftNode<'a> {
     pub kind: Kind,
     /// An invented element has no name, and its namespace may be unknown.
     pub symbol: Symbol,
@@ -31,7 +31,7 @@ pub(super) struct Node<'a> {
 
 #[derive(Default)]
 pub(super) struct Draft<'a> {
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Vec<DraftNode<'a>>,
     /// The stretches that the schema allows to be left out.
     pub options: Vec<Range<usize>>,
 }

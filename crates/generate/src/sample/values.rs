@@ -53,7 +53,7 @@ fn literals(test: &str) -> Vec<String> {
 }
 
 /// The values of one type for one word.
-struct Supply<'a> {
+struct CandidateValues<'a> {
     found: Vec<String>,
     more: Box<dyn Iterator<Item = String> + 'a>,
     /// How many the current draft has taken.
@@ -63,7 +63,7 @@ struct Supply<'a> {
 pub(super) struct Values<'a> {
     /// The strings and numbers in the schema's XPath tests, which are often just what those ask for.
     literals: Vec<String>,
-    supplies: HashMap<(*const Datatype, &'a str), Supply<'a>>,
+    supplies: HashMap<(*const Datatype, &'a str), CandidateValues<'a>>,
     /// The types for which no value was found, which is slow to find out.
     barren: HashSet<*const Datatype>,
 }
@@ -97,7 +97,7 @@ impl<'a> Values<'a> {
         let supply = self.supplies.entry((Arc::as_ptr(datatype), word)).or_insert_with(|| {
             let names: Vec<_> = listed_names(datatype).map(|(text, _)| text.to_owned()).collect();
             let examples = names.is_empty().then(|| datatype.examples(word, &())).into_iter().flatten();
-            Supply { found: names, more: Box::new(examples.fuse()), taken: 0 }
+            CandidateValues { found: names, more: Box::new(examples.fuse()), taken: 0 }
         });
         supply.taken += skipped + 1;
         supply.found.extend(supply.more.by_ref().take(supply.taken.saturating_sub(supply.found.len())));

@@ -3,7 +3,7 @@
 use xmlproof_xml::Writer;
 use xmlproof_xsd::components::{Components, NamespaceId, XSI_NAMESPACE};
 
-use super::draft::{Draft, Kind, Node};
+use super::draft::{Draft, DraftNode, Kind};
 use crate::prefixes::Prefixes;
 
 /// The name and namespace of an element that stands in for a wildcard.
@@ -25,7 +25,7 @@ impl Written {
 }
 
 /// A node's names and value as they are written.
-struct Spelt {
+struct WrittenNode {
     name: String,
     xsi_type: Option<(String, String)>,
     text: String,
@@ -33,7 +33,7 @@ struct Spelt {
 
 pub(super) fn document(components: &Components, draft: &Draft<'_>) -> Written {
     let kept = || draft.kept(0..draft.nodes.len()).map(|index| (index, &draft.nodes[index]));
-    let needs_no_default = |node: &Node<'_>| {
+    let needs_no_default = |node: &DraftNode<'_>| {
         (node.kind != Kind::Attribute && node.symbol.namespace == NamespaceId::NONE)
             || node.xsi_type.is_some_and(|name| components.names.namespace(name) == NamespaceId::NONE)
             || node.slot.as_ref().and_then(|slot| slot.qualified_name()).is_some_and(|name| name.namespace.is_empty())
@@ -47,7 +47,7 @@ pub(super) fn document(components: &Components, draft: &Draft<'_>) -> Written {
     // Names and values come from a schema, which is XML, so each can be written.
     let (mut out, mut starts, mut ends) = (Writer::indented(2), Vec::new(), Vec::new());
     out.declaration();
-    for ((index, node), Spelt { name, xsi_type, text }) in kept().zip(spelt) {
+    for ((index, node), WrittenNode { name, xsi_type, text }) in kept().zip(spelt) {
         while let Some((_, text)) = ends.pop_if(|(end, _): &mut (usize, String)| *end <= index) {
             close(&mut out, &text);
         }
@@ -86,7 +86,7 @@ struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    fn spell(&mut self, node: &Node<'_>) -> Spelt {
+    fn spell(&mut self, node: &DraftNode<'_>) -> WrittenNode {
         let names = &self.components.names;
         let local = node.symbol.name.map_or(INVENTED_NAME, |name| names.local(name));
         let name = match node.symbol.namespace {
@@ -101,7 +101,7 @@ impl Speller<'_> {
             Some(name) => self.qualified(&name.namespace, &name.local),
             None => slot.text.clone(),
         });
-        Spelt { name, xsi_type, text: text.unwrap_or_default() }
+        WrittenNode { name, xsi_type, text: text.unwrap_or_default() }
     }
 
     fn qualified(&mut self, uri: &str, local: &str) -> String {

@@ -2,7 +2,7 @@
 
 use xmlproof_diagnostics::wording::{all_of, quote};
 use xmlproof_diagnostics::{Diagnostic, Diagnostics, Location, Locator, Severity, Span};
-use xmlproof_xpath::embed::{Evaluator, Explanation, Focus, Item, Outcome, Ranks};
+use xmlproof_xpath::embed::{Evaluator, Explanation, Focus, Item, Ranks, XPathResult};
 use xmlproof_xpath::{DynamicError, Node, NodeKind, Tree};
 
 use super::svrl::Svrl;
@@ -72,7 +72,7 @@ fn facts(explanation: &Explanation<'_>) -> String {
 }
 
 fn message<'a>(evaluator: &mut Evaluator<'a>, run: &Run<'a>, parts: &'a [Part], focus: &Focus<'a>) -> String {
-    let mut word = |part: &'a Part| -> Outcome<String> {
+    let mut word = |part: &'a Part| -> XPathResult<String> {
         match part {
             Part::Text(text) => Ok(text.clone()),
             Part::ValueOf(select) => {

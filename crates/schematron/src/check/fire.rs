@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use typed_arena::Arena;
 use xmlproof_diagnostics::{Locator, Severity};
-use xmlproof_xpath::embed::{Evaluator, Focus, Outcome, Store};
+use xmlproof_xpath::embed::{Evaluator, Focus, Store, XPathResult};
 use xmlproof_xpath::{Node, NodeId};
 use xmlproof_xsd::Resolver;
 
@@ -82,14 +82,14 @@ impl Findings {
 }
 
 impl<'a> Firing<'_, 'a> {
-    fn other_documents(&mut self, pattern: &'a RulePattern, root: Node<'a>) -> Outcome<Option<Vec<&'a Document>>> {
+    fn other_documents(&mut self, pattern: &'a RulePattern, root: Node<'a>) -> XPathResult<Option<Vec<&'a Document>>> {
         let Some((locations, frame_size)) = &pattern.documents else { return Ok(None) };
         let locations =
             self.evaluator.in_frame(*frame_size, |evaluator| evaluator.value_of(locations, Some(&root.into())))?;
         locations
             .iter()
             .map(|location| self.run.read(&mut self.evaluator, root.tree().base_uri(), &location.text()?))
-            .collect::<Outcome<_>>()
+            .collect::<XPathResult<_>>()
             .map(Some)
     }
 

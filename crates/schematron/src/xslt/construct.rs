@@ -1,7 +1,7 @@
 //! What instructions give, and the text, sequences and nodes that are made of it (XSLT 3.0, 5.7).
 
 use xmlproof_diagnostics::wording::quote;
-use xmlproof_xpath::embed::{Atom, Evaluator, Focus, Item, Outcome, Sequence, SequenceType, version_1_string};
+use xmlproof_xpath::embed::{Atom, Evaluator, Focus, Item, Sequence, SequenceType, XPathResult, version_1_string};
 use xmlproof_xpath::{Content, Dialect, DynamicError, NodeKind, Tree};
 
 use super::{Constructor, Instruction, Run};
@@ -22,14 +22,14 @@ impl<'a> From<Sequence<'a>> for Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub fn add(&mut self, evaluator: &mut Evaluator<'a>, items: Sequence<'a>) -> Outcome<()> {
+    pub fn add(&mut self, evaluator: &mut Evaluator<'a>, items: Sequence<'a>) -> XPathResult<()> {
         match self.0.last_mut() {
             Some(Piece::Items(earlier)) => evaluator.append(earlier, items),
             _ => evaluator.spend(4).map(|()| self.0.push(Piece::Items(items))),
         }
     }
 
-    pub fn add_text(&mut self, evaluator: &mut Evaluator<'a>, text: String) -> Outcome<()> {
+    pub fn add_text(&mut self, evaluator: &mut Evaluator<'a>, text: String) -> XPathResult<()> {
         evaluator.spend(16 + text.len()).map(|()| self.0.push(Piece::Text(text)))
     }
 
@@ -37,7 +37,7 @@ impl<'a> Output<'a> {
         self,
         evaluator: &mut Evaluator<'a>,
         declared: Option<&SequenceType>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let mut items = Sequence::Empty;
         for piece in self.0 {
             let more = match piece {
@@ -53,7 +53,7 @@ impl<'a> Output<'a> {
     }
 
     /// The values with `separator` between them. Text nodes that follow each other are one value.
-    pub fn into_text(self, evaluator: &mut Evaluator<'a>, separator: &str) -> Outcome<String> {
+    pub fn into_text(self, evaluator: &mut Evaluator<'a>, separator: &str) -> XPathResult<String> {
         let (mut text, mut last_was_text) = (String::new(), None);
         let mut add = |evaluator: &mut Evaluator<'a>, value: &str, is_text: bool| {
             if !(is_text && value.is_empty()) {
@@ -84,19 +84,19 @@ impl<'a> Output<'a> {
     }
 
     /// XSLT 1.0 takes the first item, and later versions all of them.
-    pub fn into_default_text(self, evaluator: &mut Evaluator<'a>, dialect: Dialect) -> Outcome<String> {
+    pub fn into_default_text(self, evaluator: &mut Evaluator<'a>, dialect: Dialect) -> XPathResult<String> {
         match (dialect, &self.0[..]) {
             (Dialect::Version1, [Piece::Items(items)]) => Ok(version_1_string(items)?.text().into_owned()),
             _ => self.into_text(evaluator, " "),
         }
     }
 
-    pub fn into_document(self, evaluator: &mut Evaluator<'a>) -> Outcome<Sequence<'a>> {
+    pub fn into_document(self, evaluator: &mut Evaluator<'a>) -> XPathResult<Sequence<'a>> {
         self.fill(evaluator, &mut Tree::start_document)
     }
 
     /// A document or element that `start` opens, with this as its content.
-    fn fill(self, evaluator: &mut Evaluator<'a>, start: &mut dyn FnMut(&mut Tree)) -> Outcome<Sequence<'a>> {
+    fn fill(self, evaluator: &mut Evaluator<'a>, start: &mut dyn FnMut(&mut Tree)) -> XPathResult<Sequence<'a>> {
         let (mut tree, mut follows_atom) = (Tree::new(), false);
         start(&mut tree);
         let is_attribute = |item: &Item<'_>| {
@@ -130,7 +130,7 @@ impl<'a> Output<'a> {
         Ok(Item::Node(evaluator.keep(tree)?).alone())
     }
 
-    fn into_element(self, evaluator: &mut Evaluator<'a>, namespace: &str, name: &str) -> Outcome<Sequence<'a>> {
+    fn into_element(self, evaluator: &mut Evaluator<'a>, namespace: &str, name: &str) -> XPathResult<Sequence<'a>> {
         self.fill(evaluator, &mut |tree| {
             tree.start_element(namespace, name);
             tree.namespace(xmlproof_xml::split_qname(name).0, namespace);
@@ -138,7 +138,7 @@ impl<'a> Output<'a> {
     }
 }
 
-fn new_node<'a>(evaluator: &mut Evaluator<'a>, add: &mut dyn FnMut(&mut Tree)) -> Outcome<Sequence<'a>> {
+fn new_node<'a>(evaluator: &mut Evaluator<'a>, add: &mut dyn FnMut(&mut Tree)) -> XPathResult<Sequence<'a>> {
     let mut tree = Tree::new();
     add(&mut tree);
     Ok(Item::Node(evaluator.keep(tree)?).alone())
@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         constructor: &'a Constructor,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let Constructor { kind, prefixes, content, .. } = constructor;
         let name = self.text_of(evaluator, &constructor.name, focus)?;
         let (name, prefix) = (name.trim_ascii(), xmlproof_xml::split_qname(name.trim_ascii()).0);
@@ -181,7 +181,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         body: &'a [Instruction],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let item = &focus.ok_or_else(|| DynamicError::new("XTTE0945", "there is no context item to copy"))?.item;
         match item.node().map(|node| (node, node.kind())) {
             Some((node, NodeKind::Element)) => self.output_of(evaluator, body, focus)?.into_element(

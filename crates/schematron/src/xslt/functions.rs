@@ -5,8 +5,8 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use xmlproof_diagnostics::wording::quote;
 use xmlproof_xpath::embed::{
-    Atom, DecimalFormat, Evaluator, Focus, Host, HostFunction, Item, Outcome, Sequence, format_number, is_supported,
-    version_1_string,
+    Atom, DecimalFormat, Evaluator, Focus, Host, HostFunction, Item, Sequence, XPathResult, format_number,
+    is_supported, version_1_string,
 };
 use xmlproof_xpath::{Dialect, DynamicError, FUNCTION_NAMESPACE, Node};
 
@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
         callee: Callee,
         arguments: &[Sequence<'a>],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let argument = |index: usize| arguments.get(index).cloned().unwrap_or_default();
         let text = |index: usize| version_1_string(&argument(index)).map(|text| text.text().into_owned());
         let string = |text: &str| Ok(Atom::string(text).alone());
@@ -173,7 +173,7 @@ impl<'a> Run<'a> {
         name: &str,
         values: &[Item<'a>],
         top: Node<'a>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let (root, mut found) = (top.tree().root().unwrap_or(top), Sequence::Empty);
         evaluator.spend(self.keys.borrow().len())?;
         let known =
@@ -192,7 +192,7 @@ impl<'a> Run<'a> {
         Ok(found.iter().filter(|item| item.node().is_some_and(|node| top.contains(node))).cloned().collect())
     }
 
-    fn index(&self, evaluator: &mut Evaluator<'a>, name: &str, root: Node<'a>) -> Outcome<Rc<KeyIndex<'a>>> {
+    fn index(&self, evaluator: &mut Evaluator<'a>, name: &str, root: Node<'a>) -> XPathResult<Rc<KeyIndex<'a>>> {
         let (mut index, mut keys) =
             (KeyIndex::new(), self.set.xslt.keys.iter().filter(|key| key.name == name).peekable());
         keys.peek().ok_or_else(|| DynamicError::new("XTDE1260", format!("there is no key {}", quote(name))))?;

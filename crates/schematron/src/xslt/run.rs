@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 use typed_arena::Arena;
-use xmlproof_xpath::embed::{Evaluator, Focus, Host, Outcome, Sequence};
+use xmlproof_xpath::embed::{Evaluator, Focus, Host, Sequence, XPathResult};
 use xmlproof_xpath::{DynamicError, Node};
 use xmlproof_xsd::Resolver;
 
@@ -22,7 +22,7 @@ pub(crate) struct Run<'a> {
     files: &'a dyn Resolver,
     store: &'a Arena<Document>,
     /// The documents that were read for this one, by path.
-    documents: RefCell<HashMap<String, Outcome<&'a Document>>>,
+    documents: RefCell<HashMap<String, XPathResult<&'a Document>>>,
     /// By the key's name and the document.
     pub(super) keys: RefCell<Vec<(String, Node<'a>, Rc<KeyIndex<'a>>)>>,
     /// What `regex-group` gives.
@@ -40,7 +40,7 @@ impl<'a> Host<'a> for Run<'a> {
         id: u32,
         arguments: Vec<Sequence<'a>>,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         match Callee::with_id(id) {
             Callee::Declared(number) => {
                 let mut arguments = arguments.into_iter();
@@ -50,12 +50,12 @@ impl<'a> Host<'a> for Run<'a> {
         }
     }
 
-    fn global(&self, evaluator: &mut Evaluator<'a>, id: u32) -> Outcome<Sequence<'a>> {
+    fn global(&self, evaluator: &mut Evaluator<'a>, id: u32) -> XPathResult<Sequence<'a>> {
         let (value, frame_size) = &self.set.globals[id as usize];
         evaluator.in_frame(*frame_size, |evaluator| self.value(evaluator, value, Some(&self.root.into())))
     }
 
-    fn document(&self, evaluator: &mut Evaluator<'a>, location: &str) -> Outcome<Node<'a>> {
+    fn document(&self, evaluator: &mut Evaluator<'a>, location: &str) -> XPathResult<Node<'a>> {
         let document = match self.set.documents.get(location) {
             Some(known) => known,
             None => self.read(evaluator, &self.set.path, location)?,
@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
     }
 
     /// The document at `location`, as written in the file `base`.
-    pub fn read(&self, evaluator: &mut Evaluator<'a>, base: &str, location: &str) -> Outcome<&'a Document> {
+    pub fn read(&self, evaluator: &mut Evaluator<'a>, base: &str, location: &str) -> XPathResult<&'a Document> {
         let path = locate(&self.set.path, base, location)?;
         if let Some(known) = self.set.documents.values().find(|known| known.path == path) {
             return Ok(known);
@@ -93,7 +93,7 @@ impl<'a> Run<'a> {
         template: &'a Template,
         argument: &mut dyn FnMut(&str) -> Option<Sequence<'a>>,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         evaluator.in_frame(template.frame_size, |evaluator| {
             for parameter in &template.parameters {
                 let value = match (argument(&parameter.name), &parameter.declared) {
@@ -130,7 +130,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         value: &'a Value,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         match value {
             Value::Select(select) => evaluator.value_of(select, focus),
             Value::Content(body, None) if body.is_empty() => Ok(xmlproof_xpath::embed::Atom::string("").alone()),
@@ -146,7 +146,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         body: &'a [Instruction],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Output<'a>> {
+    ) -> XPathResult<Output<'a>> {
         let mut output = Output::default();
         self.run(evaluator, body, focus, &mut output).map(|()| output)
     }
@@ -157,12 +157,12 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         body: &'a [Instruction],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<String> {
+    ) -> XPathResult<String> {
         self.output_of(evaluator, body, focus)?.into_text(evaluator, "")
     }
 
     /// The text that `xsl:value-of` makes of a value.
-    pub fn value_as_text(&self, evaluator: &mut Evaluator<'a>, items: Sequence<'a>) -> Outcome<String> {
+    pub fn value_as_text(&self, evaluator: &mut Evaluator<'a>, items: Sequence<'a>) -> XPathResult<String> {
         Output::from(items).into_default_text(evaluator, self.set.dialect)
     }
 
@@ -172,7 +172,7 @@ impl<'a> Run<'a> {
         body: &'a [Instruction],
         focus: Option<&Focus<'a>>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         evaluator.check_stack()?;
         for instruction in body {
             evaluator.spend(1)?;
@@ -204,7 +204,7 @@ impl<'a> Run<'a> {
         instruction: &'a Instruction,
         focus: Option<&Focus<'a>>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         match instruction {
             Instruction::Text(text) => output.add_text(evaluator, text.clone()),
             Instruction::ValueOf(content, separator) => {

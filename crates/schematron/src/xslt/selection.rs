@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use xmlproof_xpath::NodeKind;
-use xmlproof_xpath::embed::{Atom, Compiled, Evaluator, Focus, Item, Outcome, Sequence};
+use xmlproof_xpath::embed::{Atom, Compiled, Evaluator, Focus, Item, Sequence, XPathResult};
 
 use super::construct::Output;
 use super::functions::key_text;
@@ -20,7 +20,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         selection: &'a Selection,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Vec<Item<'a>>> {
+    ) -> XPathResult<Vec<Item<'a>>> {
         let items = self.unsorted(evaluator, selection, focus)?;
         let order = self.order(evaluator, selection, &items, &mut |_| {})?;
         Ok(order.into_iter().map(|index| items[index].clone()).collect())
@@ -31,7 +31,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         selection: &'a Selection,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let items = match &selection.select {
             Some(select) => evaluator.value_of(select, focus)?,
             None => focus
@@ -51,7 +51,7 @@ impl<'a> Run<'a> {
         selection: &'a Selection,
         items: &[Item<'a>],
         prepare: &mut dyn FnMut(usize),
-    ) -> Outcome<Vec<usize>> {
+    ) -> XPathResult<Vec<usize>> {
         let mut order: Vec<usize> = (0..items.len()).collect();
         // Sorting is stable, so the last key goes first. Reversing before and after keeps it stable when descending.
         for sort in selection.sorts.iter().rev() {
@@ -88,7 +88,7 @@ impl<'a> Run<'a> {
         body: &'a [Instruction],
         focus: Option<&Focus<'a>>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         focuses(&self.select(evaluator, selection, focus)?)
             .try_for_each(|focus| self.run(evaluator, body, Some(&focus), output))
     }
@@ -101,7 +101,7 @@ impl<'a> Run<'a> {
         body: &'a [Instruction],
         focus: Option<&Focus<'a>>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         let (mut places, mut groups) = (HashMap::new(), Vec::<[Sequence<'a>; 2]>::new());
         for member in focuses(&self.unsorted(evaluator, selection, focus)?) {
             let keys = evaluator.value_of(key, Some(&member))?;
@@ -139,7 +139,7 @@ impl<'a> Run<'a> {
         evaluator: &mut Evaluator<'a>,
         written: &'a [(String, Value)],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Vec<(&'a str, Sequence<'a>)>> {
+    ) -> XPathResult<Vec<(&'a str, Sequence<'a>)>> {
         written.iter().map(|(name, value)| Ok((name.as_str(), self.value(evaluator, value, focus)?))).collect()
     }
 
@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
         arguments: &Arguments<'a>,
         focus: Option<&Focus<'a>>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         let argument =
             &mut |name: &str| arguments.iter().find(|(given, _)| *given == name).map(|(_, value)| value.clone());
         self.invoke(evaluator, template, argument, focus).and_then(|items| output.add(evaluator, items))
@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
         items: &[Item<'a>],
         arguments: &Arguments<'a>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         evaluator.check_stack()?;
         for focus in focuses(items) {
             evaluator.spend(1 + self.set.xslt.templates.len())?;
@@ -205,7 +205,7 @@ impl<'a> Run<'a> {
         analysis: &'a Analysis,
         focus: Option<&Focus<'a>>,
         output: &mut Output<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         let text =
             evaluator.value_of(&analysis.select, focus).and_then(|items| self.value_as_text(evaluator, items))?;
         let (regex, flags) =

@@ -78,7 +78,7 @@ struct CheckChoices {
 
 /// What `importXsd`, `exportXsd` and `lintContract` return. Each sets one of the optional fields.
 #[derive(Default, Serialize)]
-struct Outcome {
+struct ContractResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     contract: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,7 +126,7 @@ pub fn import_xsd(files: &SchemaFiles, options: Option<JsImportOptions>) -> Resu
     }
     let imported = importer.finish().map_err(|errors| js::failure(&errors.kept))?;
     let diagnostics = imported.losses.into_iter().flat_map(|loss| loss.warnings).collect();
-    Ok(js::plain(&Outcome { contract: Some(imported.yaml), diagnostics, ..Outcome::default() }))
+    Ok(js::plain(&ContractResult { contract: Some(imported.yaml), diagnostics, ..ContractResult::default() }))
 }
 
 /// Makes an XSD from a data contract. Throws an `XmlproofError` if the contract is not valid.
@@ -136,7 +136,7 @@ pub fn export_xsd(contract: &Input, options: Option<JsExportOptions>) -> Result<
     let contract = read(contract, file)?;
     let exported = contract.export(schema_name.as_deref()).map_err(|errors| js::failure(&errors.kept))?;
     let diagnostics = [contract.warnings(), &exported.warnings].concat();
-    Ok(js::plain(&Outcome { xsd: Some(exported.xsd), diagnostics, ..Outcome::default() }))
+    Ok(js::plain(&ContractResult { xsd: Some(exported.xsd), diagnostics, ..ContractResult::default() }))
 }
 
 /// Checks a data contract against the version of ODCS that it declares.
@@ -145,7 +145,11 @@ pub fn lint_contract(contract: &Input, options: Option<JsLintOptions>) -> Result
     let LintChoices { file } = js::options(options)?;
     let (file, text) = decode(contract, file)?;
     let found = contract::lint(&file, &text);
-    Ok(js::plain(&Outcome { valid: Some(found.is_valid()), diagnostics: found.diagnostics, ..Outcome::default() }))
+    Ok(js::plain(&ContractResult {
+        valid: Some(found.is_valid()),
+        diagnostics: found.diagnostics,
+        ..ContractResult::default()
+    }))
 }
 
 /// One test of documents against a contract, step by step. `testContract` takes the steps for you.

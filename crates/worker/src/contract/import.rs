@@ -6,7 +6,7 @@ use xmlproof::validate::Compilation;
 use xmlproof_protocol::Kind;
 use xmlproof_protocol::contract::{Import, Imported};
 
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 impl Run for Import {
     fn run(self, session: &mut Session) -> Imported {
@@ -35,7 +35,7 @@ impl Run for Import {
 fn import(
     schema: &Compilation,
     options: &ImportOptions,
-    files: &Files,
+    files: &SessionFiles,
     data: &[String],
 ) -> Result<contract::Imported, Diagnostics> {
     let mut importer = Importer::new(schema, options)?;

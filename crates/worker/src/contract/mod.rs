@@ -14,7 +14,7 @@ use xmlproof_protocol::contract::{Outcome, QuietCheck, SqlJob, Test, Tested, Vie
 
 use self::records::records;
 use crate::documents::Documents;
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 const OFFENDERS_KEPT: usize = 50;
 const OFFENDERS_LISTED: usize = 5;
@@ -87,7 +87,7 @@ impl Run for Test {
 fn read_input(
     test: &mut contract::Test,
     input: &contract::Input,
-    files: &Files,
+    files: &SessionFiles,
     documents: &Documents,
     write: &mut dyn FnMut(&str),
 ) {
@@ -105,7 +105,7 @@ fn read_input(
 fn read(
     test: &mut contract::Test,
     input: &contract::Input,
-    files: &Files,
+    files: &SessionFiles,
     path: &str,
     write: &mut dyn FnMut(&str),
 ) -> io::Result<()> {

@@ -24,7 +24,7 @@ pub(crate) use self::saved::legacy_encoding;
 use self::saved::placed_in;
 use crate::inputs::Fit;
 use crate::rules::RuleSetInUse;
-use crate::{Files, Run, Session};
+use crate::{Run, Session, SessionFiles};
 
 const CAUSES_SHOWN: usize = 20;
 const ROWS_SAMPLED: usize = 50;
@@ -188,14 +188,14 @@ fn row_check(name: &str, schema: &Schema, rules: &[Arc<Compilation>]) -> Box<dyn
     Box::new(check_with_rules(name, Some(schema), rules, Arc::new(xmlproof::validate::Files::default())))
 }
 
-fn encoding(job: &Route, files: &Files) -> Option<&'static Encoding> {
+fn encoding(job: &Route, files: &SessionFiles) -> Option<&'static Encoding> {
     match &job.saved {
         Some(saved) => legacy_encoding(&saved.0),
         None => legacy_encoding(&files.head(&job.path).ok()?),
     }
 }
 
-fn in_editor(job: &Route, files: &Files, diagnostic: Diagnostic) -> Diagnostic {
+fn in_editor(job: &Route, files: &SessionFiles, diagnostic: Diagnostic) -> Diagnostic {
     match files.text(&job.path).filter(|_| job.saved.is_some() && *diagnostic.location.file == job.path) {
         Some(text) => placed_in(&text, diagnostic),
         None => diagnostic,
@@ -204,7 +204,7 @@ fn in_editor(job: &Route, files: &Files, diagnostic: Diagnostic) -> Diagnostic {
 
 fn route(
     job: &Route,
-    files: &Files,
+    files: &SessionFiles,
     check: Box<dyn XmlCheck + Send>,
     field: &str,
     listing: &mut Listing,
@@ -232,7 +232,7 @@ fn route(
 
 /// Hands `take` the batches of the file of `job`, for as long as it answers `true`.
 fn for_each_batch(
-    files: &Files,
+    files: &SessionFiles,
     job: &Route,
     field: &str,
     mut take: impl FnMut(Batch) -> Result<bool, Diagnostics>,

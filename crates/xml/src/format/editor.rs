@@ -22,7 +22,7 @@ struct Level {
 
 /// What stands after a stretch of white space.
 #[derive(Clone, Copy, PartialEq)]
-enum Node {
+enum NextMarkup {
     StartTag,
     EndTag,
     Comment,
@@ -100,7 +100,7 @@ impl Editor {
 
     #[inline(always)]
     fn begin_element(&mut self, tag: &StartTag, context: &Context) {
-        self.place(Node::StartTag, tag.span, context);
+        self.place(NextMarkup::StartTag, tag.span, context);
         if self.is_verbatim {
             return;
         }
@@ -129,7 +129,7 @@ impl Editor {
 
     /// Puts the node at `span` on a new line, one level in for each open element, unless its parent is kept as written.
     #[inline(always)]
-    fn place(&mut self, node: Node, span: Span, context: &Context) {
+    fn place(&mut self, node: NextMarkup, span: Span, context: &Context) {
         if !self.is_verbatim {
             let gap = Span::new(self.node_end, span.start);
             let layout = self.options.layout;
@@ -143,18 +143,18 @@ impl Editor {
     }
 
     #[inline(always)]
-    fn indent(&mut self, node: Node, gap: Span, spaces: usize, context: &Context) {
+    fn indent(&mut self, node: NextMarkup, gap: Span, spaces: usize, context: &Context) {
         let indent = spaces
-            .saturating_mul(self.levels.len().saturating_sub(usize::from(node == Node::EndTag)))
+            .saturating_mul(self.levels.len().saturating_sub(usize::from(node == NextMarkup::EndTag)))
             .min(WIDEST_INDENT) as u16;
         if gap.end - gap.start == 1 + u64::from(indent) && context.source(gap).is_some_and(is_line_break) {
             return self.settle_comment(true);
         }
         let breaks = self.patch.line_breaks(gap, context);
         self.settle_comment(breaks > 0);
-        self.before_comment = (node == Node::Comment && breaks == 0).then_some(gap);
+        self.before_comment = (node == NextMarkup::Comment && breaks == 0).then_some(gap);
         let is_first = || self.levels.last().is_some_and(|level| level.content_start == gap.start);
-        let is_after_blank_line = breaks > 1 && node != Node::EndTag && !is_first();
+        let is_after_blank_line = breaks > 1 && node != NextMarkup::EndTag && !is_first();
         self.patch.replace(gap, Replacement::Line { indent, is_after_blank_line });
     }
 
@@ -167,8 +167,8 @@ impl Editor {
     }
 
     /// Whether a gap is a space within a line, and the schema does not say that there is no text here.
-    fn may_part_words(&mut self, node: Node, gap: Span, context: &Context) -> bool {
-        self.levels.last().map_or(self.has_root && node == Node::StartTag, |level| level.name.is_some())
+    fn may_part_words(&mut self, node: NextMarkup, gap: Span, context: &Context) -> bool {
+        self.levels.last().map_or(self.has_root && node == NextMarkup::StartTag, |level| level.name.is_some())
             && self.patch.line_breaks(gap, context) == 0
     }
 
@@ -286,7 +286,7 @@ impl Handler for Editor {
         {
             self.keep_content(tag.span, context);
         }
-        self.place(Node::EndTag, tag.span, context);
+        self.place(NextMarkup::EndTag, tag.span, context);
         self.levels.pop();
         self.is_verbatim = false;
         if tag.name_span.is_some_and(|name| name.end + 1 < tag.span.end) {
@@ -323,7 +323,11 @@ impl Handler for Editor {
         if matches!(markup, Markup::CData | Markup::Reference(_)) {
             self.keep_content(span, context);
         }
-        self.place(if matches!(markup, Markup::Comment(_)) { Node::Comment } else { Node::Other }, span, context);
+        self.place(
+            if matches!(markup, Markup::Comment(_)) { NextMarkup::Comment } else { NextMarkup::Other },
+            span,
+            context,
+        );
         if let Markup::Declaration { encoding: Some(label), .. } = markup
             && !label.eq_ignore_ascii_case("UTF-8")
             && let Some(written) = context.source(span)

@@ -17,13 +17,13 @@ use crate::{Handler, Markup, Text, is_blank, is_char, is_space, scan};
 /// `None` when the token may go on past the end of the window. Nothing has then changed or been delivered.
 pub(super) type Whole<T = ()> = Option<T>;
 
-pub(super) struct Careful<'a> {
+pub(super) struct GeneralParser<'a> {
     pub parser: &'a mut Parser,
     pub window: &'a Window<'a>,
     pub handler: &'a mut dyn Handler,
 }
 
-impl<'a> Careful<'a> {
+impl<'a> GeneralParser<'a> {
     /// Reads the token at `at` in the window, and returns its end.
     pub fn read_token(&mut self, at: usize, is_last: bool) -> Whole<usize> {
         let reach = self.window.text.floor_char_boundary(at + limits::VALUE_BYTES);

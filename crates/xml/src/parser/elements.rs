@@ -9,7 +9,7 @@ use xmlproof_diagnostics::wording::near_miss;
 use xmlproof_diagnostics::{Fix, LIMIT_EXCEEDED, Span, limits};
 
 use super::attributes::{declare, drop_duplicates, resolve, unresolved};
-use super::careful::{Careful, Whole};
+use super::careful::{GeneralParser, Whole};
 use super::{Parser, recycle};
 use crate::codes::{MISMATCHED_END_TAG, MISSING_ROOT, OUTSIDE_ROOT, UNCLOSED_ELEMENT};
 use crate::open::Element;
@@ -56,7 +56,7 @@ fn note<T>(notes: &mut VecDeque<T>, note: T) {
     notes.push_front(note);
 }
 
-impl Careful<'_> {
+impl GeneralParser<'_> {
     pub fn start_tag(&mut self, cursor: &mut Cursor) -> Whole {
         let start = cursor.at;
         self.parser.attribute_buffers.written.clear();

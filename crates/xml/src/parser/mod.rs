@@ -1,7 +1,7 @@
 //! Turns windows of text into events.
 //!
 //! Two paths share one state. `quick` is compiled with the handler and takes the faultless tags and text that make
-//! up nearly every document. At anything else it stops, and `Careful` reads one token by the whole grammar.
+//! up nearly every document. At anything else it stops, and `GeneralParser` reads one token by the whole grammar.
 
 mod attributes;
 mod careful;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use xmlproof_diagnostics::{Location, Locator, Position, Range, Span, uses_fast_paths};
 
 use self::attributes::AttributeBuffers;
-use self::careful::Careful;
+use self::careful::GeneralParser;
 use self::elements::Recovery;
 pub use self::lone_tag::TagReader;
 use crate::context::{Document, Window};
@@ -112,7 +112,7 @@ impl Parser {
                 let end = self.read_quickly(&window, at..clean_end, handler);
                 (self.progress.has_root, at) = (self.progress.has_root || end > at, end);
             }
-            match (Careful { parser: self, window: &window, handler: &mut handler }).read_token(at, is_last) {
+            match (GeneralParser { parser: self, window: &window, handler: &mut handler }).read_token(at, is_last) {
                 Some(end) => at = end,
                 None => break,
             }
@@ -123,7 +123,7 @@ impl Parser {
     fn leave_window(&mut self, window: &Window, at: usize, is_last: bool, handler: &mut dyn Handler) -> usize {
         self.document.released = Span::new(window.base, window.base + at as u64);
         if is_last || self.is_done() {
-            Careful { parser: self, window, handler }.end_document(at);
+            GeneralParser { parser: self, window, handler }.end_document(at);
             if let (Some(charset), Some(example), Some(label)) =
                 (self.charset, self.utf8_example, self.progress.encoding_label)
             {

@@ -10,7 +10,7 @@ use super::{Evaluator, Focus, at_most_one};
 use crate::DynamicError;
 use crate::cast::convert;
 use crate::context::HostFunction;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::{Expr, Inline};
 use crate::value::{Array, Atom, Closure, Item, Map, Sequence};
 
@@ -27,7 +27,7 @@ impl Item<'_> {
 
 impl<'a> Array<'a> {
     /// The index that `position` stands for. It may be `beyond` so many places past the last member.
-    pub(crate) fn index(&self, position: &Atom<'_>, beyond: usize) -> Outcome<usize> {
+    pub(crate) fn index(&self, position: &Atom<'_>, beyond: usize) -> XPathResult<usize> {
         let number = convert(position.borrowed(), Builtin::Integer)?.promoted(Builtin::Double);
         if number < 1.0 || number > (self.members.len() + beyond) as f64 {
             let size = count(self.members.len() as u64, "member");
@@ -40,7 +40,7 @@ impl<'a> Array<'a> {
     }
 }
 
-fn entry_of<'a>(container: &Item<'a>, key: &Atom<'_>) -> Outcome<Sequence<'a>> {
+fn entry_of<'a>(container: &Item<'a>, key: &Atom<'_>) -> XPathResult<Sequence<'a>> {
     match container {
         Item::Map(map) => Ok(map.get(key).cloned().unwrap_or_default()),
         Item::Array(array) => Ok(array.members[array.index(key, 0)?].clone()),
@@ -52,7 +52,7 @@ fn not_a_container(item: &Item<'_>) -> Box<DynamicError> {
     DynamicError::wrong_type(format!("`?` needs a map or an array, but found {}", item.describe()))
 }
 
-fn one_key(atoms: Sequence<'_>) -> Outcome<Atom<'_>> {
+fn one_key(atoms: Sequence<'_>) -> XPathResult<Atom<'_>> {
     at_most_one(atoms)?.ok_or_else(|| DynamicError::wrong_type("a key cannot be the empty sequence"))
 }
 
@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
         function: HostFunction,
         arguments: &'a [Expr],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         self.check_stack()?;
         let (arguments, host) = (self.evaluate_each(arguments, focus)?, self.host.clone());
         host.ok_or_else(|| DynamicError::new("XPST0017", "the function has no host to run it"))?.call(
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The depth of an item that holds `values`. Dropping an item recurses, so that is limited.
-    fn depth_around(&mut self, values: &mut dyn Iterator<Item = &Sequence<'a>>) -> Outcome<usize> {
+    fn depth_around(&mut self, values: &mut dyn Iterator<Item = &Sequence<'a>>) -> XPathResult<usize> {
         let mut depth = 1;
         for value in values {
             self.spend(4 + value.len())?;
@@ -90,18 +90,18 @@ impl<'a> Evaluator<'a> {
         Ok(depth)
     }
 
-    pub(crate) fn array(&mut self, members: Vec<Sequence<'a>>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn array(&mut self, members: Vec<Sequence<'a>>) -> XPathResult<Sequence<'a>> {
         self.allow_items(members.len())?;
         let depth = self.depth_around(&mut members.iter())?;
         Ok(Item::Array(Rc::new(Array { members, depth })).alone())
     }
 
-    pub(crate) fn map(&mut self, mut map: Map<'a>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn map(&mut self, mut map: Map<'a>) -> XPathResult<Sequence<'a>> {
         map.depth = self.depth_around(&mut map.entries.iter().map(|(_, value)| value))?;
         Ok(Item::Map(Rc::new(map)).alone())
     }
 
-    pub(super) fn array_of_items(&mut self, source: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(super) fn array_of_items(&mut self, source: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let members = self.evaluate(source, focus)?.iter().cloned().map(Item::alone).collect();
         self.array(members)
     }
@@ -110,7 +110,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         entries: &'a [[Expr; 2]],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let mut map = Map::default();
         for [key, value] in entries {
             let key = one_key(self.atomized(key, focus)?)?;
@@ -122,7 +122,7 @@ impl<'a> Evaluator<'a> {
         self.map(map)
     }
 
-    pub(super) fn close_over(&mut self, inline: &'a Inline, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(super) fn close_over(&mut self, inline: &'a Inline, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let mut captured = Vec::new();
         for (_, value) in &inline.captures {
             captured.push(self.evaluate(value, focus)?);
@@ -141,7 +141,7 @@ impl<'a> Evaluator<'a> {
         Ok(Item::Function(Rc::new(Closure { inline, captured, focus, depth })).alone())
     }
 
-    pub(super) fn apply(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(super) fn apply(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let Sequence::One(function) = self.evaluate(&parts[0], focus)? else {
             return Err(DynamicError::wrong_type("only a single function can be called"));
         };
@@ -149,7 +149,11 @@ impl<'a> Evaluator<'a> {
         self.invoke(&function, arguments)
     }
 
-    pub(crate) fn invoke(&mut self, function: &Item<'a>, mut arguments: Vec<Sequence<'a>>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn invoke(
+        &mut self,
+        function: &Item<'a>,
+        mut arguments: Vec<Sequence<'a>>,
+    ) -> XPathResult<Sequence<'a>> {
         if function.arity() != Some(arguments.len()) {
             let given = count(arguments.len() as u64, "argument");
             return Err(DynamicError::wrong_type(format!("{} cannot be called with {given}", function.describe())));
@@ -177,14 +181,16 @@ impl<'a> Evaluator<'a> {
         source: &'a Expr,
         key: Option<&'a Expr>,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let (containers, mut found) = (self.evaluate(source, focus)?, Sequence::Empty);
         let keys = key.filter(|_| !containers.is_empty()).map(|key| self.atomized(key, focus)).transpose()?;
         for container in containers.iter() {
             let values = match (container, &keys) {
-                (Item::Map(_) | Item::Array(_), Some(keys)) => {
-                    keys.iter().filter_map(Item::atom).map(|key| entry_of(container, key)).collect::<Outcome<_>>()?
-                }
+                (Item::Map(_) | Item::Array(_), Some(keys)) => keys
+                    .iter()
+                    .filter_map(Item::atom)
+                    .map(|key| entry_of(container, key))
+                    .collect::<XPathResult<_>>()?,
                 (Item::Map(map), None) => map.entries.iter().map(|(_, value)| value.clone()).collect(),
                 (Item::Array(array), None) => array.members.clone(),
                 _ => return Err(not_a_container(container)),

@@ -12,7 +12,7 @@ use super::memory::Kept;
 use super::{Evaluator, Focus};
 use crate::cast::untyped_to;
 use crate::compare::compare_loosely;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::{Expr, Join, Relation, Slot};
 use crate::tree::NONE;
 use crate::value::{Atom, Item, Sequence};
@@ -83,7 +83,7 @@ impl<'a> Index<'a> {
     }
 }
 
-type Keys<'k, 'a> = &'k mut dyn FnMut(&mut Evaluator<'a>, &Item<'a>) -> Outcome<Sequence<'a>>;
+type Keys<'k, 'a> = &'k mut dyn FnMut(&mut Evaluator<'a>, &Item<'a>) -> XPathResult<Sequence<'a>>;
 
 impl<'a> Evaluator<'a> {
     /// Takes the index of `items` from its place, or makes it if they were searched before. The caller puts it back.
@@ -118,14 +118,19 @@ impl<'a> Evaluator<'a> {
 
     /// Whether `left = right`, if an index can tell.
     #[inline]
-    pub(super) fn search(&mut self, place: u32, left: &Sequence<'a>, right: &Sequence<'a>) -> Outcome<Option<bool>> {
+    pub(super) fn search(
+        &mut self,
+        place: u32,
+        left: &Sequence<'a>,
+        right: &Sequence<'a>,
+    ) -> XPathResult<Option<bool>> {
         match if left.len() > right.len() { (left, right) } else { (right, left) } {
             (Sequence::Many(long), short) if long.len() >= WORTH_INDEXING => self.search_in(place, long, short),
             _ => Ok(None),
         }
     }
 
-    fn search_in(&mut self, place: u32, long: &Rc<Vec<Item<'a>>>, short: &Sequence<'a>) -> Outcome<Option<bool>> {
+    fn search_in(&mut self, place: u32, long: &Rc<Vec<Item<'a>>>, short: &Sequence<'a>) -> XPathResult<Option<bool>> {
         let (values, timezone) = (self.atomize(short.clone())?, self.timezone());
         let is_urgent = values.len() >= WORTH_INDEXING;
         let Some(mut index) = self.take_index(place, long, is_urgent, &mut |_, item| Ok(item.clone().alone())) else {

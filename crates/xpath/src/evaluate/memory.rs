@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::index::Index;
 use super::{Evaluator, Focus};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::{Expr, Memo};
 use crate::tree::Node;
 use crate::value::{Item, Sequence};
@@ -31,7 +31,7 @@ impl<'a> Evaluator<'a> {
         &mut self.kept[place as usize]
     }
 
-    pub(super) fn recall(&mut self, memo: &'a Memo, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(super) fn recall(&mut self, memo: &'a Memo, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let node = match focus.and_then(|focus| focus.item.node()) {
             _ if !memo.reads_focus && !memo.reads_root => None,
             Some(node) if memo.reads_focus => Some(node),
@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn test_name(&mut self, place: u32, test: &'a Expr, focus: &Focus<'a>) -> Outcome<bool> {
+    pub(super) fn test_name(&mut self, place: u32, test: &'a Expr, focus: &Focus<'a>) -> XPathResult<bool> {
         let node = focus.item.node().filter(|&node| self.is_in_own_tree(node) && node.is_stored());
         if let Some(known) = node.and_then(|node| self.known_for_name(place, node)) {
             return Ok(known);

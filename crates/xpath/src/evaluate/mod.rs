@@ -16,19 +16,19 @@ pub use state::{Evaluator, Focus, Host, Store};
 pub(crate) use values::{at_most_one, effective_boolean};
 
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::{Expr, Loop, LoopKind};
 use crate::value::{Atom, Item, Sequence};
 
 /// The focus, where an expression needs one.
 #[inline]
-pub(crate) fn required<'f, 'a>(focus: Option<&'f Focus<'a>>) -> Outcome<&'f Focus<'a>> {
+pub(crate) fn required<'f, 'a>(focus: Option<&'f Focus<'a>>) -> XPathResult<&'f Focus<'a>> {
     focus.ok_or_else(|| DynamicError::new("XPDY0002", "there is no context item here"))
 }
 
 impl<'a> Evaluator<'a> {
     /// The kinds of expression that rules spend their time in. Few enough to keep this function's stack frame small.
-    pub(crate) fn evaluate(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn evaluate(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         self.spend(1)?;
         match expr {
             Expr::Literal(atom) => Ok(atom.borrowed().alone()),
@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    fn evaluate_other(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    fn evaluate_other(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let truth = |truth| Atom::Boolean(truth).alone();
         match expr {
             Expr::Constants(atoms) => self.constants(atoms),
@@ -100,7 +100,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The effective boolean value of `expr`.
-    pub(crate) fn truth(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    pub(crate) fn truth(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         match expr {
             Expr::Not(operand) if matches!(&**operand, Expr::IfNamed(names, _) if self.lacks_any(names, focus)) => {
                 Ok(true)
@@ -124,7 +124,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn any_is(&mut self, wanted: bool, terms: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    fn any_is(&mut self, wanted: bool, terms: &'a [Expr], focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         for term in terms {
             self.spend(1)?;
             if self.truth(term, focus)? == wanted {
@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
         branches: &'a [[Expr; 2]],
         otherwise: &'a Expr,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<&'a Expr> {
+    ) -> XPathResult<&'a Expr> {
         for [condition, result] in branches {
             if self.truth(condition, focus)? {
                 return Ok(result);
@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Whether an item makes `some` true or `every` false. The variable is left bound to the first that does.
-    pub(crate) fn find_witness(&mut self, each: &'a Loop, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    pub(crate) fn find_witness(&mut self, each: &'a Loop, focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         let mut items = self.evaluate(&each.source, focus)?;
         if let Some(join) = each.join {
             items = self.narrow(items, join, &each.body, Some(each.slot), focus);
@@ -165,7 +165,7 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
-    fn for_each(&mut self, each: &'a Loop, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    fn for_each(&mut self, each: &'a Loop, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let mut items = Sequence::Empty;
         for item in self.evaluate(&each.source, focus)?.iter() {
             self.bind(each.slot, Ok(item.clone().alone()));
@@ -175,7 +175,7 @@ impl<'a> Evaluator<'a> {
         Ok(items)
     }
 
-    fn concatenate(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    fn concatenate(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let mut items = Sequence::Empty;
         for part in parts {
             let more = self.evaluate(part, focus)?;
@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a> {
         Ok(items)
     }
 
-    fn evaluate_each(&mut self, exprs: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Vec<Sequence<'a>>> {
+    fn evaluate_each(&mut self, exprs: &'a [Expr], focus: Option<&Focus<'a>>) -> XPathResult<Vec<Sequence<'a>>> {
         let mut values = Vec::with_capacity(exprs.len());
         for expr in exprs {
             values.push(self.evaluate(expr, focus)?);

@@ -8,17 +8,17 @@ use crate::DynamicError;
 use crate::arithmetic::{calculate, signed};
 use crate::cast::{convert, untyped_to};
 use crate::compare::{compare, compare_as_version_1, compare_loosely};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::{Arithmetic, CodeList, Comparison, ComparisonKind, Expr, Relation, SetOperator};
 use crate::value::{Atom, Item, Sequence};
 
 impl<'a> Evaluator<'a> {
     #[inline]
-    pub(super) fn operand(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Option<Atom<'a>>> {
+    pub(super) fn operand(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Option<Atom<'a>>> {
         at_most_one(self.atomized(expr, focus)?)
     }
 
-    fn number(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Option<Atom<'a>>> {
+    fn number(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Option<Atom<'a>>> {
         self.operand(expr, focus)?.map(|atom| untyped_to(atom, Builtin::Double)).transpose()
     }
 
@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         comparison: &'a Comparison,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Option<bool>> {
+    ) -> XPathResult<Option<bool>> {
         let Comparison { relation, sides: [left, right], .. } = comparison;
         match comparison.kind {
             ComparisonKind::General | ComparisonKind::Version1 => self.any_pair(comparison, focus).map(Some),
@@ -44,7 +44,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn any_pair(&mut self, comparison: &'a Comparison, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    fn any_pair(&mut self, comparison: &'a Comparison, focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         let Comparison { kind, relation, sides: [left, right], .. } = comparison;
         if let (ComparisonKind::General, Expr::Literal(other)) = (kind, right) {
             if let Some(value) = self.direct(left, focus) {
@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn any_with(&mut self, left: &[Item<'a>], comparison: &Comparison, other: &Atom<'_>) -> Outcome<bool> {
+    fn any_with(&mut self, left: &[Item<'a>], comparison: &Comparison, other: &Atom<'_>) -> XPathResult<bool> {
         for one in left.iter().filter_map(Item::atom) {
             self.spend(one.weight())?;
             let holds = match comparison.kind {
@@ -103,14 +103,14 @@ impl<'a> Evaluator<'a> {
         left: &Sequence<'a>,
         ends: &'a [Expr; 2],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Option<bool>> {
+    ) -> XPathResult<Option<bool>> {
         let [Item::Atom(atom)] = &self.atomize(left.clone())?[..] else { return Ok(None) };
         let Some(number) = atom.as_decimal() else { return Ok(None) };
         let ends = self.range_ends(ends, focus)?;
         Ok(Some(number.is_integer() && ends.is_some_and(|(first, last)| first <= number && number <= last)))
     }
 
-    pub(super) fn is_in_list(&mut self, list: &'a CodeList, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    pub(super) fn is_in_list(&mut self, list: &'a CodeList, focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         let code = self.operand(&list.code, focus)?;
         let (code, separator) = (code.as_ref().map(Atom::text).unwrap_or_default(), list.separator);
         self.spend(code.len() / 16)?;
@@ -126,7 +126,7 @@ impl<'a> Evaluator<'a> {
         first: &'a Expr,
         rest: &'a [(Arithmetic, Expr)],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Option<Atom<'a>>> {
+    ) -> XPathResult<Option<Atom<'a>>> {
         let Some(mut result) = self.number(first, focus)? else { return Ok(None) };
         for (operator, operand) in rest {
             let Some(operand) = self.number(operand, focus)? else { return Ok(None) };
@@ -135,7 +135,12 @@ impl<'a> Evaluator<'a> {
         Ok(Some(result))
     }
 
-    pub(crate) fn calculate(&mut self, left: &Atom<'_>, operator: Arithmetic, right: &Atom<'_>) -> Outcome<Atom<'a>> {
+    pub(crate) fn calculate(
+        &mut self,
+        left: &Atom<'_>,
+        operator: Arithmetic,
+        right: &Atom<'_>,
+    ) -> XPathResult<Atom<'a>> {
         let result = calculate(left, operator, right, self.timezone())?;
         let is_linear = matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
         self.spend(
@@ -149,19 +154,23 @@ impl<'a> Evaluator<'a> {
         operand: &'a Expr,
         negate: bool,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Option<Atom<'a>>> {
+    ) -> XPathResult<Option<Atom<'a>>> {
         self.number(operand, focus)?.map(|number| signed(&number, negate)).transpose()
     }
 
-    fn range_ends(&mut self, ends: &'a [Expr; 2], focus: Option<&Focus<'a>>) -> Outcome<Option<(Decimal, Decimal)>> {
-        let mut integer = |end: &'a Expr| -> Outcome<Option<Decimal>> {
+    fn range_ends(
+        &mut self,
+        ends: &'a [Expr; 2],
+        focus: Option<&Focus<'a>>,
+    ) -> XPathResult<Option<(Decimal, Decimal)>> {
+        let mut integer = |end: &'a Expr| -> XPathResult<Option<Decimal>> {
             let atom = self.operand(end, focus)?.map(|atom| convert(atom, Builtin::Integer)).transpose()?;
             Ok(atom.and_then(|atom| atom.as_decimal()))
         };
         Ok(integer(&ends[0])?.zip(integer(&ends[1])?))
     }
 
-    pub(super) fn range(&mut self, ends: &'a [Expr; 2], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(super) fn range(&mut self, ends: &'a [Expr; 2], focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let ends = self.range_ends(ends, focus)?.filter(|(first, last)| first <= last);
         let Some((first, last)) = ends else { return Ok(Sequence::Empty) };
         let gaps = (&last - &first).to_i64().and_then(|gaps| usize::try_from(gaps).ok()).unwrap_or(usize::MAX);
@@ -175,7 +184,7 @@ impl<'a> Evaluator<'a> {
         Ok((0..=gaps).map(|offset| Item::Atom(number(offset))).collect::<Vec<_>>().into())
     }
 
-    fn nodes(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    fn nodes(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let items = self.evaluate(expr, focus)?;
         if matches!(expr, Expr::Step(_)) {
             return Ok(items);
@@ -194,7 +203,7 @@ impl<'a> Evaluator<'a> {
         first: &'a Expr,
         rest: &'a [(SetOperator, Expr)],
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let mut nodes = self.nodes(first, focus)?;
         for (operator, operand) in rest {
             let others = self.nodes(operand, focus)?;

@@ -3,7 +3,7 @@
 use super::{Evaluator, Focus, effective_boolean, required};
 use crate::DynamicError;
 use crate::compare::is_equal;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::optimize::is_condition;
 use crate::sequence_type::NodeTest;
 use crate::syntax::{Axis, Expr, Filter, Need, Step};
@@ -16,7 +16,7 @@ fn not_a_node(code: &'static str, item: &Item<'_>) -> Box<DynamicError> {
 }
 
 #[inline]
-fn context_node<'a>(focus: Option<&Focus<'a>>) -> Outcome<Node<'a>> {
+fn context_node<'a>(focus: Option<&Focus<'a>>) -> XPathResult<Node<'a>> {
     let item = &required(focus)?.item;
     item.node().ok_or_else(|| not_a_node("XPTY0020", item))
 }
@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
         Some(node.tree.names.find(test.kind?, test.namespace.as_ref()?, test.local.as_ref()?))
     }
 
-    pub(super) fn document(&self, focus: Option<&Focus<'a>>) -> Outcome<Node<'a>> {
+    pub(super) fn document(&self, focus: Option<&Focus<'a>>) -> XPathResult<Node<'a>> {
         Some(self.root_of(context_node(focus)?)).filter(|root| root.kind() == NodeKind::Document).ok_or_else(|| {
             let message =
                 "a path cannot start with `/`, because the element is seen without its document; start it with `./`";
@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Whether `expr` gives any item. It stops at the first where it can.
-    pub(super) fn exists(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    pub(super) fn exists(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         if let Some((count, _)) = self.direct_origin(focus).and_then(|origin| self.direct_nodes(expr, origin)) {
             return self.spend(4).map(|()| count > 0);
         }
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
         Ok(!items.is_empty())
     }
 
-    pub(crate) fn path(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn path(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let mut items = self.evaluate(&parts[0], focus)?;
         for part in &parts[1..] {
             if items.is_empty() {
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
         Ok(items)
     }
 
-    fn put_in_order(&mut self, items: &mut Sequence<'a>) -> Outcome<()> {
+    fn put_in_order(&mut self, items: &mut Sequence<'a>) -> XPathResult<()> {
         self.spend(items.len())?;
         match items.iter().filter(|item| item.node().is_some()).count() {
             0 => {}
@@ -137,7 +137,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    pub(super) fn simple_map(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(super) fn simple_map(&mut self, parts: &'a [Expr], focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         let mut items = self.evaluate(&parts[0], focus)?;
         for part in &parts[1..] {
             let mut next = Sequence::Empty;
@@ -157,7 +157,7 @@ impl<'a> Evaluator<'a> {
         step: &'a Step,
         focus: Option<&Focus<'a>>,
         most: usize,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let mut found = Sequence::Empty;
         self.step(step, context_node(focus)?, most, &mut found)?;
         Ok(found)
@@ -171,7 +171,7 @@ impl<'a> Evaluator<'a> {
         origin: Node<'a>,
         most: usize,
         found: &mut Sequence<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         match self.tested_name(&step.test, origin) {
             Some(NONE) => Ok(()),
             // A name includes the kind of node, so children and attributes can be looked through together.
@@ -202,7 +202,7 @@ impl<'a> Evaluator<'a> {
         name: Option<u32>,
         most: usize,
         found: &mut Sequence<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         let root = self.root_index(origin);
         let may_be_text = name.is_none() && step.test.kind.is_none_or(|kind| kind == NodeKind::Text);
         let with_text = may_be_text.then(|| origin.walk_with_text(step.axis, root)).flatten();
@@ -227,7 +227,7 @@ impl<'a> Evaluator<'a> {
         name: Option<u32>,
         most: usize,
         found: &mut Sequence<'a>,
-    ) -> Outcome<()> {
+    ) -> XPathResult<()> {
         let (plain, counting) = step.predicates.split_at(step.plain);
         let wanted = counting.first().map_or(most, |first| fixed_position(first).unwrap_or(usize::MAX));
         let is_direct = counting.is_empty() && !step.axis.is_reverse();
@@ -259,7 +259,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    pub(crate) fn namespace_nodes(&mut self, element: Node<'a>) -> Outcome<Vec<Node<'a>>> {
+    pub(crate) fn namespace_nodes(&mut self, element: Node<'a>) -> XPathResult<Vec<Node<'a>>> {
         self.spend(element.ancestors_or_self().map(|one| 4 + 4 * one.declarations().count()).sum())?;
         Ok(element.namespace_nodes())
     }
@@ -269,7 +269,7 @@ impl<'a> Evaluator<'a> {
         filter: &'a Filter,
         focus: Option<&Focus<'a>>,
         most: usize,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let mut items = self.evaluate(&filter.source, focus)?;
         if let Some(join) = filter.join {
             items = self.narrow(items, join, &filter.predicates[0], None, focus);
@@ -278,7 +278,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The items that pass each predicate in turn. It may stop after `most`.
-    fn select(&mut self, mut items: Sequence<'a>, predicates: &'a [Expr], most: usize) -> Outcome<Sequence<'a>> {
+    fn select(&mut self, mut items: Sequence<'a>, predicates: &'a [Expr], most: usize) -> XPathResult<Sequence<'a>> {
         for (number, predicate) in predicates.iter().enumerate() {
             let at =
                 |position: usize| items.get(position.wrapping_sub(1)).cloned().map_or(Sequence::Empty, Item::alone);
@@ -300,7 +300,7 @@ impl<'a> Evaluator<'a> {
         Ok(items)
     }
 
-    fn select_by(&mut self, items: &[Item<'a>], predicate: &'a Expr, most: usize) -> Outcome<Sequence<'a>> {
+    fn select_by(&mut self, items: &[Item<'a>], predicate: &'a Expr, most: usize) -> XPathResult<Sequence<'a>> {
         let (mut kept, is_condition) = (Sequence::Empty, is_condition(predicate));
         for (index, item) in items.iter().enumerate() {
             self.spend(1)?;

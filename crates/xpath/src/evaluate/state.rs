@@ -11,7 +11,7 @@ use xmlproof_diagnostics::limits;
 
 use super::memory::Kept;
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::functions::Matchers;
 use crate::program::{Compiled, Program};
 use crate::stack;
@@ -58,13 +58,13 @@ pub trait Host<'a> {
         id: u32,
         arguments: Vec<Sequence<'a>>,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>>;
+    ) -> XPathResult<Sequence<'a>>;
 
     /// The value of a variable that the static context announced. It is asked for once.
-    fn global(&self, evaluator: &mut Evaluator<'a>, id: u32) -> Outcome<Sequence<'a>>;
+    fn global(&self, evaluator: &mut Evaluator<'a>, id: u32) -> XPathResult<Sequence<'a>>;
 
     /// The document that `doc()` gives for `location`.
-    fn document(&self, evaluator: &mut Evaluator<'a>, location: &str) -> Outcome<Node<'a>>;
+    fn document(&self, evaluator: &mut Evaluator<'a>, location: &str) -> XPathResult<Node<'a>>;
 }
 
 /// Holds the trees that an evaluation makes.
@@ -78,7 +78,7 @@ enum Binding<'a> {
     /// Its value is being worked out, so whatever reads it goes in a circle.
     Started,
     Deferred(&'a Expr, Option<Focus<'a>>),
-    Known(Outcome<Sequence<'a>>),
+    Known(XPathResult<Sequence<'a>>),
 }
 
 /// Evaluates the expressions of one [`Program`] for one document.
@@ -148,13 +148,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of an expression.
-    pub fn value_of(&mut self, compiled: &'a Compiled, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub fn value_of(&mut self, compiled: &'a Compiled, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         self.evaluate(&compiled.root, focus)
     }
 
     /// The effective boolean value of an expression.
     #[inline]
-    pub fn holds(&mut self, compiled: &'a Compiled, focus: Option<&Focus<'a>>) -> Outcome<bool> {
+    pub fn holds(&mut self, compiled: &'a Compiled, focus: Option<&Focus<'a>>) -> XPathResult<bool> {
         self.spend(1)?;
         self.truth(&compiled.root, focus)
     }
@@ -166,7 +166,7 @@ impl<'a> Evaluator<'a> {
 
     /// Takes `steps` from the budget.
     #[inline(always)]
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+    pub fn spend(&mut self, steps: usize) -> XPathResult<()> {
         match self.steps_left.checked_sub(steps as u64) {
             Some(left) => self.steps_left = left,
             None => return Err(self.exhaust()),
@@ -187,7 +187,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Refuses a sequence that would have so many items.
-    pub(crate) fn allow_items(&self, items: usize) -> Outcome<()> {
+    pub(crate) fn allow_items(&self, items: usize) -> XPathResult<()> {
         let limit = limits::XPATH_ITEMS + self.input_size;
         if items > limit {
             return Err(DynamicError::limit(format!("a sequence is longer than the limit of {limit} items")));
@@ -197,7 +197,7 @@ impl<'a> Evaluator<'a> {
 
     /// Adds `more` to `items`, within the limits.
     #[inline]
-    pub fn append(&mut self, items: &mut Sequence<'a>, more: Sequence<'a>) -> Outcome<()> {
+    pub fn append(&mut self, items: &mut Sequence<'a>, more: Sequence<'a>) -> XPathResult<()> {
         if !items.is_empty() {
             self.allow_items(items.len() + more.len())?;
             self.spend(
@@ -210,7 +210,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Keeps a new tree until the evaluation ends, and gives its first node.
-    pub fn keep(&mut self, tree: Tree) -> Outcome<Node<'a>> {
+    pub fn keep(&mut self, tree: Tree) -> XPathResult<Node<'a>> {
         self.spend(size_of::<Tree>() + size_of::<crate::tree::Entry>() * tree.node_count() + tree.size_under(0))?;
         let tree: &'a Tree = self.store.0.get_or_init(Arena::new).alloc(tree);
         let root = tree.root().filter(|_| tree.overflow().is_none());
@@ -218,7 +218,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Refuses to go deeper when calls have filled their share of the stack.
-    pub fn check_stack(&self) -> Outcome<()> {
+    pub fn check_stack(&self) -> XPathResult<()> {
         if !stack::has_room(self.stack_start) {
             let limit = limits::XPATH_STACK_BYTES / 1_000;
             return Err(DynamicError::limit(format!(
@@ -248,7 +248,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Gives a variable its value, or the error that reading it will raise.
-    pub fn bind(&mut self, slot: u32, value: Outcome<Sequence<'a>>) {
+    pub fn bind(&mut self, slot: u32, value: XPathResult<Sequence<'a>>) {
         self.set(slot, Binding::Known(value));
     }
 
@@ -266,7 +266,7 @@ impl<'a> Evaluator<'a> {
         self.variables[self.frame_start + slot as usize].1
     }
 
-    pub(super) fn variable(&mut self, slot: Slot) -> Outcome<Sequence<'a>> {
+    pub(super) fn variable(&mut self, slot: Slot) -> XPathResult<Sequence<'a>> {
         let index = self.frame_start + slot as usize;
         if let Binding::Known(value) = &self.variables[index].0 {
             return value.clone();
@@ -279,7 +279,7 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    pub(super) fn global(&mut self, id: u32) -> Outcome<Sequence<'a>> {
+    pub(super) fn global(&mut self, id: u32) -> XPathResult<Sequence<'a>> {
         let index = id as usize;
         match (self.globals.get(index), self.host.clone()) {
             (Some(Binding::Known(value)), _) => value.clone(),

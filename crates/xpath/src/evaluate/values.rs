@@ -6,7 +6,7 @@ use xmlproof_diagnostics::wording::count;
 use super::{Evaluator, Focus};
 use crate::DynamicError;
 use crate::cast::{convert, untyped_to};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::sequence_type::{ItemType, SequenceType};
 use crate::syntax::Expr;
 use crate::tree::{Content, Node, NodeKind};
@@ -43,18 +43,18 @@ impl<'a> Evaluator<'a> {
         node.kind() == NodeKind::Element && node.entry().nilled && node.index != self.root
     }
 
-    pub(super) fn constants(&mut self, atoms: &'a [Atom<'static>]) -> Outcome<Sequence<'a>> {
+    pub(super) fn constants(&mut self, atoms: &'a [Atom<'static>]) -> XPathResult<Sequence<'a>> {
         self.spend(atoms.len())?;
         Ok(atoms.iter().map(|atom| Item::Atom(atom.borrowed())).collect::<Vec<_>>().into())
     }
 
-    pub(super) fn facet_value(&mut self) -> Outcome<Sequence<'a>> {
+    pub(super) fn facet_value(&mut self) -> XPathResult<Sequence<'a>> {
         self.spend(self.value.len())?;
         Ok(self.value.iter().map(|atomic| Item::Atom(Atom::typed(atomic))).collect())
     }
 
     #[inline]
-    pub(crate) fn atomized(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn atomized(&mut self, expr: &'a Expr, focus: Option<&Focus<'a>>) -> XPathResult<Sequence<'a>> {
         if let Some(value) = self.direct(expr, focus) {
             return self.spend(4).map(|()| value.atom().into());
         }
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a> {
 
     /// `items`, with each node replaced by its typed value and each array by its members.
     #[inline]
-    pub fn atomize(&mut self, items: Sequence<'a>) -> Outcome<Sequence<'a>> {
+    pub fn atomize(&mut self, items: Sequence<'a>) -> XPathResult<Sequence<'a>> {
         match items {
             Sequence::Empty | Sequence::One(Item::Atom(_)) => Ok(items),
             Sequence::One(Item::Node(node)) => self.typed_value(node),
@@ -72,7 +72,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn atomize_each(&mut self, items: Sequence<'a>) -> Outcome<Sequence<'a>> {
+    fn atomize_each(&mut self, items: Sequence<'a>) -> XPathResult<Sequence<'a>> {
         self.spend(items.len())?;
         if items.iter().all(|item| item.atom().is_some()) {
             return Ok(items);
@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    pub(crate) fn typed_value(&mut self, node: Node<'a>) -> Outcome<Sequence<'a>> {
+    pub(crate) fn typed_value(&mut self, node: Node<'a>) -> XPathResult<Sequence<'a>> {
         let text = node.text();
         self.spend(1 + text.len() / 16)?;
         Ok(match (node.kind(), self.content(node)) {
@@ -113,11 +113,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The indices of atomized `keys` in ascending order. Equal keys stay as they are.
-    pub fn sorted_order(&mut self, keys: &[Sequence<'a>]) -> Outcome<Vec<usize>> {
+    pub fn sorted_order(&mut self, keys: &[Sequence<'a>]) -> XPathResult<Vec<usize>> {
         crate::functions::sorted_order(self, keys)
     }
 
-    pub(super) fn is_instance(&mut self, items: &[Item<'a>], wanted: &SequenceType) -> Outcome<bool> {
+    pub(super) fn is_instance(&mut self, items: &[Item<'a>], wanted: &SequenceType) -> XPathResult<bool> {
         self.spend(items.len())?;
         Ok(wanted.accepts(self, items))
     }
@@ -127,7 +127,7 @@ impl<'a> Evaluator<'a> {
         operand: &'a Expr,
         wanted: &SequenceType,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let items = self.evaluate(operand, focus)?;
         if !self.is_instance(&items, wanted)? {
             return Err(DynamicError::new("XPDY0050", "the value does not have the type that `treat as` names"));
@@ -136,7 +136,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Makes `items` fit a parameter or a result of the type `wanted`.
-    pub fn convert(&mut self, mut items: Sequence<'a>, wanted: &SequenceType) -> Outcome<Sequence<'a>> {
+    pub fn convert(&mut self, mut items: Sequence<'a>, wanted: &SequenceType) -> XPathResult<Sequence<'a>> {
         if self.is_instance(&items, wanted)? {
             return Ok(items);
         }
@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn validated_value<'a>(node: Node<'a>, content: &'a Content) -> Outcome<Sequence<'a>> {
+fn validated_value<'a>(node: Node<'a>, content: &'a Content) -> XPathResult<Sequence<'a>> {
     match content {
         Content::Simple(Value::Atomic(atomic)) => Ok(Atom::typed(atomic).alone()),
         Content::Simple(Value::List(items)) => Ok(items.iter().map(|item| Item::Atom(Atom::typed(item))).collect()),
@@ -178,7 +178,7 @@ fn validated_value<'a>(node: Node<'a>, content: &'a Content) -> Outcome<Sequence
 
 /// The one value of an atomized sequence, if it has any.
 #[inline]
-pub(crate) fn at_most_one(atoms: Sequence<'_>) -> Outcome<Option<Atom<'_>>> {
+pub(crate) fn at_most_one(atoms: Sequence<'_>) -> XPathResult<Option<Atom<'_>>> {
     match atoms {
         Sequence::One(Item::Atom(atom)) => Ok(Some(atom)),
         Sequence::Empty => Ok(None),
@@ -187,7 +187,7 @@ pub(crate) fn at_most_one(atoms: Sequence<'_>) -> Outcome<Option<Atom<'_>>> {
 }
 
 #[inline]
-pub(crate) fn effective_boolean(items: &[Item<'_>]) -> Outcome<bool> {
+pub(crate) fn effective_boolean(items: &[Item<'_>]) -> XPathResult<bool> {
     let neither = |what: String| DynamicError::new("FORG0006", format!("{what} is neither true nor false"));
     match items {
         [] => Ok(false),

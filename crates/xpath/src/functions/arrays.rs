@@ -3,7 +3,7 @@
 use super::higher_order::{self, OPTIONAL_COLLATION};
 use super::{Call, Function, INTEGER, ITEMS, Parameter, Wanted, callback, function, integer};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::{Atom, Item, Sequence};
 
 const ARRAY: Parameter = Parameter::One(Wanted::Array);
@@ -68,22 +68,22 @@ type Members<'a> = Vec<Sequence<'a>>;
 
 fn rebuilt<'a>(
     call: &mut Call<'_, 'a>,
-    change: fn(&mut Call<'_, 'a>, Members<'a>) -> Outcome<Members<'a>>,
-) -> Outcome<Sequence<'a>> {
+    change: fn(&mut Call<'_, 'a>, Members<'a>) -> XPathResult<Members<'a>>,
+) -> XPathResult<Sequence<'a>> {
     call.evaluator.spend(call.array(0).members.len())?;
     let members = change(call, call.array(0).members.clone())?;
     call.evaluator.array(members)
 }
 
-fn index(call: &Call<'_, '_>, beyond: usize) -> Outcome<usize> {
+fn index(call: &Call<'_, '_>, beyond: usize) -> XPathResult<usize> {
     call.array(0).index(&call.one_atom(1), beyond)
 }
 
-fn first(call: &Call<'_, '_>) -> Outcome<usize> {
+fn first(call: &Call<'_, '_>) -> XPathResult<usize> {
     call.array(0).index(&Atom::integer(1), 0)
 }
 
-fn subarray<'a>(call: &mut Call<'_, 'a>, mut members: Members<'a>) -> Outcome<Members<'a>> {
+fn subarray<'a>(call: &mut Call<'_, 'a>, mut members: Members<'a>) -> XPathResult<Members<'a>> {
     let mut rest = members.split_off(index(call, 1)?);
     let length = if call.has(2) { call.double(2) } else { rest.len() as f64 };
     if !(0.0..=rest.len() as f64).contains(&length) {
@@ -94,7 +94,7 @@ fn subarray<'a>(call: &mut Call<'_, 'a>, mut members: Members<'a>) -> Outcome<Me
     Ok(rest)
 }
 
-fn flatten<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn flatten<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (mut pending, mut flat): (Vec<_>, _) = (call.items(0).iter().rev().cloned().collect(), Sequence::Empty);
     while let Some(item) = pending.pop() {
         call.evaluator.spend(1)?;

@@ -4,7 +4,7 @@ use regex_automata::nfa::thompson::{NFA, State};
 use regex_automata::util::primitives::{NonMaxUsize, StateID};
 use xmlproof_datatypes::pattern::BACK_REFERENCE;
 
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::Evaluator;
 
 enum Task {
@@ -44,7 +44,7 @@ pub(super) fn search(
     text: &str,
     start: usize,
     wanted: &mut [Option<NonMaxUsize>],
-) -> Outcome<bool> {
+) -> XPathResult<bool> {
     let mut slots = vec![None; nfa.group_info().slot_len()];
     // Where the present way passed each choice the last two times. An inner loop may end and start again in one place,
     // but a third time there would be an endless loop.

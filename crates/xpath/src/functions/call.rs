@@ -10,7 +10,7 @@ use xmlproof_diagnostics::wording::{count, quote};
 use super::{CODEPOINT_COLLATION, Function, Matcher, Parameter, Wanted, numbers};
 use crate::DynamicError;
 use crate::cast::{convert, untyped_to};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::{Evaluator, Focus};
 use crate::syntax::Expr;
 use crate::tree::Node;
@@ -32,7 +32,7 @@ impl Function {
         arguments: &'a [Expr],
         matcher: Option<&'a Matcher>,
         focus: Option<&Focus<'a>>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let mut values = SmallVec::<[Sequence<'a>; 3]>::new();
         for (index, argument) in arguments.iter().enumerate() {
             let (parameter, items) = (self.parameter(index), evaluator.evaluate(argument, focus)?);
@@ -58,7 +58,7 @@ impl Function {
         evaluator: &mut Evaluator<'a>,
         index: usize,
         mut items: Sequence<'a>,
-    ) -> Outcome<Sequence<'a>> {
+    ) -> XPathResult<Sequence<'a>> {
         let parameter = self.parameter(index);
         if !matches!(parameter.wanted(), Wanted::Item) {
             evaluator.spend(items.iter().map(|item| item.atom().map_or(1, Atom::weight)).sum())?;
@@ -71,7 +71,7 @@ impl Function {
 }
 
 impl Parameter {
-    fn convert(self, items: &mut Sequence<'_>) -> Outcome<()> {
+    fn convert(self, items: &mut Sequence<'_>) -> XPathResult<()> {
         if matches!((self, items.len()), (Self::One(_), 0) | (Self::One(_) | Self::Optional(_), 2..)) {
             let found = count(items.len() as u64, "item");
             return Err(DynamicError::wrong_type(format!("expected one item, but found {found}")));
@@ -85,7 +85,7 @@ impl Parameter {
 }
 
 impl Wanted {
-    fn convert(self, item: &mut Item<'_>) -> Outcome<()> {
+    fn convert(self, item: &mut Item<'_>) -> XPathResult<()> {
         let expected = match (self, &mut *item) {
             (Self::Node, Item::Node(_))
             | (Self::Map, Item::Map(_))
@@ -162,7 +162,7 @@ impl<'a> Call<'_, 'a> {
     }
 
     /// Calls the function that is the argument at `index`.
-    pub fn invoke(&mut self, index: usize, arguments: Vec<Sequence<'a>>) -> Outcome<Sequence<'a>> {
+    pub fn invoke(&mut self, index: usize, arguments: Vec<Sequence<'a>>) -> XPathResult<Sequence<'a>> {
         self.evaluator.invoke(&self.arguments[index][0], arguments)
     }
 
@@ -174,7 +174,7 @@ impl<'a> Call<'_, 'a> {
 
     /// Some bytes of the first argument as a string, without a copy where that is borrowed.
     #[inline]
-    pub fn part(&self, bytes: Range<usize>) -> Outcome<Sequence<'a>> {
+    pub fn part(&self, bytes: Range<usize>) -> XPathResult<Sequence<'a>> {
         Ok(match self.atom(0) {
             Some(Atom::Borrowed(_, text)) => Atom::Borrowed(Builtin::String, &text[bytes]),
             _ if bytes.is_empty() => Atom::Borrowed(Builtin::String, ""),

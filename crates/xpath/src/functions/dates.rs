@@ -6,7 +6,7 @@ use super::{Call, Function, Parameter, function, maybe, optional_of};
 use crate::DynamicError;
 use crate::arithmetic::year_overflow;
 use crate::cast::cast;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::{Atom, Sequence};
 
 const DURATION: Parameter = optional_of(Builtin::Duration);
@@ -66,7 +66,7 @@ fn offset<'a>(minutes: i16) -> Atom<'a> {
     Atom::duration(Builtin::DayTimeDuration, Duration::from_seconds((i32::from(minutes) * 60).into()))
 }
 
-fn field<'a>(call: &Call<'_, 'a>, field: Field) -> Outcome<Sequence<'a>> {
+fn field<'a>(call: &Call<'_, 'a>, field: Field) -> XPathResult<Sequence<'a>> {
     let fields = call.atom(0).and_then(Atom::as_duration).map(Duration::components).or_else(|| {
         let at = moment(call, 0)?;
         Some([at.year.into(), at.month.into(), at.day.into(), at.hour.into(), at.minute.into(), at.seconds()])
@@ -79,18 +79,18 @@ fn field<'a>(call: &Call<'_, 'a>, field: Field) -> Outcome<Sequence<'a>> {
     )
 }
 
-fn timezone_of<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn timezone_of<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     maybe(moment(call, 0).and_then(|moment| moment.timezone).map(offset))
 }
 
-fn adjust<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn adjust<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let timezone = if call.has(1) { call.atom(1).map(minutes).transpose()? } else { Some(call.evaluator.timezone()) };
     let Some((atom, moment)) = call.atom(0).zip(moment(call, 0)) else { return maybe(None) };
     let adjusted = moment.adjusted(timezone).ok_or_else(year_overflow)?;
     maybe(Some(Atom::new(atom.builtin().primitive(), Data::DateTime(adjusted))))
 }
 
-fn minutes(timezone: &Atom<'_>) -> Outcome<i16> {
+fn minutes(timezone: &Atom<'_>) -> XPathResult<i16> {
     let seconds = timezone.as_duration().and_then(|duration| duration.seconds.to_i64());
     let minutes = seconds.filter(|seconds| seconds % 60 == 0 && seconds.unsigned_abs() <= 14 * 3600);
     minutes
@@ -98,7 +98,7 @@ fn minutes(timezone: &Atom<'_>) -> Outcome<i16> {
         .ok_or_else(|| DynamicError::new("FODT0003", format!("{} is not a timezone", timezone.describe())))
 }
 
-fn join<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn join<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let Some((date, time)) = moment(call, 0).zip(moment(call, 1)) else { return maybe(None) };
     if date.timezone.zip(time.timezone).is_some_and(|(one, other)| one != other) {
         return Err(DynamicError::new("FORG0008", "the date and the time have different timezones"));
@@ -109,7 +109,7 @@ fn join<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     maybe(Some(Atom::new(Builtin::DateTime, Data::DateTime(joined))))
 }
 
-fn current<'a>(call: &Call<'_, 'a>, builtin: Builtin) -> Outcome<Sequence<'a>> {
+fn current<'a>(call: &Call<'_, 'a>, builtin: Builtin) -> XPathResult<Sequence<'a>> {
     let now = DateTime { timezone: Some(call.evaluator.timezone()), ..call.evaluator.now };
     maybe(Some(cast(Atom::new(Builtin::DateTime, Data::DateTime(now)), builtin)?))
 }

@@ -4,7 +4,7 @@ use super::Implied::ContextItem;
 use super::nodes::OPTIONAL_NODE;
 use super::{Call, Function, OPTIONAL_STRING, Parameter, Wanted, function, maybe, string, truth};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::tree::{Content, Node, NodeKind, Ranks, Tree};
 use crate::value::{Item, Sequence};
 
@@ -64,11 +64,11 @@ fn not_well_formed(reason: &str) -> Box<DynamicError> {
     DynamicError::new("FODC0006", format!("the text is not well-formed XML: {reason}"))
 }
 
-fn parse(text: &str) -> Outcome<Tree> {
+fn parse(text: &str) -> XPathResult<Tree> {
     Tree::read("", text).map_err(|problems| not_well_formed(problems.kept.first().map_or("", |first| &first.message)))
 }
 
-fn parse_fragment<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn parse_fragment<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let Some(mut text) = call.atom(0).map(|_| call.text(0)) else { return maybe(None) };
     if text.strip_prefix("<?xml").is_some_and(|rest| rest.starts_with([' ', '\t', '\r', '\n'])) {
         let (declaration, rest) = text.split_once("?>").unwrap_or_default();

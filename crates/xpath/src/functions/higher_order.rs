@@ -2,7 +2,7 @@
 
 use super::{Call, Function, ITEMS, Parameter, Wanted, callback, function, integer, maybe, sorted_order};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::{Atom, Item, Sequence};
 
 const FUNCTION: Parameter = Parameter::One(Wanted::Function(None));
@@ -34,7 +34,7 @@ fn singles<'a>(call: &Call<'_, 'a>, index: usize) -> Values<'a> {
     call.items(index).iter().cloned().map(Item::alone).collect()
 }
 
-pub(super) fn concatenated<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<Sequence<'a>> {
+pub(super) fn concatenated<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> XPathResult<Sequence<'a>> {
     let mut items = Sequence::Empty;
     values.into_iter().try_for_each(|value| call.evaluator.append(&mut items, value))?;
     Ok(items)
@@ -42,21 +42,25 @@ pub(super) fn concatenated<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> O
 
 fn on_items<'a>(
     call: &mut Call<'_, 'a>,
-    body: fn(&mut Call<'_, 'a>, Values<'a>) -> Outcome<Values<'a>>,
-) -> Outcome<Sequence<'a>> {
+    body: fn(&mut Call<'_, 'a>, Values<'a>) -> XPathResult<Values<'a>>,
+) -> XPathResult<Sequence<'a>> {
     let results = body(call, singles(call, 0))?;
     concatenated(call, results)
 }
 
-pub(super) fn for_each<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<Values<'a>> {
+pub(super) fn for_each<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> XPathResult<Values<'a>> {
     values.into_iter().map(|value| call.invoke(1, vec![value])).collect()
 }
 
-pub(super) fn for_each_pair<'a>(call: &mut Call<'_, 'a>, left: Values<'a>, right: Values<'a>) -> Outcome<Values<'a>> {
+pub(super) fn for_each_pair<'a>(
+    call: &mut Call<'_, 'a>,
+    left: Values<'a>,
+    right: Values<'a>,
+) -> XPathResult<Values<'a>> {
     left.into_iter().zip(right).map(|(one, other)| call.invoke(2, vec![one, other])).collect()
 }
 
-pub(super) fn filter<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<Values<'a>> {
+pub(super) fn filter<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> XPathResult<Values<'a>> {
     let (mut kept, boolean) = (Vec::new(), super::one_of(xmlproof_datatypes::Builtin::Boolean).sequence_type());
     for value in values {
         let verdict = call.invoke(1, vec![value.clone()])?;
@@ -71,7 +75,7 @@ pub(super) fn filter<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome
     Ok(kept)
 }
 
-pub(super) fn sort<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<Values<'a>> {
+pub(super) fn sort<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> XPathResult<Values<'a>> {
     let mut keys = Vec::new();
     for value in &values {
         let key = if call.has(2) { call.invoke(2, vec![value.clone()])? } else { value.clone() };
@@ -80,10 +84,10 @@ pub(super) fn sort<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<V
     Ok(sorted_order(call.evaluator, &keys)?.into_iter().map(|index| values[index].clone()).collect())
 }
 
-pub(super) fn fold_left<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<Sequence<'a>> {
+pub(super) fn fold_left<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> XPathResult<Sequence<'a>> {
     values.into_iter().try_fold(call.take(1), |so_far, value| call.invoke(2, vec![so_far, value]))
 }
 
-pub(super) fn fold_right<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> Outcome<Sequence<'a>> {
+pub(super) fn fold_right<'a>(call: &mut Call<'_, 'a>, values: Values<'a>) -> XPathResult<Sequence<'a>> {
     values.into_iter().try_rfold(call.take(1), |so_far, value| call.invoke(2, vec![value, so_far]))
 }

@@ -8,7 +8,7 @@ use xmlproof_diagnostics::limits;
 use super::maps::{MAP, duplicate_key, duplicates, option};
 use super::{Call, Function, OPTIONAL_STRING, callback, function, maybe, one_of};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::Evaluator;
 use crate::value::{Atom, Item, Map, Sequence};
 
@@ -26,7 +26,7 @@ struct Parser<'p, 'a> {
     fallback: Option<Item<'a>>,
 }
 
-fn parse<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn parse<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let Some(text) = call.atom(0).cloned() else { return maybe(None) };
     option(call, "liberal", one_of(Builtin::Boolean))?;
     let keeps_escapes =
@@ -57,12 +57,12 @@ impl<'a> Parser<'_, 'a> {
         self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
 
-    fn expect(&mut self, token: &str) -> Outcome<()> {
+    fn expect(&mut self, token: &str) -> XPathResult<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
     }
 
     /// Whether a list that ends with `close` has a further entry.
-    fn has_more(&mut self, is_first: bool, close: &str) -> Outcome<bool> {
+    fn has_more(&mut self, is_first: bool, close: &str) -> XPathResult<bool> {
         if self.eat(close) {
             Ok(false)
         } else if is_first {
@@ -72,7 +72,7 @@ impl<'a> Parser<'_, 'a> {
         }
     }
 
-    fn value(&mut self, depth: usize) -> Outcome<Sequence<'a>> {
+    fn value(&mut self, depth: usize) -> XPathResult<Sequence<'a>> {
         self.evaluator.check_stack()?;
         if depth > limits::XPATH_VALUE_NESTING {
             return Err(DynamicError::limit(format!(
@@ -103,7 +103,7 @@ impl<'a> Parser<'_, 'a> {
         self.evaluator.map(map)
     }
 
-    fn scalar(&mut self) -> Outcome<Option<Atom<'a>>> {
+    fn scalar(&mut self) -> XPathResult<Option<Atom<'a>>> {
         let words = [("true", Some(Atom::Boolean(true))), ("false", Some(Atom::Boolean(false))), ("null", None)];
         if let Some((_, value)) = words.into_iter().find(|(word, _)| self.eat(word)) {
             return Ok(value);
@@ -133,7 +133,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// The next code point of a string, which may be half of a surrogate pair. `None` at the closing quote.
-    fn code_point(&mut self) -> Outcome<Option<u32>> {
+    fn code_point(&mut self) -> XPathResult<Option<u32>> {
         if let Some(first) = self.unit() {
             self.rest = &self.rest[6..];
             let second =
@@ -161,7 +161,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(character.map(u32::from))
     }
 
-    fn string(&mut self) -> Outcome<Atom<'a>> {
+    fn string(&mut self) -> XPathResult<Atom<'a>> {
         let mut text = String::new();
         while let Some(code) = self.code_point()? {
             let character = char::from_u32(code).filter(|&character| xmlproof_xml::is_char(character));

@@ -10,7 +10,7 @@ use super::{
     ATOMS, Call, Function, ITEMS, Parameter, STRING, Wanted, callback, function, integer, one_of, sequence, truth,
 };
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::{Atom, Item, Map, Sequence};
 
 pub(super) const MAP: Parameter = Parameter::One(Wanted::Map);
@@ -39,19 +39,19 @@ pub(super) const ALL: &[Function] = &[
             .entries
             .iter()
             .map(|(key, value)| call.invoke(1, vec![key.clone().alone(), value.clone()]))
-            .collect::<Outcome<_>>()?;
+            .collect::<XPathResult<_>>()?;
         concatenated(call, results)
     }),
 ];
 
 /// An entry of the options that are the second argument.
-pub(super) fn option<'a>(call: &mut Call<'_, 'a>, name: &str, wanted: Parameter) -> Outcome<Option<Item<'a>>> {
+pub(super) fn option<'a>(call: &mut Call<'_, 'a>, name: &str, wanted: Parameter) -> XPathResult<Option<Item<'a>>> {
     let Some(value) = call.map(1).get(&Atom::Borrowed(Builtin::String, name)).cloned() else { return Ok(None) };
     Ok(call.evaluator.convert(value, &wanted.sequence_type())?.first().cloned())
 }
 
 /// The option `duplicates`: one of `allowed`, and by default `use-first`.
-pub(super) fn duplicates(call: &mut Call<'_, '_>, allowed: &[&'static str]) -> Outcome<&'static str> {
+pub(super) fn duplicates(call: &mut Call<'_, '_>, allowed: &[&'static str]) -> XPathResult<&'static str> {
     let Some(given) = option(call, "duplicates", STRING)? else { return Ok("use-first") };
     let given = given.text()?;
     let known = allowed.iter().find(|known| **known == given).copied();
@@ -62,12 +62,12 @@ pub(super) fn duplicate_key(key: &Atom<'_>) -> Box<DynamicError> {
     DynamicError::new("FOJS0003", format!("{} is a key twice", key.describe()))
 }
 
-fn with_entry<'a>(call: &mut Call<'_, 'a>, mut map: Map<'a>, key: usize) -> Outcome<Sequence<'a>> {
+fn with_entry<'a>(call: &mut Call<'_, 'a>, mut map: Map<'a>, key: usize) -> XPathResult<Sequence<'a>> {
     map.insert(call.one_atom(key), call.take(key + 1));
     call.evaluator.map(map)
 }
 
-fn merge<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn merge<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (way, mut merged) =
         (duplicates(call, &["reject", "use-first", "use-last", "use-any", "combine"])?, Map::default());
     for item in call.take(0).iter() {
@@ -86,7 +86,7 @@ fn merge<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     call.evaluator.map(merged)
 }
 
-fn find<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn find<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (key, mut found) = (call.one_atom(1), Vec::new());
     let mut pending: Vec<_> = call.items(0).iter().rev().cloned().collect();
     while let Some(item) = pending.pop() {

@@ -3,7 +3,7 @@
 use xmlproof_datatypes::Builtin;
 
 use super::{Call, DOUBLE, Function, Parameter, Wanted, function, maybe, optional_of};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::{Atom, Sequence};
 
 const NUMBER: Parameter = optional_of(Builtin::Double);
@@ -27,6 +27,6 @@ pub(super) const ALL: &[Function] = &[
     }),
 ];
 
-fn apply<'a>(call: &Call<'_, 'a>, operation: fn(f64) -> f64) -> Outcome<Sequence<'a>> {
+fn apply<'a>(call: &Call<'_, 'a>, operation: fn(f64) -> f64) -> XPathResult<Sequence<'a>> {
     maybe(call.atom(0).map(|_| Atom::double(operation(call.double(0)))))
 }

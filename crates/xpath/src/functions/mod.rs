@@ -29,7 +29,7 @@ pub use strings::version_1_string;
 pub(crate) use strings::{find_in, is_in_case, trimmed};
 use xmlproof_datatypes::Builtin;
 
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::sequence_type::{ItemType, NodeTest, SequenceType};
 use crate::value::{Atom, Item, Sequence};
 use crate::{FUNCTION_NAMESPACE, STANDARD_PREFIXES};
@@ -89,7 +89,7 @@ pub fn is_supported(local: &str) -> Option<bool> {
     Function::named(local).map(|_| true).or(UNSUPPORTED.contains(&local).then_some(false))
 }
 
-type Body = for<'a> fn(&mut Call<'_, 'a>) -> Outcome<Sequence<'a>>;
+type Body = for<'a> fn(&mut Call<'_, 'a>) -> XPathResult<Sequence<'a>>;
 
 #[derive(Debug)]
 pub(crate) struct Function {
@@ -265,22 +265,22 @@ impl Parameter {
     }
 }
 
-fn truth<'a>(truth: bool) -> Outcome<Sequence<'a>> {
+fn truth<'a>(truth: bool) -> XPathResult<Sequence<'a>> {
     Ok(Atom::Boolean(truth).alone())
 }
 
-fn string<'a>(text: impl AsRef<str>) -> Outcome<Sequence<'a>> {
+fn string<'a>(text: impl AsRef<str>) -> XPathResult<Sequence<'a>> {
     Ok(Atom::string(text.as_ref()).alone())
 }
 
-fn integer<'a>(number: usize) -> Outcome<Sequence<'a>> {
+fn integer<'a>(number: usize) -> XPathResult<Sequence<'a>> {
     Ok(Atom::integer(number as i64).alone())
 }
 
-fn maybe(atom: Option<Atom<'_>>) -> Outcome<Sequence<'_>> {
+fn maybe(atom: Option<Atom<'_>>) -> XPathResult<Sequence<'_>> {
     Ok(atom.into())
 }
 
-fn sequence<'a>(atoms: &mut dyn Iterator<Item = Atom<'a>>) -> Outcome<Sequence<'a>> {
+fn sequence<'a>(atoms: &mut dyn Iterator<Item = Atom<'a>>) -> XPathResult<Sequence<'a>> {
     Ok(atoms.map(Item::Atom).collect())
 }

@@ -10,7 +10,7 @@ use super::{
     Call, Function, OPTIONAL_STRING, Parameter, STRING, Wanted, function, maybe, optional_of, sequence, truth,
 };
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::Evaluator;
 use crate::syntax::Axis;
 use crate::tree::{Content, Node, NodeKind};
@@ -71,7 +71,7 @@ pub(super) const ALL: &[Function] = &[
     }),
 ];
 
-fn naming<'a>(call: &Call<'_, 'a>, builtin: Builtin, part: fn(Node<'a>) -> &'a str) -> Outcome<Sequence<'a>> {
+fn naming<'a>(call: &Call<'_, 'a>, builtin: Builtin, part: fn(Node<'a>) -> &'a str) -> XPathResult<Sequence<'a>> {
     Ok(Atom::Borrowed(builtin, call.node(0).map_or("", part)).alone())
 }
 
@@ -79,12 +79,12 @@ fn name<'c>(call: &'c Call<'_, '_>) -> Option<&'c QName> {
     call.atom(0)?.as_qualified_name()
 }
 
-fn element<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<Node<'a>> {
+fn element<'a>(call: &Call<'_, 'a>, index: usize) -> XPathResult<Node<'a>> {
     let element = call.node(index).filter(|node| node.kind() == NodeKind::Element);
     element.ok_or_else(|| DynamicError::wrong_type("expected an element, but found another kind of node"))
 }
 
-fn namespaces<'a>(call: &mut Call<'_, 'a>, index: usize) -> Outcome<Vec<(&'a str, &'a str)>> {
+fn namespaces<'a>(call: &mut Call<'_, 'a>, index: usize) -> XPathResult<Vec<(&'a str, &'a str)>> {
     let element = element(call, index)?;
     Ok(call.evaluator.namespace_nodes(element)?.iter().filter_map(|node| node.binding()).collect())
 }
@@ -93,7 +93,7 @@ fn bound_to<'a>(namespaces: &[(&str, &'a str)], prefix: &str) -> Option<&'a str>
     namespaces.iter().find(|(bound, _)| *bound == prefix).map(|&(_, uri)| uri)
 }
 
-fn prefix_of(spelling: &str) -> Outcome<&str> {
+fn prefix_of(spelling: &str) -> XPathResult<&str> {
     match spelling.split_once(':') {
         Some((prefix, local)) if is_ncname(prefix) && is_ncname(local) => Ok(prefix),
         None if is_ncname(spelling) => Ok(""),
@@ -101,7 +101,7 @@ fn prefix_of(spelling: &str) -> Outcome<&str> {
     }
 }
 
-fn resolve_name<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn resolve_name<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let namespaces = namespaces(call, 1)?;
     let Some(spelling) = call.atom(0).and_then(Atom::as_str).map(str::trim_ascii) else { return maybe(None) };
     let prefix = prefix_of(spelling)?;
@@ -116,7 +116,7 @@ pub(super) fn inherited<'a>(
     evaluator: &mut Evaluator<'a>,
     node: Option<Node<'a>>,
     name: &str,
-) -> Outcome<Vec<&'a str>> {
+) -> XPathResult<Vec<&'a str>> {
     let (root, mut values) = (node.map_or(0, |node| evaluator.root_index(node)), Vec::new());
     for ancestor in node.into_iter().flat_map(|node| node.walk(Axis::AncestorOrSelf, root)) {
         evaluator.spend(1 + ancestor.attributes().count())?;
@@ -125,21 +125,21 @@ pub(super) fn inherited<'a>(
     Ok(values)
 }
 
-fn lang<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn lang<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (node, wanted) = (call.node(1), call.text(0).to_lowercase());
     let language = inherited(call.evaluator, node, "xml:lang")?.first().map(|language| language.to_lowercase());
     let rest = language.as_deref().and_then(|language| language.strip_prefix(wanted.as_str()));
     truth(rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-')))
 }
 
-fn document_of<'a>(call: &Call<'_, 'a>) -> Outcome<Node<'a>> {
+fn document_of<'a>(call: &Call<'_, 'a>) -> XPathResult<Node<'a>> {
     call.node(1).map(|node| call.evaluator.root_of(node)).filter(|root| root.kind() == NodeKind::Document).ok_or_else(
         || DynamicError::new("FODC0001", "IDs cannot be looked up, because the element is seen without its document"),
     )
 }
 
 /// Without a schema, the IDs are the values of `xml:id`.
-fn with_ids<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn with_ids<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let tree = document_of(call)?.tree;
     let ids = tree.names.nodes(tree.names.find(NodeKind::Attribute, xmlproof_xml::XML_NAMESPACE, "id"));
     call.evaluator.spend(ids.len())?;
@@ -153,7 +153,7 @@ pub(super) fn are_alike<'a>(
     evaluator: &mut Evaluator<'a>,
     nodes: [Node<'a>; 2],
     pending: &mut Vec<(Sequence<'a>, Sequence<'a>)>,
-) -> Outcome<bool> {
+) -> XPathResult<bool> {
     let name = |node: Node<'a>| (node.namespace_uri(), node.local_name());
     let is_simple = |node: Node<'a>| {
         !matches!(node.kind(), NodeKind::Element | NodeKind::Document)

@@ -9,7 +9,7 @@ use crate::DynamicError;
 use crate::arithmetic::signed;
 use crate::cast::{cast, exact, to_number, untyped_to};
 use crate::compare::compare;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::syntax::{Arithmetic, Relation};
 use crate::value::{Atom, Sequence, wider};
 
@@ -45,7 +45,7 @@ pub(super) fn round_half_up(number: f64) -> f64 {
     if number - number.floor() == 0.5 { number.ceil() } else { number.round() }
 }
 
-fn round<'a>(call: &Call<'_, 'a>, rounding: Rounding) -> Outcome<Sequence<'a>> {
+fn round<'a>(call: &Call<'_, 'a>, rounding: Rounding) -> XPathResult<Sequence<'a>> {
     let Some((number, builtin)) = call.atom(0).and_then(|number| Some((number, number.numeric_type()?))) else {
         return maybe(None);
     };
@@ -80,7 +80,7 @@ fn unfit(what: &str, atom: &Atom<'_>) -> Box<DynamicError> {
     DynamicError::new("FORG0006", format!("{} cannot be {what} with the other values", atom.describe()))
 }
 
-fn total<'a>(call: &mut Call<'_, 'a>) -> Outcome<Option<Atom<'a>>> {
+fn total<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Option<Atom<'a>>> {
     let mut total: Option<Atom<'a>> = None;
     for atom in call.take(0).iter().filter_map(|item| item.atom()) {
         let atom = untyped_to(atom.clone(), Builtin::Double)?;
@@ -101,7 +101,7 @@ fn total<'a>(call: &mut Call<'_, 'a>) -> Outcome<Option<Atom<'a>>> {
     Ok(total)
 }
 
-fn extreme<'a>(call: &mut Call<'_, 'a>, beats: Relation) -> Outcome<Sequence<'a>> {
+fn extreme<'a>(call: &mut Call<'_, 'a>, beats: Relation) -> XPathResult<Sequence<'a>> {
     let (mut best, mut widest): (Option<Atom<'a>>, _) = (None, Builtin::Integer);
     let has_string = call.atoms(0).any(|atom| atom.is(Builtin::String));
     for atom in call.atoms(0) {

@@ -15,7 +15,7 @@ use xmlproof_diagnostics::limits::XPATH_REGEX_BYTES;
 use xmlproof_diagnostics::wording::quote;
 
 use super::{Call, Function, OPTIONAL_STRING, STRING, backtrack, function, string, truth};
-use crate::error::{LIMIT, Outcome};
+use crate::error::{LIMIT, XPathResult};
 use crate::evaluate::Evaluator;
 use crate::syntax::Expr;
 use crate::tree::{Content, Tree};
@@ -67,7 +67,7 @@ pub struct Segment {
 
 impl Matcher {
     /// The matcher of a call whose pattern and flags are literals, so that it is compiled once.
-    pub fn for_constant(function: &Function, arguments: &[Expr]) -> Outcome<Option<Box<Self>>> {
+    pub fn for_constant(function: &Function, arguments: &[Expr]) -> XPathResult<Option<Box<Self>>> {
         if arguments.len() < 2 || !ALL.iter().any(|other| other.name == function.name) {
             return Ok(None);
         }
@@ -80,7 +80,7 @@ impl Matcher {
         constant.map(|(pattern, flags)| Self::new(pattern, flags).map(Box::new)).transpose()
     }
 
-    fn new(pattern: &str, flags: &str) -> Outcome<Self> {
+    fn new(pattern: &str, flags: &str) -> XPathResult<Self> {
         let fail = |code, reason: &dyn std::fmt::Display| {
             DynamicError::new(code, format!("the regular expression {} cannot be used: {reason}", quote(pattern)))
         };
@@ -110,7 +110,7 @@ impl Matcher {
         text: &str,
         start: usize,
         slots: &mut [Option<NonMaxUsize>],
-    ) -> Outcome<bool> {
+    ) -> XPathResult<bool> {
         if self.has_back_reference {
             return backtrack::search(evaluator, self.engine.get_nfa(), self.ignores_case, text, start, slots);
         }
@@ -125,7 +125,7 @@ impl Matcher {
     }
 
     /// The text before each match, the match, and so on to the text after the last. The texts may be empty.
-    fn split(&self, evaluator: &mut Evaluator<'_>, text: &str) -> Outcome<Vec<Segment>> {
+    fn split(&self, evaluator: &mut Evaluator<'_>, text: &str) -> XPathResult<Vec<Segment>> {
         if self.search(evaluator, "", 0, &mut [])? {
             return Err(DynamicError::new("FORX0003", "the regular expression matches the empty string"));
         }
@@ -145,7 +145,7 @@ impl Matcher {
 }
 
 impl Evaluator<'_> {
-    fn matcher(&mut self, pattern: &str, flags: &str) -> Outcome<Rc<Matcher>> {
+    fn matcher(&mut self, pattern: &str, flags: &str) -> XPathResult<Rc<Matcher>> {
         if let Some((.., known)) = self.matchers.0.iter().find(|known| (&*known.0, &*known.1) == (pattern, flags)) {
             return Ok(known.clone());
         }
@@ -157,16 +157,16 @@ impl Evaluator<'_> {
     }
 
     /// Cuts `text` into the matches of a regular expression and what lies between them, as `xsl:analyze-string` does.
-    pub fn analyze_string(&mut self, text: &str, pattern: &str, flags: &str) -> Outcome<Vec<Segment>> {
+    pub fn analyze_string(&mut self, text: &str, pattern: &str, flags: &str) -> XPathResult<Vec<Segment>> {
         let mut segments = self.matcher(pattern, flags)?.split(self, text)?;
         segments.retain(|segment| !segment.range.is_empty());
         Ok(segments)
     }
 }
 
-type Body = for<'a> fn(&mut Call<'_, 'a>, &Matcher, &str) -> Outcome<Sequence<'a>>;
+type Body = for<'a> fn(&mut Call<'_, 'a>, &Matcher, &str) -> XPathResult<Sequence<'a>>;
 
-fn with_matcher<'a>(call: &mut Call<'_, 'a>, flags: usize, body: Body) -> Outcome<Sequence<'a>> {
+fn with_matcher<'a>(call: &mut Call<'_, 'a>, flags: usize, body: Body) -> XPathResult<Sequence<'a>> {
     let [text, pattern, flags] = [0, 1, flags].map(|index| call.atom(index).cloned());
     let [text, pattern, flags] =
         [&text, &pattern, &flags].map(|atom| atom.as_ref().and_then(Atom::as_str).unwrap_or_default());
@@ -176,11 +176,11 @@ fn with_matcher<'a>(call: &mut Call<'_, 'a>, flags: usize, body: Body) -> Outcom
     }
 }
 
-fn matches<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+fn matches<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> XPathResult<Sequence<'a>> {
     truth(matcher.search(call.evaluator, text, 0, &mut [])?)
 }
 
-fn tokenize<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+fn tokenize<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> XPathResult<Sequence<'a>> {
     let mut tokens = Sequence::Empty;
     for segment in matcher.split(call.evaluator, text)?.into_iter().step_by(2).filter(|_| !text.is_empty()) {
         tokens.append(call.part(segment.range)?);
@@ -188,7 +188,7 @@ fn tokenize<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outco
     Ok(tokens)
 }
 
-fn replace<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+fn replace<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> XPathResult<Sequence<'a>> {
     let (replacement, groups) = (call.text(2).to_owned(), matcher.engine.get_nfa().group_info().all_group_len());
     let pieces =
         if call.text(3).contains('q') { vec![Piece::Text(&replacement)] } else { pieces(&replacement, groups)? };
@@ -210,7 +210,7 @@ fn replace<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcom
     string(replaced)
 }
 
-fn analyze<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> Outcome<Sequence<'a>> {
+fn analyze<'a>(call: &mut Call<'_, 'a>, matcher: &Matcher, text: &str) -> XPathResult<Sequence<'a>> {
     let mut tree = Tree::new();
     tree.start_element(FUNCTION_NAMESPACE, "analyze-string-result");
     tree.namespace("", FUNCTION_NAMESPACE);
@@ -244,7 +244,7 @@ enum Piece<'r> {
 }
 
 /// Reads a replacement. After `$` and a digit, further digits count only while there is such a group.
-fn pieces(mut rest: &str, groups: usize) -> Outcome<Vec<Piece<'_>>> {
+fn pieces(mut rest: &str, groups: usize) -> XPathResult<Vec<Piece<'_>>> {
     let mut pieces = Vec::new();
     while !rest.is_empty() {
         let (piece, length) = match *rest.as_bytes() {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::DynamicError;
 use crate::compare::{compare, is_equal};
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::evaluate::{Evaluator, effective_boolean, required};
 use crate::syntax::Relation;
 use crate::value::{Atom, Item, Sequence};
@@ -53,24 +53,24 @@ fn counted<'a>(
     allowed: std::ops::RangeInclusive<usize>,
     code: &'static str,
     expected: &str,
-) -> Outcome<Sequence<'a>> {
+) -> XPathResult<Sequence<'a>> {
     match call.take(0) {
         items if allowed.contains(&items.len()) => Ok(items),
         items => Err(DynamicError::new(code, format!("expected {expected}, but found {}", items.len()))),
     }
 }
 
-fn subsequence<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn subsequence<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     Ok(call.items(0)[call.window(1, call.items(0).len())].into())
 }
 
-fn insert_before<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn insert_before<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (before, after) = call.items(0).split_at(((call.double(1) - 1.0) as usize).min(call.items(0).len()));
     call.evaluator.allow_items(call.items(0).len() + call.items(2).len())?;
     Ok([before, call.items(2), after].concat().into())
 }
 
-fn remove<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn remove<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (mut items, position) = (call.take(0).into_vec(), call.double(1) as usize);
     if (1..=items.len()).contains(&position) {
         items.remove(position - 1);
@@ -78,13 +78,13 @@ fn remove<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     Ok(items.into())
 }
 
-fn index_of<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn index_of<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let is_sought = |atom| call.atom(1).is_some_and(|sought| is_equal(atom, sought, call.evaluator.timezone()));
     sequence(&mut call.atoms(0).zip(1..).filter(|(atom, _)| is_sought(atom)).map(|(_, at)| Atom::integer(at)))
 }
 
 /// Compares hashes rather than pairs, because counting distinct values is how a schema asks for uniqueness.
-fn distinct_values<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn distinct_values<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (timezone, has_float) = (call.evaluator.timezone(), call.atoms(0).any(|atom| atom.is(Builtin::Float)));
     let (mut seen, mut distinct) = (HashTable::<(u64, &Atom<'a>)>::new(), Sequence::Empty);
     for atom in call.arguments[0].iter().filter_map(Item::atom) {
@@ -104,7 +104,7 @@ fn distinct_values<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
 }
 
 /// The indices of atomized `keys` in the order of `fn:sort`. Equal keys stay as they are.
-pub(crate) fn sorted_order(evaluator: &mut Evaluator<'_>, keys: &[Sequence<'_>]) -> Outcome<Vec<usize>> {
+pub(crate) fn sorted_order(evaluator: &mut Evaluator<'_>, keys: &[Sequence<'_>]) -> XPathResult<Vec<usize>> {
     evaluator.spend(keys.iter().map(|key| key.len() + 1).sum::<usize>() * (keys.len() + 1).ilog2() as usize)?;
     let (timezone, mut failure) = (evaluator.timezone(), None);
     let mut is_less = |one: &Atom<'_>, other: &Atom<'_>| {
@@ -120,7 +120,7 @@ pub(crate) fn sorted_order(evaluator: &mut Evaluator<'_>, keys: &[Sequence<'_>])
     failure.map_or(Ok(order), Err)
 }
 
-fn deep_equal<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn deep_equal<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (left, right) = (call.take(0), call.take(1));
     let mut pending = vec![(left, right)];
     while let Some((left, right)) = pending.pop() {
@@ -159,7 +159,7 @@ fn deep_equal<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     truth(true)
 }
 
-fn error<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn error<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let said = call.atom(1).or(call.atom(0)).map_or_else(String::new, |atom| format!(" with {}", quote(&atom.text())));
     Err(DynamicError::new("FOER0000", format!("the expression called `error`{said}")))
 }

@@ -9,7 +9,7 @@ use super::{
     Parameter, STRING, Shortcut, VERSION_1_STRING, Wanted, function, integer, maybe, sequence, string, truth,
 };
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::{Atom, Item, Sequence};
 
 const SEARCH: &[Parameter] = &[OPTIONAL_STRING, OPTIONAL_STRING, COLLATION];
@@ -66,23 +66,23 @@ pub(super) const ALL: &[Function] = &[
         sequence(&mut call.text(0).chars().map(|character| Atom::integer(u32::from(character).into())))
     }),
     function("codepoints-to-string", &[Parameter::Many(Wanted::Atomic(Builtin::Integer))], |call| {
-        string(call.atoms(0).map(character).collect::<Outcome<String>>()?)
+        string(call.atoms(0).map(character).collect::<XPathResult<String>>()?)
     }),
     function("default-collation", &[], |_| string(CODEPOINT_COLLATION)),
 ];
 
-fn string_join<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn string_join<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     call.evaluator.spend(call.items(0).len().saturating_mul(call.text(1).len()))?;
     string(call.atoms(0).map(Atom::text).collect::<Vec<_>>().join(call.text(1)))
 }
 
-fn substring<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn substring<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let window = call.window(1, call.text(0).len());
     let offset = |characters| call.text(0).char_indices().nth(characters).map_or(call.text(0).len(), |(at, _)| at);
     call.part(if call.text(0).is_ascii() { window } else { offset(window.start)..offset(window.end) })
 }
 
-fn translate<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn translate<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let (mut table, mut replacements) = (HashMap::new(), call.text(2).chars());
     for character in call.text(1).chars() {
         table.entry(character).or_insert(replacements.next());
@@ -111,7 +111,7 @@ pub(crate) fn trimmed(text: &str) -> Option<std::ops::Range<usize>> {
     (!inner.as_bytes().windows(2).any(|pair| pair[0] < b' ' || pair == b"  ")).then(|| end - inner.len()..end)
 }
 
-fn normalize_space<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn normalize_space<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     match trimmed(call.text(0)) {
         Some(kept) => call.part(kept),
         None => string(call.text(0).split_ascii_whitespace().collect::<Vec<_>>().join(" ")),
@@ -124,11 +124,15 @@ pub(crate) fn is_in_case(text: &str, changes: fn(&u8) -> bool) -> bool {
     text.bytes().all(|byte| byte.is_ascii() && !changes(&byte))
 }
 
-fn change_case<'a>(call: &Call<'_, 'a>, changes: fn(&u8) -> bool, change: fn(&str) -> String) -> Outcome<Sequence<'a>> {
+fn change_case<'a>(
+    call: &Call<'_, 'a>,
+    changes: fn(&u8) -> bool,
+    change: fn(&str) -> String,
+) -> XPathResult<Sequence<'a>> {
     if is_in_case(call.text(0), changes) { call.part(0..call.text(0).len()) } else { string(change(call.text(0))) }
 }
 
-fn normalize_unicode<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn normalize_unicode<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     match if call.has(1) { call.text(1).trim_ascii().to_uppercase() } else { "NFC".into() }.as_str() {
         "" => call.part(0..call.text(0).len()),
         form @ ("NFC" | "NFD" | "NFKC" | "NFKD") => string(in_normal_form(call.text(0), form)),
@@ -154,7 +158,7 @@ fn in_normal_form(text: &str, form: &str) -> String {
 }
 
 /// The string that XPath 1.0 makes of a value: that of its first item, and a number without an exponent.
-pub fn version_1_string<'a>(items: &[Item<'a>]) -> Outcome<Atom<'a>> {
+pub fn version_1_string<'a>(items: &[Item<'a>]) -> XPathResult<Atom<'a>> {
     let text = |text| Atom::Borrowed(Builtin::String, text);
     Ok(match items.first() {
         None => text(""),
@@ -171,7 +175,7 @@ fn order(call: &Call<'_, '_>) -> Option<std::cmp::Ordering> {
     Some(call.atom(0)?.as_str().cmp(&call.atom(1)?.as_str()))
 }
 
-fn character(code_point: &Atom<'_>) -> Outcome<char> {
+fn character(code_point: &Atom<'_>) -> XPathResult<char> {
     let character = code_point.as_decimal().and_then(|number| char::from_u32(number.to_i64()?.try_into().ok()?));
     character
         .filter(|&character| xmlproof_xml::is_char(character))

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
+use oxiri::IriRef;
 use xmlproof_datatypes::Builtin;
 use xmlproof_diagnostics::wording::quote;
 
 use super::nodes::{OPTIONAL_NODE, inherited};
 use super::{Call, Function, Implied, OPTIONAL_STRING, STRING, function, maybe, string, truth};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::tree::NodeKind;
 use crate::value::{Atom, Item, Sequence};
 
@@ -22,7 +23,7 @@ pub(super) const ALL: &[Function] = &[
     function("escape-html-uri", &[OPTIONAL_STRING], |call| escape(call, |byte| matches!(byte, b' '..=b'~'))),
     function("resolve-uri", &[OPTIONAL_STRING, STRING], |call| match call.atom(0) {
         None => maybe(None),
-        Some(_) if !call.has(1) && Reference::of(call.text(0)).scheme.is_empty() => {
+        Some(_) if !call.has(1) && !IriRef::parse_unchecked(call.text(0)).is_absolute() => {
             Err(DynamicError::new("FONS0005", "there is no base URI to resolve against"))
         }
         Some(_) => uri(Some(resolve(call.text(0), call.text(1)))),
@@ -43,11 +44,11 @@ pub(super) const ALL: &[Function] = &[
     function("collection", &[OPTIONAL_STRING], unavailable).last_optional(),
 ];
 
-fn uri<'a>(text: Option<String>) -> Outcome<Sequence<'a>> {
+fn uri<'a>(text: Option<String>) -> XPathResult<Sequence<'a>> {
     maybe(text.map(|text| Atom::textual(Builtin::AnyUri, &text)))
 }
 
-fn escape<'a>(call: &Call<'_, 'a>, keeps: fn(u8) -> bool) -> Outcome<Sequence<'a>> {
+fn escape<'a>(call: &Call<'_, 'a>, keeps: fn(u8) -> bool) -> XPathResult<Sequence<'a>> {
     let mut escaped = String::new();
     for byte in call.text(0).bytes() {
         _ = if keeps(byte) { escaped.write_char(byte.into()) } else { write!(escaped, "%{byte:02X}") };
@@ -55,7 +56,7 @@ fn escape<'a>(call: &Call<'_, 'a>, keeps: fn(u8) -> bool) -> Outcome<Sequence<'a
     string(escaped)
 }
 
-fn document<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn document<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     match call.evaluator.host.clone().zip(call.atom(0).cloned()) {
         Some((host, location)) => Ok(Item::Node(host.document(call.evaluator, &location.text())?).alone()),
         None => unavailable(call),
@@ -63,7 +64,7 @@ fn document<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
 }
 
 /// There are no collections, and the default one is empty. Only rules have documents to read.
-fn unavailable<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn unavailable<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let Some(name) = call.atom(0) else { return maybe(None) };
     Err(DynamicError::new(
         "FODC0002",
@@ -71,7 +72,7 @@ fn unavailable<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     ))
 }
 
-fn base_uri<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn base_uri<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     let node = call.node(0);
     let mut base = node.map(|node| node.tree.base_uri.clone()).unwrap_or_default();
     for reference in inherited(call.evaluator, node, "xml:base")?.into_iter().rev() {
@@ -81,55 +82,10 @@ fn base_uri<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
     uri(Some(base).filter(|base| !base.is_empty()))
 }
 
-/// The parts of a URI reference, each with its delimiter, and empty if absent (RFC 3986, 3).
-struct Reference<'a> {
-    scheme: &'a str,
-    authority: &'a str,
-    path: &'a str,
-    query: &'a str,
-    fragment: &'a str,
-}
-
-impl<'a> Reference<'a> {
-    fn of(text: &'a str) -> Self {
-        let (rest, fragment) = text.split_at(text.find('#').unwrap_or(text.len()));
-        let (rest, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
-        let colon = rest.find(':').filter(|&colon| !rest[..colon].contains('/'));
-        let (scheme, rest) = rest.split_at(colon.map_or(0, |colon| colon + 1));
-        let host = rest.strip_prefix("//").map_or(0, |host| 2 + host.find('/').unwrap_or(host.len()));
-        let (authority, path) = rest.split_at(host);
-        Self { scheme, authority, path, query, fragment }
-    }
-}
-
-/// RFC 3986, 5.2.
+/// RFC 3986, 5.2. The base may be the path of a file, with characters that no URI has.
 fn resolve(reference: &str, base: &str) -> String {
-    let (own, base) = (Reference::of(reference), Reference::of(base));
-    let (authority, path, query) = match own.path {
-        _ if !own.scheme.is_empty() => return reference.into(),
-        _ if !own.authority.is_empty() => (own.authority, without_dots(own.path), own.query),
-        "" => (base.authority, base.path.into(), if own.query.is_empty() { base.query } else { own.query }),
-        path if path.starts_with('/') => (base.authority, without_dots(path), own.query),
-        path => {
-            let top = if base.authority.is_empty() { "" } else { "/" };
-            let folder = base.path.rfind('/').map_or(top, |slash| &base.path[..=slash]);
-            (base.authority, without_dots(&format!("{folder}{path}")), own.query)
-        }
-    };
-    [base.scheme, authority, &path, query, own.fragment].concat()
-}
-
-fn without_dots(path: &str) -> String {
-    let mut kept = Vec::new();
-    for segment in path.split('/') {
-        match segment {
-            ".." if kept != [""] => _ = kept.pop(),
-            "." | ".." => {}
-            _ => kept.push(segment),
-        }
+    match IriRef::parse_unchecked(reference) {
+        absolute if absolute.is_absolute() => reference.into(),
+        relative => IriRef::parse_unchecked(base).resolve_unchecked(&relative).into_inner(),
     }
-    if matches!(path.rsplit('/').next(), Some("." | "..")) {
-        kept.push("");
-    }
-    kept.join("/")
 }

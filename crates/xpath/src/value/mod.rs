@@ -12,7 +12,7 @@ pub(crate) use fixed::Fixed;
 pub use functions::{Array, Closure, Map};
 
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::tree::Node;
 
 /// One member of a [`Sequence`].
@@ -50,7 +50,7 @@ impl<'a> Item<'a> {
     }
 
     /// Its string value, which functions, maps and arrays lack.
-    pub fn text(&self) -> Outcome<std::borrow::Cow<'_, str>> {
+    pub fn text(&self) -> XPathResult<std::borrow::Cow<'_, str>> {
         match self {
             Self::Node(node) => Ok(node.text().into()),
             Self::Atom(atom) => Ok(atom.text()),

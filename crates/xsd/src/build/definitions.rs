@@ -7,7 +7,7 @@ use xmlproof_diagnostics::wording::quote;
 use super::{Builder, Site};
 use crate::codes;
 use crate::components::{NameId, Space};
-use crate::syntax::Node;
+use crate::syntax::SchemaNode;
 use crate::vocabulary::Construct;
 
 pub(super) struct Definition<'a> {
@@ -36,7 +36,7 @@ impl Space {
     }
 }
 
-fn key(node: Node<'_>) -> Option<(Space, &str)> {
+fn key(node: SchemaNode<'_>) -> Option<(Space, &str)> {
     node.construct().defines().zip(node.text("name"))
 }
 

@@ -4,29 +4,29 @@ use xmlproof_xml::split_qname;
 
 use crate::components::{Derivations, NamespaceId};
 use crate::load::Document;
-use crate::syntax::Node;
+use crate::syntax::SchemaNode;
 use crate::vocabulary::Construct;
 
 #[derive(Clone, Copy)]
 pub(super) struct Site<'a> {
-    pub node: Node<'a>,
+    pub node: SchemaNode<'a>,
     pub document: &'a Document,
     /// The document's `xs:schema`. For an overriding definition it is that of the overridden document.
-    pub schema: Node<'a>,
+    pub schema: SchemaNode<'a>,
     /// The top-level definition that it is in.
     pub definition: Option<usize>,
 }
 
 impl<'a> std::ops::Deref for Site<'a> {
-    type Target = Node<'a>;
+    type Target = SchemaNode<'a>;
 
-    fn deref(&self) -> &Node<'a> {
+    fn deref(&self) -> &SchemaNode<'a> {
         &self.node
     }
 }
 
 impl<'a> Site<'a> {
-    pub fn at(self, node: Node<'a>) -> Self {
+    pub fn at(self, node: SchemaNode<'a>) -> Self {
         Self { node, ..self }
     }
 

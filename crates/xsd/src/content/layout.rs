@@ -7,7 +7,7 @@ use super::{ContentModel, Counter, END, Move, State};
 use crate::components::{Components, Compositor, ElementContent, Occurs, Particle, Term};
 
 /// A particle at one place in the model: a group used twice gives two nodes.
-struct Node {
+struct PlacedParticle {
     particle: Particle,
     is_sequence: bool,
     is_emptiable: bool,
@@ -20,7 +20,7 @@ struct Node {
 
 struct Layout<'a> {
     components: &'a Components,
-    nodes: Vec<Node>,
+    nodes: Vec<PlacedParticle>,
     model: ContentModel,
     leaves_linked: u32,
 }
@@ -63,7 +63,7 @@ impl Layout<'_> {
 
     fn add_node(&mut self, particle: Particle) {
         let is_emptiable = self.components.is_emptiable(&particle);
-        self.nodes.push(Node {
+        self.nodes.push(PlacedParticle {
             particle,
             is_sequence: false,
             is_emptiable,
@@ -82,8 +82,9 @@ impl Layout<'_> {
 
         let is_sequence = group.compositor != Compositor::Choice;
         let required = || self.nodes[children.clone()].iter().filter(|child| !child.is_emptiable);
-        let stretch =
-            |child: &Node| child.flexibility * child.particle.occurs.max as f64 / child.particle.occurs.min as f64;
+        let stretch = |child: &PlacedParticle| {
+            child.flexibility * child.particle.occurs.max as f64 / child.particle.occurs.min as f64
+        };
         let flexibility =
             if is_sequence && required().count() > 1 { 1.0 } else { required().map(stretch).fold(1.0, f64::max) };
         let node = &mut self.nodes[node];
@@ -93,7 +94,7 @@ impl Layout<'_> {
     /// Numbers the leaves that can come first in `node`, and leaves the rest of each sequence as a block for later.
     fn number(&mut self, node: usize, blocks: &mut Vec<Range<usize>>) {
         let start = self.model.leaves.len() as u32;
-        let Node { particle, is_sequence, .. } = self.nodes[node];
+        let PlacedParticle { particle, is_sequence, .. } = self.nodes[node];
         if !matches!(particle.term, Term::Group(_)) {
             self.model.leaves.push((particle, 0));
         }
@@ -117,7 +118,7 @@ impl Layout<'_> {
     /// Gives each leaf under `node` its state. `after` is the state once the node is over.
     fn link(&mut self, node: usize, after: State) {
         let after_round = self.link_repeat(node, after);
-        let Node { particle, is_sequence, ref children, ref first, .. } = self.nodes[node];
+        let PlacedParticle { particle, is_sequence, ref children, ref first, .. } = self.nodes[node];
         let children = children.clone();
         if !matches!(particle.term, Term::Group(_)) {
             self.model.states[first.start as usize + 1] = after_round;
@@ -142,7 +143,7 @@ impl Layout<'_> {
 
     /// The state after one round of `node`, from which it may start again.
     fn link_repeat(&mut self, node: usize, mut state: State) -> State {
-        let Node { particle, is_emptiable, flexibility, ref first, .. } = self.nodes[node];
+        let PlacedParticle { particle, is_emptiable, flexibility, ref first, .. } = self.nodes[node];
         let first = first.clone();
         let occurs = Occurs { min: if is_emptiable { 0 } else { particle.occurs.min }, ..particle.occurs };
         if occurs.max <= 1 {

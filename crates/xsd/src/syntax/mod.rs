@@ -9,5 +9,5 @@ mod values;
 
 pub(crate) use file::{ParsedFile, is_embedded_schema, is_wsdl_root};
 pub(crate) use parse::Parser;
-pub(crate) use tree::{Node, NodeId, Tree, Value};
+pub(crate) use tree::{NodeId, SchemaNode, Tree, Value};
 pub(crate) use values::parse_count;

@@ -45,8 +45,8 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub fn node(&self, id: NodeId) -> Node<'_> {
-        Node { tree: self, id }
+    pub fn node(&self, id: NodeId) -> SchemaNode<'_> {
+        SchemaNode { tree: self, id }
     }
 }
 
@@ -79,12 +79,12 @@ impl<'a> Value<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
+pub(crate) struct SchemaNode<'a> {
     tree: &'a Tree,
     pub id: NodeId,
 }
 
-impl<'a> Node<'a> {
+impl<'a> SchemaNode<'a> {
     fn data(self) -> &'a NodeData {
         &self.tree.nodes[self.id as usize]
     }
@@ -102,13 +102,13 @@ impl<'a> Node<'a> {
         self.data().is_damaged
     }
 
-    pub fn children(self) -> impl Iterator<Item = Node<'a>> {
-        let at = move |id| (id < self.data().end).then_some(Node { id, ..self });
+    pub fn children(self) -> impl Iterator<Item = SchemaNode<'a>> {
+        let at = move |id| (id < self.data().end).then_some(SchemaNode { id, ..self });
         std::iter::successors(at(self.id + 1), move |child| at(child.data().end))
     }
 
-    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
-        (self.id + 1..self.data().end).map(move |id| Node { id, ..self })
+    pub fn descendants(self) -> impl Iterator<Item = SchemaNode<'a>> {
+        (self.id + 1..self.data().end).map(move |id| SchemaNode { id, ..self })
     }
 
     pub fn value(self, name: &str) -> Option<Value<'a>> {

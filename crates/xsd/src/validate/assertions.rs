@@ -6,14 +6,14 @@ use xmlproof_diagnostics::{Diagnostic, LIMIT_EXCEEDED};
 use xmlproof_xml::{Context, StartTag};
 use xmlproof_xpath::{Content, NodeId, Tree};
 
-use super::attributes::Supply;
+use super::attributes::AttributeSource;
 use super::report::{Spot, Wording, report};
 use super::run::Run;
 use crate::codes;
 use crate::components::{self, Element, NameId, NamespaceId, TypeId};
 
 /// An inheritable attribute of the element with this depth and serial number.
-struct Bequest {
+struct InheritableAttribute {
     depth: usize,
     serial: u64,
     name: NameId,
@@ -29,7 +29,7 @@ pub(super) struct Assertions {
     /// The typed value of the current element.
     pub value: Option<Value>,
     pub failures: u64,
-    bequests: Vec<Bequest>,
+    inheritable: Vec<InheritableAttribute>,
     /// The lone element that an alternative's test sees.
     probe: Tree,
 }
@@ -63,7 +63,7 @@ impl Assertions {
 
     pub fn clear(&mut self) {
         self.open.clear();
-        self.bequests.clear();
+        self.inheritable.clear();
         (self.value, self.failures) = (None, 0);
     }
 
@@ -97,11 +97,11 @@ impl<'s> Run<'s> {
         }
         let node = open_in(&mut self.assertions.tree, is_first, self.components.tests_read_prefixes, tag, context);
         for seen in &self.attributes {
-            let value = seen.supply.value(tag, context);
+            let value = seen.source.value(tag, context);
             let typed = seen.datatype.and_then(|datatype| datatype.parse(value.text, &self.scope(value.written)).ok());
             let (tree, names) = (&mut self.assertions.tree, &self.components.names);
-            match (seen.supply, seen.symbol.name) {
-                (Supply::Tag(index), _) => tree.attribute(
+            match (seen.source, seen.symbol.name) {
+                (AttributeSource::Tag(index), _) => tree.attribute(
                     context.namespace_of(&tag.attributes[index].name),
                     tag.attributes[index].name.qualified,
                     value.text,
@@ -179,18 +179,18 @@ impl<'s> Run<'s> {
     }
 
     /// Forgets the inheritable attributes of elements that have ended.
-    fn drop_stale_bequests(&mut self) {
-        let is_stale = |bequest: &mut Bequest| {
-            self.frames.get(bequest.depth - 1).is_none_or(|frame| frame.serial != bequest.serial)
+    fn drop_attributes_of_ended_elements(&mut self) {
+        let is_stale = |attribute: &mut InheritableAttribute| {
+            self.frames.get(attribute.depth - 1).is_none_or(|frame| frame.serial != attribute.serial)
         };
-        while self.assertions.bequests.pop_if(is_stale).is_some() {}
+        while self.assertions.inheritable.pop_if(is_stale).is_some() {}
     }
 
     /// Keeps an inheritable attribute of the current element for the alternatives of its descendants.
-    pub(super) fn bequeath(&mut self, name: NameId, text: &str) {
-        self.drop_stale_bequests();
-        let bequest = |serial| Bequest { depth: self.frames.len(), serial, name, text: text.into() };
-        self.assertions.bequests.extend(self.frames.last().map(|frame| bequest(frame.serial)));
+    pub(super) fn note_inheritable(&mut self, name: NameId, text: &str) {
+        self.drop_attributes_of_ended_elements();
+        let attribute = |serial| InheritableAttribute { depth: self.frames.len(), serial, name, text: text.into() };
+        self.assertions.inheritable.extend(self.frames.last().map(|frame| attribute(frame.serial)));
     }
 
     /// The type that the element's attributes choose. `None` if that is `xs:error`, which has been reported.
@@ -200,7 +200,7 @@ impl<'s> Run<'s> {
         tag: &StartTag,
         context: &Context,
     ) -> Option<TypeId> {
-        self.drop_stale_bequests();
+        self.drop_attributes_of_ended_elements();
         let (components, names, probe) = (self.components, &self.components.names, &mut self.assertions.probe);
         let node = open_in(probe, true, components.tests_read_prefixes, tag, context);
         add_untyped_attributes(probe, tag, context);
@@ -209,7 +209,7 @@ impl<'s> Run<'s> {
             .iter()
             .filter_map(|one| names.find(NamespaceId(one.name.namespace_id), one.name.local))
             .collect();
-        for Bequest { name, text, .. } in self.assertions.bequests.iter().rev() {
+        for InheritableAttribute { name, text, .. } in self.assertions.inheritable.iter().rev() {
             if !present.contains(name) {
                 present.push(*name);
                 probe.attribute(names.namespace_uri(*name), names.local(*name), text, None);

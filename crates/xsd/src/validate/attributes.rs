@@ -18,7 +18,7 @@ const MOST_EXPLAINED: usize = 100;
 
 /// Where the value of an attribute comes from.
 #[derive(Clone, Copy)]
-pub(super) enum Supply<'s> {
+pub(super) enum AttributeSource<'s> {
     /// The attribute of the tag with this index.
     Tag(usize),
     Default(&'s ValueConstraint),
@@ -28,14 +28,14 @@ pub(super) enum Supply<'s> {
 #[derive(Clone, Copy)]
 pub(super) struct SeenAttribute<'s> {
     pub symbol: Symbol,
-    pub supply: Supply<'s>,
+    pub source: AttributeSource<'s>,
     /// Absent if it was not validated.
     pub datatype: Option<&'s Datatype>,
     /// If a wildcard let it through without a type, how that processes what it admits.
     pub passed_by: Option<Process>,
 }
 
-impl<'s> Supply<'s> {
+impl<'s> AttributeSource<'s> {
     pub fn value<'a>(self, tag: &'a StartTag, context: &'a Context) -> Value<'a>
     where
         's: 'a,
@@ -95,11 +95,11 @@ impl<'s> Run<'s> {
         }
         let (mut required, mut misspelt) = (0, Vec::new());
         for (index, attribute) in tag.attributes.iter().enumerate() {
-            let (supply, names) = (Supply::Tag(index), &self.components.names);
+            let (source, names) = (AttributeSource::Tag(index), &self.components.names);
             let (symbol, datatype) = if let Some((name, planned)) = self.planned(plan, attribute) {
                 required += usize::from(planned.is_required);
                 if !planned.plainly_accepts(attribute.value) {
-                    self.check_use(&self.components[plan.type_id].attributes()[planned.index], supply, tag, context);
+                    self.check_use(&self.components[plan.type_id].attributes()[planned.index], source, tag, context);
                 }
                 (
                     Symbol { namespace: NamespaceId(attribute.name.namespace_id), name: Some(name) },
@@ -109,7 +109,7 @@ impl<'s> Run<'s> {
                 match self.check_undeclared(plan, index, tag, context) {
                     Err(Some(meant)) => {
                         misspelt.push(meant.name);
-                        (names.symbol_of(meant.name), self.check_use(meant, supply, tag, context))
+                        (names.symbol_of(meant.name), self.check_use(meant, source, tag, context))
                     }
                     checked => (self.symbol_of(attribute), checked.ok().flatten()),
                 }
@@ -117,7 +117,7 @@ impl<'s> Run<'s> {
             let passed_by = datatype.is_none().then(|| self.attribute_wildcard(plan, symbol)).flatten();
             let passed_by =
                 passed_by.map(|wildcard| self.components[wildcard].process).filter(|&one| one != Process::Strict);
-            self.attributes.push(SeenAttribute { symbol, supply, datatype, passed_by });
+            self.attributes.push(SeenAttribute { symbol, source, datatype, passed_by });
         }
         if required < plan.required_attributes || plan.has_defaults {
             self.check_absent(plan, &misspelt, tag, context);
@@ -128,11 +128,11 @@ impl<'s> Run<'s> {
     fn check_use(
         &mut self,
         one: &'s AttributeUse,
-        supply: Supply<'s>,
+        source: AttributeSource<'s>,
         tag: &StartTag,
         context: &Context,
     ) -> Option<&'s Datatype> {
-        let value = Value { origin: Some(one.origin), ..supply.value(tag, context) };
+        let value = Value { origin: Some(one.origin), ..source.value(tag, context) };
         self.check_declared(one.attribute, one.value.as_deref(), one.is_inheritable, value, context)
     }
 
@@ -148,7 +148,7 @@ impl<'s> Run<'s> {
         let datatype = self.components.datatype(declared.type_id)?;
         self.check_value(datatype, constraint, value, context);
         if is_inheritable {
-            self.bequeath(declared.name, value.text);
+            self.note_inheritable(declared.name, value.text);
         }
         Some(datatype)
     }
@@ -186,7 +186,7 @@ impl<'s> Run<'s> {
         if components.is_id(declared.type_id) && !components.is_1_1() {
             self.check_only_id(plan, index, tag, context);
         }
-        let value = Value { origin: declared.origin, ..Supply::Tag(index).value(tag, context) };
+        let value = Value { origin: declared.origin, ..AttributeSource::Tag(index).value(tag, context) };
         Ok(self.check_declared(global, declared.value.as_deref(), declared.is_inheritable, value, context))
     }
 
@@ -289,11 +289,11 @@ impl<'s> Run<'s> {
         for one in self.absent(plan, tag).filter(|one| !misspelt.contains(&one.name)) {
             if one.is_required {
                 self.report(context, &|say| say.missing_attribute(one, tag));
-            } else if let Some(supply) = one.value.as_deref().map(Supply::Default) {
-                let datatype = self.check_use(one, supply, tag, context);
+            } else if let Some(source) = one.value.as_deref().map(AttributeSource::Default) {
+                let datatype = self.check_use(one, source, tag, context);
                 self.attributes.push(SeenAttribute {
                     symbol: self.components.names.symbol_of(one.name),
-                    supply,
+                    source,
                     datatype,
                     passed_by: None,
                 });

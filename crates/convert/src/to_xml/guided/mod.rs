@@ -24,7 +24,7 @@ use self::plan::{Plan, Planned, Planner};
 use self::recipes::Recipes;
 use self::tag::Tag;
 use super::gaps::ItemRules;
-use super::pen::Pen;
+use super::pen::DraftWriter;
 use super::plain::Plain;
 use crate::codes::AMBIGUOUS_ARRAYS;
 use crate::names::Role;
@@ -85,7 +85,7 @@ impl Guided {
     }
 
     /// Writes a whole document.
-    pub fn document<'a>(&mut self, pen: &mut Pen<'a>, value: Value<'a>) -> Result<(), Refusal> {
+    pub fn document<'a>(&mut self, pen: &mut DraftWriter<'a>, value: Value<'a>) -> Result<(), Refusal> {
         let place = pen.source.place(value);
         let (root, member) = choose::root(&mut self.shapes, self.root.as_deref(), Contents::Value(value), &place)?;
         let (origin, value) = member.map_or((value, value), |member| (member.key, member.value));
@@ -96,7 +96,7 @@ impl Guided {
     #[inline(always)]
     fn element<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         origin: Value<'a>,
         value: Value<'a>,
@@ -111,7 +111,7 @@ impl Guided {
     #[inline(never)]
     fn element_without_recipe<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         origin: Value<'a>,
         value: Value<'a>,
@@ -123,7 +123,12 @@ impl Guided {
     }
 
     /// Starts the root element of a streamed array, unless it has started. `first` is the item that chooses it.
-    pub fn open(&mut self, pen: &mut Pen, first: Option<Value>, place: &Location) -> Result<ElementId, Refusal> {
+    pub fn open(
+        &mut self,
+        pen: &mut DraftWriter,
+        first: Option<Value>,
+        place: &Location,
+    ) -> Result<ElementId, Refusal> {
         if let Some(root) = self.streamed {
             return Ok(root);
         }
@@ -135,7 +140,7 @@ impl Guided {
     }
 
     /// Writes one item of the streamed array at `place`.
-    pub fn item<'a>(&mut self, pen: &mut Pen<'a>, item: Value<'a>, place: &Location) -> Result<(), Refusal> {
+    pub fn item<'a>(&mut self, pen: &mut DraftWriter<'a>, item: Value<'a>, place: &Location) -> Result<(), Refusal> {
         let root = self.open(pen, Some(item), place)?;
         self.streamed_item(pen, root, self.schema.components()[root].type_id, None, item)
     }
@@ -143,7 +148,7 @@ impl Guided {
     /// Writes one of the items that an outline lacks.
     pub fn further_item<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         items: &mut GuidedItems,
         item: Value<'a>,
     ) -> Result<(), Refusal> {
@@ -155,7 +160,7 @@ impl Guided {
 
     fn streamed_item<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         type_id: TypeId,
         member: Option<&(String, Target)>,
@@ -172,7 +177,7 @@ impl Guided {
     }
 
     /// Writes the children of `current`, with all inside them.
-    fn children<'a>(&mut self, pen: &mut Pen<'a>, mut current: Open<'a>) -> Result<(), Refusal> {
+    fn children<'a>(&mut self, pen: &mut DraftWriter<'a>, mut current: Open<'a>) -> Result<(), Refusal> {
         let mut outer = Vec::new();
         loop {
             let next = current.children.next();
@@ -194,7 +199,7 @@ impl Guided {
     }
 
     /// Makes a cut if the last child of `open` came from an array that lacks items, and `next` does not.
-    fn cut_before<'a>(&self, pen: &mut Pen<'a>, open: &mut Open<'a>, next: Option<Planned<'a>>) {
+    fn cut_before<'a>(&self, pen: &mut DraftWriter<'a>, open: &mut Open<'a>, next: Option<Planned<'a>>) {
         let gap_of = |child: &Planned| {
             pen.gaps.around(child.value).filter(|(_, array)| array.indices() != child.value.indices())
         };
@@ -220,7 +225,7 @@ impl Guided {
     /// Writes an element in `namespace` that only a wildcard admits.
     fn undeclared<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         namespace: NamespaceId,
         key: Option<Value<'a>>,
         value: Value<'a>,
@@ -236,14 +241,14 @@ impl Guided {
     /// Writes the start tag and the text of an element, and puts its children in order.
     fn start<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         origin: Value<'a>,
         value: Value<'a>,
     ) -> Result<Open<'a>, Refusal> {
         let schema = self.schema.clone();
         let components = schema.components();
-        let state = |pen: &Pen| {
+        let state = |pen: &DraftWriter| {
             (
                 pen.draft.namespaces.fingerprint(),
                 pen.findings.diagnostics.error_count,
@@ -273,7 +278,12 @@ impl Guided {
     }
 
     /// The children to write, in order.
-    fn order<'a>(&self, pen: &mut Pen<'a>, orderer: &Orderer, mut children: Vec<Planned<'a>>) -> Vec<Planned<'a>> {
+    fn order<'a>(
+        &self,
+        pen: &mut DraftWriter<'a>,
+        orderer: &Orderer,
+        mut children: Vec<Planned<'a>>,
+    ) -> Vec<Planned<'a>> {
         let with_nulls = children.iter().any(|child| self.is_absent(child)).then(|| children.clone());
         // A null in an array holds a place, so that the items after it stay with their own siblings.
         let holds_a_place = |child: &Planned| {
@@ -303,7 +313,7 @@ impl Guided {
         children
     }
 
-    fn end(&mut self, pen: &mut Pen) {
+    fn end(&mut self, pen: &mut DraftWriter) {
         self.governor.end();
         pen.end();
     }
@@ -317,7 +327,7 @@ impl Guided {
     fn plan<'s, 'a>(
         &mut self,
         schema: &'s Schema,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         type_id: TypeId,
         fill: impl FnOnce(&mut Planner<'s, 'a, '_>),
@@ -336,7 +346,7 @@ impl Guided {
     }
 
     /// The type to write `value` by, and whether `xsi:type` must say so.
-    fn type_of(&mut self, pen: &Pen, element: ElementId, value: Value) -> (TypeId, bool) {
+    fn type_of(&mut self, pen: &DraftWriter, element: ElementId, value: Value) -> (TypeId, bool) {
         let (components, namespaces) = (self.schema.components(), &pen.draft.namespaces);
         let mut declared = components[element].type_id;
         if !components[element].alternatives.is_empty() {

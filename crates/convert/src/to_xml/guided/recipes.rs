@@ -18,7 +18,7 @@ use super::plan::{Plan, Planned};
 use super::tag::Tag;
 use super::value::has_foreign_number;
 use crate::Refusal;
-use crate::to_xml::pen::Pen;
+use crate::to_xml::pen::DraftWriter;
 
 /// No more recipes are kept, nor any for an object with longer keys.
 const MAX_RECIPES: usize = 4096;
@@ -72,7 +72,7 @@ impl Recipes {
     #[cold]
     pub fn learn<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         tag: &Tag,
         plan: &Plan<'_, 'a>,
         orderer: &Orderer,
@@ -131,7 +131,7 @@ impl Guided {
     #[inline(always)]
     pub(super) fn write_by_recipe<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         origin: Value<'a>,
         value: Value<'a>,
@@ -156,7 +156,7 @@ impl Guided {
 
     fn write_object<'a>(
         &mut self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         element: ElementId,
         origin: Value<'a>,
         object: Value<'a>,

@@ -10,7 +10,7 @@ use super::plan::Plan;
 use super::value::respell;
 use crate::Refusal;
 use crate::names::XSI_NAMESPACE;
-use crate::to_xml::pen::Pen;
+use crate::to_xml::pen::DraftWriter;
 use crate::to_xml::plain;
 
 /// An element about to be written.
@@ -26,7 +26,7 @@ impl<'s> Tag<'s> {
     /// `hoisted` are further prefixes and namespaces to declare here.
     pub fn write<'a>(
         &self,
-        pen: &mut Pen<'a>,
+        pen: &mut DraftWriter<'a>,
         plan: &Plan<'_, 'a>,
         hoisted: &[(String, String)],
     ) -> Result<(), Refusal> {
@@ -66,7 +66,7 @@ impl<'s> Tag<'s> {
     }
 
     /// The root's namespace becomes the default, unless unqualified children would have to undo that one by one.
-    pub fn element_name(&self, pen: &mut Pen) -> Cow<'s, str> {
+    pub fn element_name(&self, pen: &mut DraftWriter) -> Cow<'s, str> {
         let (name, names) = (self.components[self.element].name, &self.components.names);
         let (uri, local, depth) = (names.namespace_uri(name), names.local(name), pen.draft.writer.depth() + 1);
         let namespaces = &mut pen.draft.namespaces;
@@ -95,7 +95,7 @@ impl<'s> Tag<'s> {
     }
 
     /// `name` as an attribute's name, or as a QName in a value.
-    pub fn prefixed(&self, pen: &mut Pen, name: NameId) -> Cow<'s, str> {
+    pub fn prefixed(&self, pen: &mut DraftWriter, name: NameId) -> Cow<'s, str> {
         let (uri, local) = (self.components.names.namespace_uri(name), self.components.names.local(name));
         match pen.draft.namespaces.prefix(uri) {
             _ if uri.is_empty() => local.into(),
@@ -104,7 +104,7 @@ impl<'s> Tag<'s> {
         }
     }
 
-    fn attributes<'a>(&self, pen: &mut Pen<'a>, plan: &Plan<'_, 'a>) -> Result<(), Refusal> {
+    fn attributes<'a>(&self, pen: &mut DraftWriter<'a>, plan: &Plan<'_, 'a>) -> Result<(), Refusal> {
         let mut given = HashSet::new();
         for (attribute, member) in &plan.attributes {
             if !given.insert(attribute.name) {
@@ -127,7 +127,7 @@ impl<'s> Tag<'s> {
         plain::write_attributes(pen, &plan.other_attributes)
     }
 
-    fn instance_attributes<'a>(&self, pen: &mut Pen<'a>, plan: &Plan<'_, 'a>) -> Result<(), Refusal> {
+    fn instance_attributes<'a>(&self, pen: &mut DraftWriter<'a>, plan: &Plan<'_, 'a>) -> Result<(), Refusal> {
         let given =
             |wanted: &str| plan.instance.iter().find(|(local, _)| local == wanted).map(|(_, member)| member.value);
         if let Some(type_name) = self.components[self.type_id].name.filter(|_| self.is_derived) {

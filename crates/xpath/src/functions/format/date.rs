@@ -5,7 +5,7 @@ use xmlproof_diagnostics::wording::quote;
 
 use super::integer::{self, Digits, in_family};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -39,7 +39,7 @@ struct Marker<'m> {
     most: Option<usize>,
 }
 
-pub(super) fn format(moment: &DateTime, mut picture: &str, is_english: bool) -> Outcome<String> {
+pub(super) fn format(moment: &DateTime, mut picture: &str, is_english: bool) -> XPathResult<String> {
     let mut text = String::new();
     while let Some(at) = picture.find(['[', ']']) {
         text += &picture[..at];
@@ -91,7 +91,7 @@ fn week(today: i128, starts: [i128; 3]) -> i128 {
 }
 
 impl<'m> Marker<'m> {
-    fn parse(text: &'m str) -> Outcome<Self> {
+    fn parse(text: &'m str) -> XPathResult<Self> {
         let component = text
             .chars()
             .next()
@@ -119,7 +119,7 @@ impl<'m> Marker<'m> {
         Ok(Self { component, token, modifier, least, most })
     }
 
-    fn write(&self, moment: &DateTime) -> Outcome<String> {
+    fn write(&self, moment: &DateTime) -> XPathResult<String> {
         let DateTime { year, month, day, hour, .. } = *moment;
         if "YMDdFWwE".contains(self.component) && !moment.kind.has_day()
             || "HhPmsf".contains(self.component) && !moment.kind.has_time()
@@ -181,7 +181,7 @@ impl<'m> Marker<'m> {
     }
 
     /// The digits of a fraction are read from the left, so its picture is that of an integer backwards.
-    fn fraction(&self, attoseconds: u64) -> Outcome<String> {
+    fn fraction(&self, attoseconds: u64) -> XPathResult<String> {
         let backwards = |text: &str| text.chars().rev().collect::<String>();
         let picture = Digits::parse(&backwards(self.token))?.unwrap_or(Digits {
             zero: '0',
@@ -198,7 +198,7 @@ impl<'m> Marker<'m> {
         Ok(backwards(&Digits { mandatory, ..picture }.write(&backwards(digits))))
     }
 
-    fn timezone(&self, timezone: Option<i16>) -> Outcome<String> {
+    fn timezone(&self, timezone: Option<i16>) -> XPathResult<String> {
         let Some(offset) = timezone else { return Ok(if self.token == "Z" { "J" } else { "" }.into()) };
         let (hours, minutes) = (offset.unsigned_abs() / 60, offset.unsigned_abs() % 60);
         if self.token == "Z" && minutes == 0 && hours <= 12 {

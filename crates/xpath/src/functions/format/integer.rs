@@ -4,7 +4,7 @@ use xmlproof_diagnostics::wording::quote;
 
 use super::words;
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 
 /// The zero of each family of decimal digits in common use.
 const ZEROS: [u32; 24] = [
@@ -38,7 +38,7 @@ pub(super) struct Digits {
 
 impl Digits {
     /// Reads a token such as `#,##0`. `None` if it has no digit.
-    pub fn parse(token: &str) -> Outcome<Option<Self>> {
+    pub fn parse(token: &str) -> XPathResult<Option<Self>> {
         let Some(zero) = token.chars().find_map(zero_of) else { return Ok(None) };
         let mut digits = Self { zero, ..Self::default() };
         for sign in token.chars().rev() {
@@ -91,7 +91,7 @@ impl Digits {
 }
 
 /// Writes the unsigned number `digits` by a primary format token, with at least `width` digits.
-pub(super) fn write(digits: &str, token: &str, is_ordinal: bool, width: usize) -> Outcome<String> {
+pub(super) fn write(digits: &str, token: &str, is_ordinal: bool, width: usize) -> XPathResult<String> {
     let spelt = digits.parse::<u64>().ok().and_then(|number| match token {
         "W" | "w" | "Ww" => Some(if is_ordinal { words::ordinal(number) } else { words::cardinal(number) }),
         "I" | "i" if (1..5000).contains(&number) => Some(words::roman(number)),
@@ -110,7 +110,7 @@ pub(super) fn write(digits: &str, token: &str, is_ordinal: bool, width: usize) -
     })
 }
 
-pub(super) fn format_integer(number: &str, picture: &str) -> Outcome<String> {
+pub(super) fn format_integer(number: &str, picture: &str) -> XPathResult<String> {
     let (token, modifier) = picture.rsplit_once(';').unwrap_or((picture, ""));
     let kind = modifier.strip_suffix(['a', 't']).unwrap_or(modifier);
     let is_variant =

@@ -11,7 +11,7 @@ use xmlproof_diagnostics::wording::quote;
 
 use super::{Call, Function, OPTIONAL_STRING, Parameter, STRING, Wanted, function, maybe, optional_of, string};
 use crate::DynamicError;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::Sequence;
 
 const fn date_function(name: &'static str, parameters: &'static [Parameter]) -> Function {
@@ -47,7 +47,7 @@ pub(super) const ALL: &[Function] = &[
     ),
 ];
 
-fn format_moment<'a>(call: &mut Call<'_, 'a>) -> Outcome<Sequence<'a>> {
+fn format_moment<'a>(call: &mut Call<'_, 'a>) -> XPathResult<Sequence<'a>> {
     if call.has(2) && !call.has(4) {
         return Err(DynamicError::new("XPST0017", "a date is formatted with 2 or 5 arguments"));
     }

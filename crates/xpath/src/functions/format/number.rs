@@ -4,7 +4,7 @@ use xmlproof_datatypes::{Builtin, Decimal, Rounding};
 
 use super::integer::{Digits, bad_picture, in_family};
 use crate::cast::shortest;
-use crate::error::Outcome;
+use crate::error::XPathResult;
 use crate::value::Atom;
 
 /// The characters of a picture and of the result. The fields are the attributes of `xsl:decimal-format`.
@@ -64,7 +64,7 @@ impl DecimalFormat {
         u32::from(sign).wrapping_sub(self.zero_digit.into()) < 10
     }
 
-    fn parse<'p>(&self, text: &'p str) -> Outcome<Picture<'p>> {
+    fn parse<'p>(&self, text: &'p str) -> XPathResult<Picture<'p>> {
         let is_active =
             |sign| self.is_digit(sign) || [self.digit, self.decimal_separator, self.grouping_separator].contains(&sign);
         let (prefix, rest) = text.split_at(text.find(is_active).unwrap_or(0));
@@ -168,9 +168,9 @@ impl Picture<'_> {
 }
 
 /// Writes a number by a picture such as `#,##0.00`. No number is NaN.
-pub fn format_number(number: Option<&Atom<'_>>, picture: &str, format: &DecimalFormat) -> Outcome<String> {
+pub fn format_number(number: Option<&Atom<'_>>, picture: &str, format: &DecimalFormat) -> XPathResult<String> {
     let pictures =
-        picture.split(format.pattern_separator).map(|part| format.parse(part)).collect::<Outcome<Vec<_>>>()?;
+        picture.split(format.pattern_separator).map(|part| format.parse(part)).collect::<XPathResult<Vec<_>>>()?;
     if pictures.len() > 2 {
         return Err(bad_picture(picture, "has more than two parts"));
     }

@@ -4,7 +4,7 @@
 //! wrapper; without, it may have been a payload that the schema does not know.
 
 mod known;
-mod standing;
+mod rank;
 mod wording;
 
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use xmlproof_xml::{Context, EndTag, StartTag};
 
 use known::Role;
 pub use known::is_known_envelope;
-use standing::Standing;
+use rank::PayloadRank;
 
 use super::recovery::Found;
 use super::report::Wording;
@@ -63,7 +63,7 @@ pub(super) struct Envelope {
     /// Errors about unknown payloads. They are held, since an outer element may turn out to be the unknown one.
     errors: Vec<Diagnostic>,
     error_count: u64,
-    standings: Vec<Standing>,
+    payload_ranks: Vec<PayloadRank>,
     meant: HashMap<(NamespaceId, String), Option<ElementId>>,
 }
 
@@ -157,9 +157,9 @@ impl Run<'_> {
 
     /// A global element in a wrapper that says nothing of where its payloads are.
     fn treat_global(&mut self, element: ElementId, symbol: Symbol, tag: &StartTag, context: &Context) -> Treatment {
-        let standing = self.envelope.standings[element.index()];
-        if standing != Standing::Part {
-            self.envelope.count_payload(standing == Standing::Document, tag);
+        let rank = self.envelope.payload_ranks[element.index()];
+        if rank != PayloadRank::Part {
+            self.envelope.count_payload(rank == PayloadRank::Document, tag);
             return Treatment::Validate;
         }
         self.envelope.open.last_mut().into_iter().for_each(|parent| parent.parts += 1);
@@ -176,8 +176,8 @@ impl Run<'_> {
     }
 
     fn enter(&mut self, role: Role, symbol: Symbol, tag: &StartTag, context: &Context) -> Treatment {
-        if self.envelope.standings.is_empty() {
-            self.envelope.standings = standing::standings(self.components);
+        if self.envelope.payload_ranks.is_empty() {
+            self.envelope.payload_ranks = rank::payload_ranks(self.components);
         }
         let (uri, parent) = (context.namespace_of(&tag.name), self.envelope.open.last());
         let shared_uri = parent.filter(|parent| *parent.uri == *uri).map(|parent| parent.uri.clone());
@@ -206,8 +206,9 @@ impl Run<'_> {
         if let Some(&meant) = self.envelope.meant.get(&key) {
             return meant;
         }
-        let meant =
-            self.meant_global(symbol, local).filter(|one| self.envelope.standings[one.index()] != Standing::Part);
+        let meant = self
+            .meant_global(symbol, local)
+            .filter(|one| self.envelope.payload_ranks[one.index()] != PayloadRank::Part);
         if self.envelope.meant.len() == MOST_NAMES {
             self.envelope.meant.clear();
         }

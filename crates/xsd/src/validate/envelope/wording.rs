@@ -5,7 +5,7 @@ use xmlproof_diagnostics::{Code, Diagnostic, Setting};
 
 use super::Envelope;
 use super::known::Role;
-use super::standing::Standing;
+use super::rank::PayloadRank;
 use crate::components::ElementId;
 use crate::validate::report::{Spot, Wording};
 use crate::{codes, phrases};
@@ -34,12 +34,13 @@ impl Wording<'_> {
                 .with_help("only the detail of a fault can be checked, where the schema declares it");
         }
         let components = self.components;
-        let with = |wanted: Standing| {
-            let is_wanted = move |one: &ElementId| envelope.standings[one.index()] == wanted;
+        let with = |wanted: PayloadRank| {
+            let is_wanted = move |one: &ElementId| envelope.payload_ranks[one.index()] == wanted;
             components.global_elements().filter(is_wanted).filter(|&one| !components[one].is_abstract)
         };
-        let standing = if with(Standing::Document).next().is_some() { Standing::Document } else { Standing::Record };
-        let expected = one_of(with(standing).map(|one| self.tag(components[one].name)));
+        let rank =
+            if with(PayloadRank::Document).next().is_some() { PayloadRank::Document } else { PayloadRank::Record };
+        let expected = one_of(with(rank).map(|one| self.tag(components[one].name)));
         let error = self.at_current(codes::NO_PAYLOAD, format!("{root} holds no payload that the schema declares"));
         match role {
             _ if expected.is_empty() => error,

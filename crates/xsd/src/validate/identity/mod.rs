@@ -219,7 +219,7 @@ impl<'s> Run<'s> {
                 continue;
             }
             is_untyped |= seen.passed_by.is_some();
-            let value = seen.supply.value(tag, context);
+            let value = seen.source.value(tag, context);
             let untyped = || components.datatype(TypeId::ANY_SIMPLE).map(|datatype| &**datatype);
             let Some(datatype) = seen.datatype.or_else(untyped) else { continue };
             slot.matches += 1;

@@ -41,16 +41,18 @@ pub(super) struct Values {
     placed: usize,
 }
 
+/// It is small, since the table of a large document is far larger than the processor's cache.
 #[derive(Clone, Copy)]
 struct Stored {
     hash: u32,
-    length: u32,
-    start: usize,
+    /// Its position in `uses`.
+    number: u32,
 }
 
 impl Stored {
-    fn is(&self, hash: u32, value: &[u8], bytes: &[u8]) -> bool {
-        self.hash == hash && bytes[self.start..][..self.length as usize] == *value
+    fn is(&self, hash: u32, value: &[u8], uses: &[Use], bytes: &[u8]) -> bool {
+        let start = || self.number.checked_sub(1).map_or(0, |earlier| uses[earlier as usize].end);
+        self.hash == hash && bytes[start()..uses[self.number as usize].end] == *value
     }
 }
 
@@ -79,20 +81,19 @@ impl Values {
 
     pub fn contains(&self, value: &[u8]) -> bool {
         let hash = self.hash(value);
-        self.index.find(spread(hash), |stored| stored.is(hash, value, &self.bytes)).is_some()
+        self.index.find(spread(hash), |stored| stored.is(hash, value, &self.uses, &self.bytes)).is_some()
     }
 
     /// Adds a value, or gives its first use if it has one.
     pub fn insert(&mut self, value: &[u8], spot: Spot, owner: u64, context: &Context) -> Option<Use> {
         let hash = self.hash(value);
-        match self.index.entry(spread(hash), |stored| stored.is(hash, value, &self.bytes), |stored| spread(stored.hash))
-        {
-            Entry::Occupied(first) => {
-                return Some(self.uses[self.uses.partition_point(|one| one.end <= first.get().start)]);
-            }
-            Entry::Vacant(vacancy) => {
-                vacancy.insert(Stored { hash, length: value.len() as u32, start: self.bytes.len() })
-            }
+        match self.index.entry(
+            spread(hash),
+            |stored| stored.is(hash, value, &self.uses, &self.bytes),
+            |stored| spread(stored.hash),
+        ) {
+            Entry::Occupied(first) => return Some(self.uses[first.get().number as usize]),
+            Entry::Vacant(vacancy) => vacancy.insert(Stored { hash, number: self.uses.len() as u32 }),
         };
         let place = match spot {
             Spot::Near(span) => Position { offset: edits::trimmed(span, context).start, line: 0, column: 0 },
@@ -115,7 +116,7 @@ impl Values {
             let start = self.uses.last().map_or(0, |earlier| earlier.end);
             let hash = spread(self.hash(&self.bytes[start..]));
             self.index
-                .find_entry(hash, |stored| stored.start == start)
+                .find_entry(hash, |stored| stored.number as usize == self.uses.len())
                 .into_iter()
                 .for_each(|entry| _ = entry.remove());
             self.bytes.truncate(start);

@@ -29,7 +29,7 @@ use crate::components::{ElementId, Symbol};
 use crate::content::Cursor;
 
 /// Guesses are settled after this many further children at the latest.
-const LONGEST_DOUBT: usize = 64;
+const MAX_LOOKAHEAD_SIBLINGS: usize = 64;
 
 /// A refused element whose diagnostic is not final yet.
 pub(super) struct Recovery {
@@ -186,7 +186,7 @@ impl<'s> Run<'s> {
         }
         recovery.children_since += 1;
         let is_certain = matches!(recovery.guesses.as_slice(), [only] if only.owed.is_none() && !matches!(only.repair, Repair::Insert(_)));
-        if survivors == 0 || is_certain || recovery.children_since > LONGEST_DOUBT {
+        if survivors == 0 || is_certain || recovery.children_since > MAX_LOOKAHEAD_SIBLINGS {
             self.settle(0, context);
         }
         child

@@ -8,7 +8,7 @@ use crate::components::{Components, Content, ElementId, Term};
 
 /// How well a global element passes for the payload of a wrapper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum PayloadRank {
     /// Nothing refers to it, and its namespace is not merely imported.
     Document,
     /// It has structure, and no other namespace builds on its own. It may travel alone, or be a part.
@@ -16,8 +16,8 @@ pub(super) enum Standing {
     Part,
 }
 
-/// The standing of each global element, by its number.
-pub(super) fn standings(components: &Components) -> Vec<Standing> {
+/// The rank of each global element, by its number.
+pub(super) fn payload_ranks(components: &Components) -> Vec<PayloadRank> {
     let names = &components.names;
     let globals = components.globals.iter();
     let namespace_of_file: HashMap<_, _> =
@@ -34,19 +34,19 @@ pub(super) fn standings(components: &Components) -> Vec<Standing> {
             referred_to.extend(&components[head].substitutes);
         }
     }
-    let standing = |element: ElementId| {
+    let rank = |element: ElementId| {
         let (namespace, type_id) = (names.namespace(components[element].name), components[element].type_id);
         let is_main = components.sources.main_namespaces.contains(&namespace)
             || !components.imported_namespaces.contains(&namespace);
         if is_main && !referred_to.contains(&element) {
-            Standing::Document
+            PayloadRank::Document
         } else if !matches!(components.content(type_id), Content::Simple(_))
             && (is_main || !libraries.contains(&namespace))
         {
-            Standing::Record
+            PayloadRank::Record
         } else {
-            Standing::Part
+            PayloadRank::Part
         }
     };
-    components.global_elements().map(standing).collect()
+    components.global_elements().map(rank).collect()
 }
