@@ -19,11 +19,9 @@ async function sizes(folder, path) {
 /** The files that the site at `url` asks for up to its first verdict, with their sizes. The full engine is withheld. */
 export async function firstDownload(browser, url, folder) {
   const [context, paths] = [await browser.newContext({ serviceWorkers: "block" }), new Set()];
-  await context.route("**/*", (route) => {
-    const path = route.request().url().slice(url.length) || "index.html";
-    if (path.endsWith("engine.wasm")) return route.abort();
-    paths.add(path);
-    return route.continue();
+  await context.route("**/engine.wasm", (route) => route.abort());
+  context.on("response", (response) => {
+    if (response.ok()) paths.add(response.url().slice(url.length) || "index.html");
   });
   const page = await context.newPage();
   await page.goto(url);

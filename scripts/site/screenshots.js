@@ -1,5 +1,5 @@
 // Photographs dist/ in light and dark, at the widths of a desktop and a phone.
-// usage: node scripts/site/screenshots.js FOLDER [TAB]...
+// usage: node scripts/site/screenshots.js FOLDER [TAB]...      It also writes readme.png, the picture for docs/screenshot.png.
 
 import { join } from "node:path";
 
@@ -31,5 +31,14 @@ for (const viewport of viewports) {
     }
   }
 }
+
+const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, serviceWorkers: "block", reducedMotion: "reduce" });
+await page.goto(site.url);
+await page.getByRole("button", { name: "Examples" }).click();
+await page.getByRole("dialog").getByText("Business rules", { exact: true }).first().click();
+await page.getByRole("textbox", { name: "XPath" }).fill("sum(//inv:Line/(inv:Quantity * xs:decimal(inv:Price)))");
+await page.getByRole("region", { name: "Query results" }).getByRole("listitem").waitFor();
+await page.getByText("INV-01", { exact: true }).first().waitFor();
+await page.screenshot({ path: join(folder, "readme.png") });
 await browser.close();
 site.stop();

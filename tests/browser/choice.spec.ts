@@ -64,7 +64,7 @@ test("an inferred schema judges its documents whatever they hint at, and what In
   await app.addFiles({ "old.xsd": element("n", "date"), "a.xml": hinted, "cut.xml": "<n>2" });
   await expect(app.status).toHaveText(/^Invalid/);
   await app.button("Sample").click();
-  await expect(app.status).toHaveText(/^Valid sample.xml/);
+  await expect(app.status).toHaveText(/^Valid .*\(sample.xml/);
   await app.button("Infer XSD").click();
   await expect(app.toast).toContainText("inferred from 1 document. Left out, as not well-formed: cut.xml");
   await expect(app.status).toHaveText(/^Valid against (?!old.xsd).*\(a.xml/);

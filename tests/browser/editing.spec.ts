@@ -3,7 +3,7 @@ import { schema } from "./inputs.ts";
 
 test("every editor has the page's styles", QUICK_IN_FIREFOX, async ({ app, page }) => {
   await expect(app.squiggles("XML")).toHaveCSS("text-decoration-style", "wavy");
-  for (const [tab, editors] of Object.entries({ Validate: 2, Contract: 3, Convert: 2, Rows: 2 })) {
+  for (const [tab, editors] of Object.entries({ Validate: 3, Contract: 3, Convert: 2, Rows: 2 })) {
     await app.openTab(tab);
     const scrollers = page.getByRole("tabpanel", { name: tab }).locator(".cm-scroller");
     await expect(scrollers).toHaveCount(editors);

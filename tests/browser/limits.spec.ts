@@ -27,7 +27,7 @@ function zipOf(packed: Buffer, size: number): Buffer {
 
 test("a file of 5 MB is edited, and a larger one is marked as neither saved nor shared", async ({ app, page }) => {
   await app.addFiles({ "list.xsd": LIST, "fits.xml": list(5 * MB), "large.xml": list(5 * MB + 1000) });
-  await expect(app.status).toHaveText(/^Valid fits.xml/);
+  await expect(app.status).toHaveText(/^Valid .*\(fits.xml/);
   await expect(app.editor("XML")).toContainText("<list>");
   await expect(app.file("fits.xml").getByRole("img")).toHaveAccessibleName("valid");
   await expect(app.file("large.xml").getByRole("img").first()).toHaveAccessibleName(/neither saved nor shared/);
@@ -35,7 +35,7 @@ test("a file of 5 MB is edited, and a larger one is marked as neither saved nor 
 
   await app.button("large.xml").click();
   await expect(page.getByText("the limit is 5 MB")).toBeVisible();
-  await expect(app.status).toHaveText(/^Valid large.xml/);
+  await expect(app.status).toHaveText(/^Valid .*\(large.xml/);
   await app.button("Share").click();
   await expect(page.getByRole("alert")).toContainText("It leaves out what is read from your disk: large.xml");
 });

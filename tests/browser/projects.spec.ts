@@ -116,7 +116,7 @@ test("files are read in their own encodings, and bad bytes are never mended sile
     "declared.xml": Buffer.from('<?xml version="1.0" encoding="ISO-8859-1"?>\r\n<name>Zoë</name>', "latin1"),
     "undeclared.xml": Buffer.from("<name>Zoë</name>", "latin1"),
   });
-  await expect(app.status).toHaveText(/^Valid declared.xml/);
+  await expect(app.status).toHaveText(/^Valid .*\(declared.xml/);
   await app.file("declared.xml").hover();
   const { bytes } = await app.download(app.button("Download declared.xml"));
   expect(bytes.toString("latin1")).toBe('<?xml version="1.0" encoding="ISO-8859-1"?>\r\n<name>Zoë</name>');
@@ -201,7 +201,7 @@ test("a streamed file that has gone from the disk is not called valid", async ({
   await writeFile(path, `<list><n>1</n>${" ".repeat(5_100_000)}</list>`);
   await app.paste("XSD", LIST);
   await page.locator("#pick-files").setInputFiles(path);
-  await expect(app.status).toHaveText(/^Valid large.xml/);
+  await expect(app.status).toHaveText(/^Valid .*\(large.xml/);
   await rm(path);
   await page.getByLabel("Version").selectOption("1.1");
   await expect(app.status).toHaveText(/^Could not check/);

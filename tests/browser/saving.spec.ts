@@ -131,7 +131,7 @@ test("where storage is forbidden, the page says so and still works", async ({ pa
 
 test("a later version can upgrade the database, and this one then asks for a reload", async ({ app, page }) => {
   await app.saved();
-  await page.evaluate(() => new Promise((resolve) => (indexedDB.open("xmlproof", 3).onsuccess = resolve)).then(Boolean));
+  await page.evaluate(() => new Promise((resolve) => (indexedDB.open("xmlproof", 1000).onsuccess = resolve)).then(Boolean));
   await app.paste("XML", "<late/>");
   await expect(page.getByRole("region", { name: "Notices" })).toContainText("not saved. A newer version of xmlproof");
 });

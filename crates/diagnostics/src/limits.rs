@@ -42,7 +42,7 @@ pub const XPATH_ITEMS: usize = 1_000_000;
 pub const XPATH_VALUE_NESTING: usize = 256;
 /// Bytes of stack for the calls of functions in XPath and in rules, and for variables that depend on others.
 pub const XPATH_STACK_BYTES: usize = 700_000;
-/// Nodes in a document that rules or a query run on, or under one assertion.
+/// Nodes other than text in a document that rules or a query run on, or under one assertion.
 pub const TREE_NODES: usize = 20_000_000;
 /// Bytes in such a document.
 pub const TREE_BYTES: usize = 512 * MB;

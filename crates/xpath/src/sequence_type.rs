@@ -3,7 +3,7 @@
 use xmlproof_datatypes::{Builtin, Value};
 
 use crate::evaluate::Evaluator;
-use crate::tree::{Content, Node, NodeKind};
+use crate::tree::{Node, NodeKind, Typing};
 use crate::value::{Item, UNTYPED};
 
 /// A name test or a kind test. What is `None` is not tested.
@@ -50,10 +50,7 @@ impl NodeTest {
         };
         self.local.as_ref().is_none_or(|local| local == node.local_name())
             && self.namespace.as_ref().is_none_or(|namespace| namespace == node.namespace_uri())
-            && self
-                .annotation
-                .as_ref()
-                .is_none_or(|annotation| annotation.accepts(evaluator.content(node), node.kind()))
+            && self.annotation.as_ref().is_none_or(|annotation| annotation.accepts(evaluator.typing(node), node.kind()))
             && !(self.refuses_nilled && evaluator.is_nilled(node))
             && self.root_element.as_deref().is_none_or(is_only_element)
     }
@@ -72,17 +69,17 @@ impl NodeTest {
 }
 
 impl Annotation {
-    fn accepts(&self, content: &Content, kind: NodeKind) -> bool {
+    fn accepts(&self, typing: Typing<&Value>, kind: NodeKind) -> bool {
         let is_attribute = kind == NodeKind::Attribute;
-        match (self, content) {
-            (Self::AnyType, _) | (Self::Builtin(Builtin::AnySimpleType), Content::Simple(_)) => true,
-            (Self::Untyped, Content::Untyped) => !is_attribute,
-            (
-                Self::UntypedAtomic | Self::Builtin(Builtin::AnySimpleType | Builtin::AnyAtomicType),
-                Content::Untyped,
-            ) => is_attribute,
-            (Self::Builtin(builtin), Content::Simple(Value::Atomic(atomic))) => atomic.builtin.derives_from(*builtin),
-            (Self::Builtin(list), Content::Simple(Value::List(items))) => {
+        match (self, typing) {
+            (Self::AnyType, _) | (Self::Builtin(Builtin::AnySimpleType), Typing::Simple(_) | Typing::Text(_)) => true,
+            (Self::Untyped, Typing::Untyped) => !is_attribute,
+            (Self::UntypedAtomic | Self::Builtin(Builtin::AnySimpleType | Builtin::AnyAtomicType), Typing::Untyped) => {
+                is_attribute
+            }
+            (Self::Builtin(builtin), Typing::Simple(Value::Atomic(atomic))) => atomic.builtin.derives_from(*builtin),
+            (Self::Builtin(builtin), Typing::Text(own)) => own.derives_from(*builtin),
+            (Self::Builtin(list), Typing::Simple(Value::List(items))) => {
                 list.item().is_some_and(|builtin| items.iter().all(|item| item.builtin == builtin))
             }
             _ => false,

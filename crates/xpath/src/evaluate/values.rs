@@ -9,7 +9,7 @@ use crate::cast::{convert, untyped_to};
 use crate::error::XPathResult;
 use crate::sequence_type::{ItemType, SequenceType};
 use crate::syntax::Expr;
-use crate::tree::{Content, Node, NodeKind};
+use crate::tree::{Node, NodeKind, Typing};
 use crate::value::{Atom, Item, Sequence, UNTYPED};
 
 impl<'a> Evaluator<'a> {
@@ -31,11 +31,11 @@ impl<'a> Evaluator<'a> {
 
     /// An asserting element has no type yet (XSD 1.1 Structures, 3.13.4.1).
     #[inline]
-    pub(crate) fn content<'n>(&self, node: Node<'n>) -> &'n Content {
-        match node.content() {
-            content @ Content::Untyped => content,
-            _ if node.index == self.root => &Content::Mixed,
-            content => content,
+    pub(crate) fn typing<'n>(&self, node: Node<'n>) -> Typing<&'n Value> {
+        match node.typing() {
+            Typing::Untyped => Typing::Untyped,
+            _ if node.index == self.root => Typing::Mixed,
+            typing => typing,
         }
     }
 
@@ -102,13 +102,14 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn typed_value(&mut self, node: Node<'a>) -> XPathResult<Sequence<'a>> {
         let text = node.text();
         self.spend(1 + text.len() / 16)?;
-        Ok(match (node.kind(), self.content(node)) {
+        Ok(match (node.kind(), self.typing(node)) {
             (NodeKind::Comment | NodeKind::Instruction | NodeKind::Namespace, _) => {
                 Atom::Borrowed(Builtin::String, text).alone()
             }
             _ if self.is_nilled(node) => Sequence::Empty,
-            (_, Content::Untyped | Content::Mixed) => Atom::Borrowed(UNTYPED, text).alone(),
-            (_, content) => return validated_value(node, content),
+            (_, Typing::Untyped | Typing::Mixed) => Atom::Borrowed(UNTYPED, text).alone(),
+            (_, Typing::Text(builtin)) => Atom::Borrowed(builtin, text).alone(),
+            (_, typing) => return validated_value(node, typing),
         })
     }
 
@@ -164,11 +165,11 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn validated_value<'a>(node: Node<'a>, content: &'a Content) -> XPathResult<Sequence<'a>> {
-    match content {
-        Content::Simple(Value::Atomic(atomic)) => Ok(Atom::typed(atomic).alone()),
-        Content::Simple(Value::List(items)) => Ok(items.iter().map(|item| Item::Atom(Atom::typed(item))).collect()),
-        Content::ElementOnly => {
+fn validated_value<'a>(node: Node<'a>, typing: Typing<&'a Value>) -> XPathResult<Sequence<'a>> {
+    match typing {
+        Typing::Simple(Value::Atomic(atomic)) => Ok(Atom::typed(atomic).alone()),
+        Typing::Simple(Value::List(items)) => Ok(items.iter().map(|item| Item::Atom(Atom::typed(item))).collect()),
+        Typing::ElementOnly => {
             let message = format!("<{}> holds only elements, so it has no value", node.qualified_name());
             Err(DynamicError::new("FOTY0012", message))
         }

@@ -13,7 +13,7 @@ use crate::DynamicError;
 use crate::error::XPathResult;
 use crate::evaluate::Evaluator;
 use crate::syntax::Axis;
-use crate::tree::{Content, Node, NodeKind};
+use crate::tree::{Node, NodeKind, Typing};
 use crate::value::{Atom, Item, Sequence};
 
 pub(super) const OPTIONAL_NODE: Parameter = Parameter::Optional(Wanted::Node);
@@ -157,7 +157,7 @@ pub(super) fn are_alike<'a>(
     let name = |node: Node<'a>| (node.namespace_uri(), node.local_name());
     let is_simple = |node: Node<'a>| {
         !matches!(node.kind(), NodeKind::Element | NodeKind::Document)
-            || matches!(evaluator.content(node), Content::Simple(_))
+            || matches!(evaluator.typing(node), Typing::Simple(_) | Typing::Text(_))
     };
     let [one, other] = nodes;
     if one.kind() != other.kind() || name(one) != name(other) || is_simple(one) != is_simple(other) {

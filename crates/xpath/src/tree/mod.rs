@@ -8,12 +8,15 @@ mod names;
 mod node;
 mod read;
 mod text;
+mod typing;
 mod write;
 
 use std::ops::Range;
 
 use names::Names;
 pub use node::Node;
+pub use typing::Content;
+pub(crate) use typing::Typing;
 pub use write::Ranks;
 use xmlproof_datatypes::Value;
 use xmlproof_diagnostics::limits;
@@ -28,21 +31,6 @@ pub struct NodeId(pub(crate) u32);
 impl NodeId {
     /// The first node of a tree: in one that was read, the document.
     pub const FIRST: Self = Self(0);
-}
-
-/// What validation found inside an element. It decides the element's typed value.
-#[derive(Clone, Debug)]
-pub enum Content {
-    /// The element was not validated: its type is `xs:untyped` and its value is its text.
-    Untyped,
-    /// Simple content, with its value.
-    Simple(Value),
-    /// Child elements only. To ask for its value is an error.
-    ElementOnly,
-    /// Nothing is allowed in it. Its value is the empty sequence.
-    Empty,
-    /// Text and elements, or content that is not valid. Its value is its text.
-    Mixed,
 }
 
 /// The kinds of node in XPath's data model.
@@ -100,7 +88,8 @@ pub struct Tree {
     /// For each node that was read: where it starts, and where its value starts and ends.
     places: Vec<[u32; 3]>,
     /// For each node up to the last that has a type.
-    contents: Vec<Content>,
+    typings: Vec<Typing<u32>>,
+    values: Vec<Value>,
     bindings: Vec<Binding>,
     text: String,
     /// The values of attributes, comments, processing instructions and namespace declarations.
@@ -151,7 +140,8 @@ impl Tree {
         self.names.forget_nodes(&self.entries);
         self.entries.clear();
         self.places.clear();
-        self.contents.clear();
+        self.typings.clear();
+        self.values.clear();
         self.bindings.clear();
         self.text.clear();
         self.words.clear();
@@ -257,19 +247,6 @@ impl Tree {
         let Some(entry) = self.entries.get(root as usize) else { return 0 };
         let words = if root == 0 { self.words.len() } else { 0 };
         2 * (entry.end - root) as usize + indices(entry.value).len() + words
-    }
-
-    /// Whether the value of each node is its text.
-    #[inline]
-    pub(crate) fn is_untyped(&self) -> bool {
-        self.contents.is_empty()
-    }
-
-    fn annotate(&mut self, index: u32, content: Content) {
-        if self.contents.len() <= index as usize {
-            self.contents.resize(index as usize + 1, Content::Untyped);
-        }
-        self.contents[index as usize] = content;
     }
 
     fn spell(&mut self, kind: NodeKind, namespace: &str, qualified_name: &str) -> u32 {

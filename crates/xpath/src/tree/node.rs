@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use xmlproof_diagnostics::Span;
 use xmlproof_xml::XML_NAMESPACE;
 
-use super::{Content, Entry, NONE, NodeKind, Tree, indices};
+use super::{Entry, NONE, NodeKind, Tree, indices};
 use crate::syntax::Axis;
 
 /// A node. Nodes compare in document order.
@@ -107,11 +107,6 @@ impl<'a> Node<'a> {
             NodeKind::Namespace => self.binding().map_or("", |(_, uri)| uri),
             _ => &words[indices(comments[value[1] as usize])],
         }
-    }
-
-    #[inline]
-    pub(crate) fn content(self) -> &'a Content {
-        self.tree.contents.get(self.index as usize).filter(|_| self.is_stored()).unwrap_or(&Content::Untyped)
     }
 
     /// The element or document that holds it.
