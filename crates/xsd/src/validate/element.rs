@@ -5,11 +5,14 @@ use xmlproof_xml::{Ahead, Context, EndTag, Rest, StartTag, Text};
 
 use super::envelope::Treatment;
 use super::plan::{Plan, PlannedChild, TextRule};
+use super::report::Spot;
 use super::run::{Frame, Run};
 use super::typing::xsi_attribute;
 use super::unchecked::Reason;
+use super::value::Value;
 use crate::components::{Element, ElementId, NamespaceId, Process, Symbol, WildcardId};
 use crate::content::Child;
+use crate::scope::Written;
 
 /// What an element's place gives it.
 #[derive(Clone, Copy)]
@@ -32,27 +35,56 @@ impl<'s> Run<'s> {
         context: &Context,
     ) -> Option<Rest<'a>> {
         let Some((placement, child)) = self.place_directly(tag) else {
-            self.start_with_care(None, tag, context);
+            self.start_any_element(None, tag, context);
             return None;
         };
         let plan = self.schema.plan(child.type_id);
         let is_usual = child.is_usual
             && plan.is_usual
             && !self.assertions.is_active()
-            && !self.is_keyed(placement.symbol)
             && (tag.attributes.is_empty() && plan.required_attributes == 0 || self.has_plain_attributes(plan, tag));
-        if !is_usual {
-            self.start_with_care(Some(placement), tag, context);
-            return None;
-        }
         // An explanation that is still open learns from each end tag.
-        if let Some(ahead) = ahead.filter(|_| context.depth() > self.watched_depth)
+        let ahead = ahead.filter(|_| is_usual && context.depth() > self.watched_depth);
+        if !is_usual || self.is_keyed(placement.symbol) {
+            return self.start_keyed_or_unusual(plan, placement, tag, ahead, context);
+        }
+        if let Some(ahead) = ahead
             && let Some(rest) = plan.valid_rest(tag, ahead)
         {
             return Some(rest);
         }
         self.push(self.frame(plan, placement.declaration.map(|element| &self.components[element]), placement));
         None
+    }
+
+    /// With `ahead`, only a key sets the element apart. Most such elements are one value, which the key takes at once.
+    #[inline(never)]
+    fn start_keyed_or_unusual<'a>(
+        &mut self,
+        plan: &'s Plan,
+        placement: Placement,
+        tag: &StartTag,
+        ahead: Option<Ahead<'a>>,
+        context: &Context,
+    ) -> Option<Rest<'a>> {
+        let ahead = ahead.filter(|_| tag.attributes.is_empty() && !plan.has_defaults);
+        let whole = plan.datatype.as_deref().and_then(|datatype| Some((datatype, plan.valid_rest(tag, ahead?)?)));
+        let Some((datatype, rest)) = whole else {
+            self.start_any_element(Some(placement), tag, context);
+            return None;
+        };
+        self.frames.push(self.frame(plan, placement.declaration.map(|element| &self.components[element]), placement));
+        self.attributes.clear();
+        self.errors_before_tag = self.diagnostics.error_count;
+        if self.start_identity(None, tag, context) {
+            let spot = Spot::Near(Span::new(tag.span.end, tag.span.end + rest.text.len() as u64));
+            let value =
+                Value { text: rest.text, spot, written: Written::InDocument(context), attribute: None, origin: None };
+            self.capture_value(datatype, value, context);
+        }
+        self.end_identity(context);
+        self.frames.pop();
+        Some(rest)
     }
 
     /// Places a child that is expected by its name.
@@ -73,7 +105,7 @@ impl<'s> Run<'s> {
 
     /// Opens any element, or skips all of it: under a skip wildcard, or after a mistake that leaves no type.
     #[inline(never)]
-    fn start_with_care(&mut self, placement: Option<Placement>, tag: &StartTag, context: &Context) {
+    fn start_any_element(&mut self, placement: Option<Placement>, tag: &StartTag, context: &Context) {
         if self.frames.is_empty() && self.skipped == 0 {
             match self.treat_outermost(tag, context) {
                 Treatment::Validate => {}
@@ -96,7 +128,7 @@ impl<'s> Run<'s> {
         };
         match parent.takes_children().then(|| parent.plan.model.step(self.components, cursor, symbol)).flatten() {
             Some(child) => self.placed(child, symbol, parent.excused, tag, context),
-            None => self.place_with_care(symbol, tag, context),
+            None => self.place_unexpected(symbol, tag, context),
         }
     }
 
@@ -222,7 +254,7 @@ impl<'s> Run<'s> {
                 context,
             );
         } else if frame.has_refused || !(frame.plan.model.can_end(cursor) || frame.is_nil) {
-            self.end_with_care(tag, context);
+            self.end_with_mistakes(tag, context);
         }
         if self.assertions.is_active() {
             self.end_assertions(context);

@@ -108,12 +108,12 @@ impl<'s> Run<'s> {
         {
             frame.text = TextRule::Free;
         } else {
-            self.read_value_with_care(text, is_whole, context);
+            self.read_any_value(text, is_whole, context);
         }
     }
 
     #[inline(never)]
-    fn read_value_with_care(&mut self, text: &Text, is_whole: bool, context: &Context) {
+    fn read_any_value(&mut self, text: &Text, is_whole: bool, context: &Context) {
         if context.is_recovered() {
             self.stop_judging_text();
         } else if is_whole {

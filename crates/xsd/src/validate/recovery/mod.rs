@@ -138,7 +138,7 @@ impl<'s> Run<'s> {
 
     /// Places a child whose parent refused it, takes no children, or is in doubt about an earlier one.
     #[cold]
-    pub(super) fn place_with_care(&mut self, written: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
+    pub(super) fn place_unexpected(&mut self, written: Symbol, tag: &StartTag, context: &Context) -> Option<Placement> {
         let (parent, guesser) = (*self.frames.last()?, self.guesser()?);
         if parent.is_nil || parent.text == TextRule::Value || parent.plan.datatype.is_some() {
             let unreported = self.mark();
@@ -271,7 +271,7 @@ impl<'s> Run<'s> {
 
     /// Ends an element that lacks children, or is in doubt about one.
     #[cold]
-    pub(super) fn end_with_care(&mut self, tag: &EndTag, context: &Context) {
+    pub(super) fn end_with_mistakes(&mut self, tag: &EndTag, context: &Context) {
         let (Some(frame), Some(guesser)) = (self.frames.last().copied(), self.guesser()) else { return };
         if let Some(recovery) = self.recoveries.last_mut().filter(|_| frame.is_recovering) {
             let complete = recovery.guesses.iter_mut().position(|guess| guesser.finish(guess));
