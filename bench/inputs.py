@@ -27,7 +27,7 @@ GROWN = {
     ),
     "CII invoice": RealFamily(
         "factur-x/xsd/FACTUR-X_EXTENDED.xsd",
-        "factur-x/docs/ZUGFeRD2_EXTENDED_Warenrechnung.xml",
+        "factur-x/docs/factur-x-extended.xml",
         "ram:IncludedSupplyChainTradeLineItem",
     ),
     "ISO 20022 camt.053": RealFamily(

@@ -63,7 +63,7 @@ async function typing(probe, endTag) {
   const times = await repeat(KEYSTROKES, async () => {
     const time = await probe.time(() => keyboard.press("x"), ".cm-lintRange");
     await keyboard.press("Backspace");
-    await probe.editor.locator(".cm-lintRange").waitFor({ state: "detached" });
+    await probe.editor.locator(".cm-lintRange").first().waitFor({ state: "detached" });
     return time;
   });
   await keyboard.type("x".repeat(KEYSTROKES), { delay: 90 });

@@ -36,9 +36,9 @@ const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ser
 await page.goto(site.url);
 await page.getByRole("button", { name: "Examples" }).click();
 await page.getByRole("dialog").getByText("Business rules", { exact: true }).first().click();
-await page.getByRole("textbox", { name: "XPath" }).fill("sum(//inv:Line/(inv:Quantity * xs:decimal(inv:Price)))");
+await page.getByRole("textbox", { name: "XPath" }).fill("//inv:Line[inv:Price < 1]/inv:Description");
 await page.getByRole("region", { name: "Query results" }).getByRole("listitem").waitFor();
-await page.getByText("INV-01", { exact: true }).first().waitFor();
+await page.getByText("the sum of the lines, 229.55").first().waitFor();
 await page.screenshot({ path: join(folder, "readme.png") });
 await browser.close();
 site.stop();

@@ -1,5 +1,7 @@
 //! Decides which arrays of a root record are checked item by item, so that the record need not hold them.
 
+use hashbrown::HashSet;
+
 use super::offence::Offence;
 use super::{Planned, Probe};
 use crate::records::{CellId, Datum, FieldId, Layout, Record};
@@ -46,10 +48,12 @@ impl Streaming {
                 _ => {}
             }
         }
+        let parents: HashSet<FieldId> = layout.fields[known..].iter().filter_map(|field| field.parent).collect();
+        let unshared: HashSet<FieldId> = parents.into_iter().flat_map(|id| layout[id].elements.unshared()).collect();
         for id in known..plans.len() {
             let Some(parent) = layout[id].parent else { continue };
             // An element that fills several fields leaves the cells of their items mixed.
-            let is_inside_held = plans[parent].holds_inner_arrays || !layout[parent].elements.is_alone(id);
+            let is_inside_held = plans[parent].holds_inner_arrays || !unshared.contains(&id);
             let is_streamed = layout[id].is_array && !plans[id].is_held && !is_inside_held;
             plans[id].holds_inner_arrays |= is_inside_held;
             plans[id].array = if is_streamed { Some(id) } else { plans[parent].array };

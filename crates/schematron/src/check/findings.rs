@@ -42,10 +42,17 @@ fn has_simple_value(node: Node<'_>) -> bool {
 /// A node's value where it has a simple one, and otherwise its start tag.
 fn span_of(node: Node<'_>) -> Span {
     match node.kind() {
-        NodeKind::Document => node.elements().next().map(Node::span).unwrap_or_default(),
+        NodeKind::Document => node.elements().next().map(tag_of).unwrap_or_default(),
         _ if has_simple_value(node) => node.value_span(),
+        NodeKind::Element => tag_of(node),
         _ => node.span(),
     }
+}
+
+/// An element's start tag, up to its attributes. Those of a root can fill a screen.
+pub(super) fn tag_of(element: Node<'_>) -> Span {
+    let (tag, name) = (element.span(), element.qualified_name().len() as u64);
+    if tag.end - tag.start > name + "</>".len() as u64 { Span::new(tag.start, tag.start + 1 + name) } else { tag }
 }
 
 /// "`a` is `1` and `b` is absent".

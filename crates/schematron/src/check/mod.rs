@@ -11,7 +11,7 @@ use xmlproof_xpath::embed::Ranks;
 use xmlproof_xpath::{Node, NodeKind, Tree};
 use xmlproof_xsd::Resolver;
 
-use self::findings::{Findings, Subject};
+use self::findings::{Findings, Subject, tag_of};
 use self::fire::Fired;
 use self::svrl::Svrl;
 use crate::RuleSet;
@@ -87,7 +87,7 @@ pub fn check(sets: &[&RuleSet], file: &str, source: &Source, files: &dyn Resolve
                     quote(&set.path),
                     root.qualified_name()
                 );
-                findings.diagnostics.push(Diagnostic::warning(NO_RULE_APPLIED, message, whole.location(root.span())));
+                findings.diagnostics.push(Diagnostic::warning(NO_RULE_APPLIED, message, whole.location(tag_of(root))));
             }
         }
         warn_of_unprefixed_names(set, &whole, &mut findings.diagnostics);
@@ -98,7 +98,8 @@ pub fn check(sets: &[&RuleSet], file: &str, source: &Source, files: &dyn Resolve
         } else {
             format!("the namespace `{}`", root.namespace_uri())
         };
-        let error = Diagnostic::error(NO_RULE_APPLIED, "no rule applied to this document", whole.location(root.span()));
+        let error =
+            Diagnostic::error(NO_RULE_APPLIED, "no rule applied to this document", whole.location(tag_of(root)));
         findings.diagnostics.push(error.with_help(format!(
             "its root is <{}> in {namespace}; are the rules for this kind of document?",
             root.local_name()
@@ -136,7 +137,7 @@ fn warn_of_unprefixed_names(set: &RuleSet, subject: &Subject<'_>, diagnostics: &
             ),
         };
         diagnostics.push(
-            Diagnostic::warning(UNPREFIXED_NAME, message, subject.location(element.span()))
+            Diagnostic::warning(UNPREFIXED_NAME, message, subject.location(tag_of(element)))
                 .with_help(help)
                 .with_schema_location(location.clone()),
         );

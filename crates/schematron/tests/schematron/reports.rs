@@ -98,3 +98,10 @@ fn svrl_has_every_finding_however_few_are_kept() {
         "{svrl}"
     );
 }
+
+#[test]
+fn the_attributes_of_a_context_are_not_marked() {
+    let xml = "<order xmlns:a='urn:a'\n  id='1'><line/></order>";
+    let found = Rules::of(&rule("order", "<assert test='total'>wrong</assert>")).check(xml).remove(0);
+    assert_eq!(&xml[found.location.range.span().indices()], "<order");
+}

@@ -9,7 +9,7 @@ use xmlproof_diagnostics::wording::near_miss;
 use xmlproof_diagnostics::{Fix, LIMIT_EXCEEDED, Span, limits};
 
 use super::attributes::{declare, drop_duplicates, resolve, unresolved};
-use super::careful::{GeneralParser, Whole};
+use super::general::{GeneralParser, Whole};
 use super::{Parser, recycle};
 use crate::codes::{MISMATCHED_END_TAG, MISSING_ROOT, OUTSIDE_ROOT, UNCLOSED_ELEMENT};
 use crate::open::Element;

@@ -4,8 +4,8 @@
 //! up nearly every document. At anything else it stops, and `GeneralParser` reads one token by the whole grammar.
 
 mod attributes;
-mod careful;
 mod elements;
+mod general;
 mod lone_tag;
 mod quick;
 
@@ -14,8 +14,8 @@ use std::sync::Arc;
 use xmlproof_diagnostics::{Location, Locator, Position, Range, Span, uses_fast_paths};
 
 use self::attributes::AttributeBuffers;
-use self::careful::GeneralParser;
 use self::elements::Recovery;
+use self::general::GeneralParser;
 pub use self::lone_tag::TagReader;
 use crate::context::{Document, Window};
 use crate::dtd::{Dtd, Expansion};

@@ -1,6 +1,6 @@
 //! Reads faultless content fast, and stops before anything else.
 //!
-//! It reports nothing and guesses nothing. For what it accepts, its events are exactly those of the careful path.
+//! It reports nothing and guesses nothing. For what it accepts, its events are exactly those of the general parser.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use crate::scan::{self, byte};
 use crate::unread::decode_text;
 use crate::{Ahead, Attribute, EndTag, Handler, Name, StartTag, Text, Unread, is_blank};
 
-/// With more attributes than this, comparing each pair costs more than the careful path's sorting.
+/// With more attributes than this, comparing each pair costs more than the general parser's sorting.
 const MOST_ATTRIBUTES: usize = 48;
 
 /// The part of a window that holds no forbidden character.
@@ -182,7 +182,7 @@ impl Parser {
         Some((Attribute { name, value, value_span: clean.span(start, end) }, end + 1))
     }
 
-    /// The name at `at` and its end. The prefix `xmlns` is never bound, so declarations take the careful path.
+    /// The name at `at` and its end. The prefix `xmlns` is never bound, so declarations take the general parser.
     #[inline(always)]
     fn name<'a>(&self, clean: Clean<'a>, at: usize, unprefixed: Resolved) -> Option<(Name<'a>, usize)> {
         let Range { start: local_start, end } = scan::qname(clean.text, at)?;

@@ -1,6 +1,6 @@
 //! The values that one key or one document's IDs have had, and the references that still wait for theirs.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::hash_table::Entry;
@@ -41,24 +41,48 @@ pub(super) struct Values {
     placed: usize,
 }
 
-/// It is small, since the table of a large document is far larger than the processor's cache.
+/// A short value itself, with its length in the last byte, or else a hash of the value.
+///
+/// The table of a large document is far larger than the processor's cache, so each place that a lookup need not visit counts.
+#[derive(Clone, Copy, PartialEq)]
+struct Digest([u32; 3]);
+
+const SHORT_BYTES: usize = size_of::<Digest>() - 1;
+
 #[derive(Clone, Copy)]
 struct Stored {
-    hash: u32,
+    digest: Digest,
     /// Its position in `uses`.
     number: u32,
 }
 
 impl Stored {
-    fn is(&self, hash: u32, value: &[u8], uses: &[Use], bytes: &[u8]) -> bool {
+    #[inline]
+    fn is(&self, digest: Digest, value: &[u8], uses: &[Use], bytes: &[u8]) -> bool {
         let start = || self.number.checked_sub(1).map_or(0, |earlier| uses[earlier as usize].end);
-        self.hash == hash && bytes[start()..uses[self.number as usize].end] == *value
+        self.digest == digest
+            && (value.len() <= SHORT_BYTES || bytes[start()..uses[self.number as usize].end] == *value)
     }
 }
 
-/// The table takes its tags from the high bits and its slots from the low ones.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) * 0x1_0000_0001
+impl Digest {
+    #[inline]
+    fn of(value: &[u8], hasher: &DefaultHashBuilder) -> Self {
+        if value.len() > SHORT_BYTES {
+            let hash = hasher.hash_one(value);
+            return Self([hash as u32, (hash >> 32) as u32, u32::MAX]);
+        }
+        let pack = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let (head, tail) = value.split_at(value.len().min(8));
+        let head = pack(head);
+        Self([head as u32, (head >> 32) as u32, pack(tail) as u32 | (value.len() as u32) << 24])
+    }
+
+    #[inline]
+    fn hash(self, hasher: &DefaultHashBuilder) -> u64 {
+        let [first, second, third] = self.0;
+        hasher.hash_one((first, second, third))
+    }
 }
 
 impl Values {
@@ -73,27 +97,18 @@ impl Values {
         self.placed = 0;
     }
 
-    fn hash(&self, value: &[u8]) -> u32 {
-        let mut hasher = self.hasher.build_hasher();
-        hasher.write(value);
-        hasher.finish() as u32
-    }
-
     pub fn contains(&self, value: &[u8]) -> bool {
-        let hash = self.hash(value);
-        self.index.find(spread(hash), |stored| stored.is(hash, value, &self.uses, &self.bytes)).is_some()
+        let digest = Digest::of(value, &self.hasher);
+        self.index.find(digest.hash(&self.hasher), |stored| stored.is(digest, value, &self.uses, &self.bytes)).is_some()
     }
 
     /// Adds a value, or gives its first use if it has one.
     pub fn insert(&mut self, value: &[u8], spot: Spot, owner: u64, context: &Context) -> Option<Use> {
-        let hash = self.hash(value);
-        match self.index.entry(
-            spread(hash),
-            |stored| stored.is(hash, value, &self.uses, &self.bytes),
-            |stored| spread(stored.hash),
-        ) {
+        let (digest, hasher) = (Digest::of(value, &self.hasher), &self.hasher);
+        let is_it = |stored: &Stored| stored.is(digest, value, &self.uses, &self.bytes);
+        match self.index.entry(digest.hash(hasher), is_it, |stored| stored.digest.hash(hasher)) {
             Entry::Occupied(first) => return Some(self.uses[first.get().number as usize]),
-            Entry::Vacant(vacancy) => vacancy.insert(Stored { hash, number: self.uses.len() as u32 }),
+            Entry::Vacant(vacancy) => vacancy.insert(Stored { digest, number: self.uses.len() as u32 }),
         };
         let place = match spot {
             Spot::Near(span) => Position { offset: edits::trimmed(span, context).start, line: 0, column: 0 },
@@ -114,7 +129,7 @@ impl Values {
         while self.uses.len() > count {
             self.uses.pop();
             let start = self.uses.last().map_or(0, |earlier| earlier.end);
-            let hash = spread(self.hash(&self.bytes[start..]));
+            let hash = Digest::of(&self.bytes[start..], &self.hasher).hash(&self.hasher);
             self.index
                 .find_entry(hash, |stored| stored.number as usize == self.uses.len())
                 .into_iter()
